@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: Apache-2.0
+
+# One source list for both tiers, driven by the CONFIG_IOE_* variables: Kconfig sets them in a
+# Zephyr build, and the top-level CMakeLists.txt in a standalone one.
+
+if(NOT CONFIG_IOE)
+  return()
+endif()
+
+set(IOE_MODULE_DIR ${CMAKE_CURRENT_SOURCE_DIR})
+include(generate.cmake)
+
+if(COMMAND zephyr_library_named)
+  zephyr_library_named(ioe)
+  zephyr_include_directories(include)
+  add_subdirectory(service)
+else()
+  add_library(ioe STATIC)
+  target_include_directories(ioe PUBLIC include)
+  # RELIC's files hold functions that we never reach and whose callees we do not build.
+  target_compile_options(ioe PRIVATE -ffunction-sections -fdata-sections)
+  target_link_options(ioe INTERFACE LINKER:--gc-sections)
+endif()
+
+target_include_directories(ioe PRIVATE .)
+# The published speeds and stack sizes hold at -O2, whatever the application chooses. The opaque
+# public structs are read through other types.
+target_compile_options(ioe PRIVATE -O2 -fno-strict-aliasing)
+
+add_subdirectory(arch)
+add_subdirectory(backends)
+add_subdirectory(schemes)
+target_sources(ioe PRIVATE wire/error.c wire/identity.c wire/record.c)

@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: Apache-2.0
+
+if(NOT IOE_LIMB_BITS)
+  # Zephyr does not let CMake probe its compiler.
+  if(CONFIG_64BIT OR (NOT COMMAND zephyr_library AND CMAKE_SIZEOF_VOID_P EQUAL 8))
+    set(IOE_LIMB_BITS 64)
+  else()
+    set(IOE_LIMB_BITS 32)
+  endif()
+  set(IOE_LIMB_BITS ${IOE_LIMB_BITS} PARENT_SCOPE)
+endif()
+target_compile_definitions(ioe PRIVATE IOE_LIMB_BITS=${IOE_LIMB_BITS})
+target_sources(ioe PRIVATE portable/invert.c portable/mp.c portable/wipe.c)
+
+if(CONFIG_IOE_ARITH_CORTEX_M AND NOT CONFIG_IOE_CPU_HAS_UMAAL)
+  message(FATAL_ERROR
+    "CONFIG_IOE_ARITH_CORTEX_M needs a Cortex-M with the DSP extension, such as the M4. "
+    "Choose CONFIG_IOE_ARITH_PORTABLE.")
+endif()
+
+set(kernels lookup)
+if(CONFIG_IOE_CURVE_NATIVE)
+  list(APPEND kernels p256)
+endif()
+if(CONFIG_IOE_PAIRING_RELIC)
+  list(APPEND kernels fp381)
+endif()
+foreach(kernel ${kernels})
+  if(CONFIG_IOE_ARITH_CORTEX_M)
+    ioe_generated_source(${kernel}_cortex_m.S)
+  else()
+    target_sources(ioe PRIVATE portable/${kernel}.c)
+  endif()
+endforeach()

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The machine word of all multi-precision numbers, and masks for branch-free code. */
+
+#ifndef IOE_ARCH_LIMB_H_
+#define IOE_ARCH_LIMB_H_
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef IOE_CHECK_SECRETS
+#include <valgrind/memcheck.h>
+#endif
+
+/* IOE_WORD() spells 64 bits of a constant, so one table serves both limb sizes. */
+#if IOE_LIMB_BITS == 64
+typedef uint64_t ioe_limb;
+typedef unsigned __int128 ioe_double_limb;
+#define IOE_WORD(value) (value)
+#elif IOE_LIMB_BITS == 32
+typedef uint32_t ioe_limb;
+typedef uint64_t ioe_double_limb;
+#define IOE_WORD(value) (uint32_t)(value), (uint32_t)((uint64_t)(value) >> 32)
+#else
+#error "IOE_LIMB_BITS must be 32 or 64"
+#endif
+
+#define IOE_LIMBS(bits) (((bits) + IOE_LIMB_BITS - 1) / IOE_LIMB_BITS)
+
+/* All ones if bit is 1, else 0. The barrier keeps the compiler from making a branch of it. */
+static inline ioe_limb ioe_mask(ioe_limb bit)
+{
+	ioe_limb mask = 0 - bit;
+
+	__asm__("" : "+r"(mask));
+	return mask;
+}
+
+static inline ioe_limb ioe_mask_if_zero(ioe_limb value)
+{
+	return ioe_mask((~value & (value - 1)) >> (IOE_LIMB_BITS - 1));
+}
+
+/* Marks a value that came from secrets as public, for the constant-time test. */
+static inline void ioe_declassify(const void *value, size_t len)
+{
+#ifdef IOE_CHECK_SECRETS
+	VALGRIND_MAKE_MEM_DEFINED(value, len);
+#else
+	(void)value;
+	(void)len;
+#endif
+}
+
+/* Whether a mask is set, for outcomes that the caller is about to reveal anyway. */
+static inline bool ioe_reveal(ioe_limb mask)
+{
+	ioe_declassify(&mask, sizeof(mask));
+	return mask != 0;
+}
+
+#endif /* IOE_ARCH_LIMB_H_ */

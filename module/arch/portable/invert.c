@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/*
+ * Constant-time modular inversion by Bernstein and Yang's division steps, with delta starting
+ * at one half. It keeps f = d*a and g = e*a (mod m) while g shrinks to 0 and f to +-1.
+ * Signed right shifts are arithmetic, as GCC and Clang define them.
+ */
+
+#include "arch/mp.h"
+
+#include <ioe/keys.h>
+
+#define DIGIT_BITS   30
+#define DIGIT_MASK   ((INT32_C(1) << DIGIT_BITS) - 1)
+/* Room for (-2m, m). */
+#define DIGITS(bits) (((bits) + 1) / DIGIT_BITS + 1)
+/* The proven bound on the steps that inputs of this many bits need. */
+#define STEPS(bits)  ((UINT32_C(45907) * (bits) + 26313) / 19929)
+
+/* Base 2^30; only the last digit in use is signed. */
+typedef int32_t number[DIGITS(IOE_MP_MAX_BITS)];
+
+/* 2^30 * (f', g') = (u f + v g, q f + r g) */
+struct transition {
+	int32_t u, v, q, r;
+};
+
+static uint32_t mask32(uint32_t bit)
+{
+	return (uint32_t)ioe_mask(bit);
+}
+
+/* Takes 30 steps on the lowest digits, which decide them. Returns the new 2 * delta. */
+static uint32_t divide_steps(struct transition *t, uint32_t twice_delta, uint32_t f, uint32_t g)
+{
+	uint32_t u = 1;
+	uint32_t v = 0;
+	uint32_t q = 0;
+	uint32_t r = 1;
+
+	for (int i = 0; i < DIGIT_BITS; i++) {
+		uint32_t odd = mask32(g & 1);
+		uint32_t swap = odd & ~mask32(twice_delta >> 31);
+
+		/* g += f if odd, or g -= f on a swap; then f + g is the old g. */
+		g += ((f & odd) ^ swap) - swap;
+		q += ((u & odd) ^ swap) - swap;
+		r += ((v & odd) ^ swap) - swap;
+		f += g & swap;
+		u = (u + (q & swap)) << 1;
+		v = (v + (r & swap)) << 1;
+		g >>= 1;
+		twice_delta = (twice_delta ^ swap) - swap + 2;
+	}
+	*t = (struct transition){(int32_t)u, (int32_t)v, (int32_t)q, (int32_t)r};
+	return twice_delta;
+}
+
+/* (x, y) = (t * (x, y) + (kx, ky) * m) / 2^30, which must be exact. */
+static inline void apply(number x, number y, const struct transition *t, int32_t kx, int32_t ky,
+			 const number m, size_t digits)
+{
+	int64_t sum_x = 0;
+	int64_t sum_y = 0;
+
+	for (size_t i = 0; i < digits; i++) {
+		sum_x += (int64_t)t->u * x[i] + (int64_t)t->v * y[i] + (int64_t)kx * m[i];
+		sum_y += (int64_t)t->q * x[i] + (int64_t)t->r * y[i] + (int64_t)ky * m[i];
+		if (i > 0) {
+			x[i - 1] = (int32_t)(sum_x & DIGIT_MASK);
+			y[i - 1] = (int32_t)(sum_y & DIGIT_MASK);
+		}
+		sum_x >>= DIGIT_BITS;
+		sum_y >>= DIGIT_BITS;
+	}
+	x[digits - 1] = (int32_t)sum_x;
+	y[digits - 1] = (int32_t)sum_y;
+}
+
+static int32_t sign_mask(const number x, size_t digits)
+{
+	return (int32_t)mask32((uint32_t)x[digits - 1] >> 31);
+}
+
+/* The k that makes a*d + b*e + k*m divisible by 2^30 and keeps the quotient in (-2m, m). */
+static int32_t multiple_of_m(int32_t a, int32_t b, const number d, const number e,
+			     uint32_t m_inverse, size_t digits)
+{
+	int32_t k = (a & sign_mask(d, digits)) + (b & sign_mask(e, digits));
+	uint32_t low = (uint32_t)a * (uint32_t)d[0] + (uint32_t)b * (uint32_t)e[0];
+
+	return k - (int32_t)((m_inverse * low + (uint32_t)k) & DIGIT_MASK);
+}
+
+/* Adds m if x is negative, then negates where the mask is set. */
+static void lift_and_negate(number x, const number m, int32_t negate, size_t digits)
+{
+	const int32_t negative = sign_mask(x, digits);
+	int32_t carry = 0;
+
+	for (size_t i = 0; i < digits; i++) {
+		int32_t digit = ((x[i] + (m[i] & negative)) ^ negate) - negate + carry;
+
+		carry = digit >> DIGIT_BITS;
+		x[i] = i + 1 < digits ? digit & DIGIT_MASK : digit;
+	}
+}
+
+static void to_digits(number out, const ioe_limb *a, size_t limbs, size_t digits)
+{
+	for (size_t i = 0; i < digits; i++) {
+		size_t limb = i * DIGIT_BITS / IOE_LIMB_BITS;
+		ioe_double_limb pair = limb < limbs ? a[limb] : 0;
+
+		if (limb + 1 < limbs) {
+			pair |= (ioe_double_limb)a[limb + 1] << IOE_LIMB_BITS;
+		}
+		out[i] = (int32_t)((pair >> (i * DIGIT_BITS % IOE_LIMB_BITS)) & DIGIT_MASK);
+	}
+}
+
+static void from_digits(ioe_limb *out, const number a, size_t limbs, size_t digits)
+{
+	ioe_double_limb pending = 0;
+	size_t pending_bits = 0;
+	size_t digit = 0;
+
+	for (size_t i = 0; i < limbs; i++) {
+		for (; pending_bits < IOE_LIMB_BITS; pending_bits += DIGIT_BITS) {
+			if (digit < digits) {
+				pending |= (ioe_double_limb)(uint32_t)a[digit++] << pending_bits;
+			}
+		}
+		out[i] = (ioe_limb)pending;
+		pending >>= IOE_LIMB_BITS;
+		pending_bits -= IOE_LIMB_BITS;
+	}
+}
+
+void ioe_mod_invert(ioe_limb *out, const ioe_limb *a, const struct ioe_modulus *mod)
+{
+	const size_t digits = DIGITS(mod->bits);
+	const uint32_t m_inverse = 0 - (uint32_t)mod->minus_inverse;
+	struct {
+		number f, g, d, e;
+		struct transition t;
+	} s = {.e = {1}};
+	number m = {0};
+	uint32_t twice_delta = 1;
+
+	to_digits(m, mod->m, mod->limbs, digits);
+	to_digits(s.f, mod->m, mod->limbs, digits);
+	to_digits(s.g, a, mod->limbs, digits);
+
+	for (uint32_t done = 0; done < STEPS(mod->bits); done += DIGIT_BITS) {
+		twice_delta = divide_steps(&s.t, twice_delta, (uint32_t)s.f[0], (uint32_t)s.g[0]);
+		apply(s.d, s.e, &s.t, multiple_of_m(s.t.u, s.t.v, s.d, s.e, m_inverse, digits),
+		      multiple_of_m(s.t.q, s.t.r, s.d, s.e, m_inverse, digits), m, digits);
+		apply(s.f, s.g, &s.t, 0, 0, m, digits);
+	}
+
+	lift_and_negate(s.d, m, sign_mask(s.f, digits), digits);
+	lift_and_negate(s.d, m, 0, digits);
+	from_digits(out, s.d, mod->limbs, digits);
+	ioe_wipe(&s, sizeof(s));
+}

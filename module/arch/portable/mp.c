@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include "arch/mp.h"
+
+#include <ioe/keys.h>
+
+#define LIMB_BYTES (IOE_LIMB_BITS / 8)
+#define MAX_LIMBS  IOE_LIMBS(IOE_MP_MAX_BITS)
+
+ioe_limb ioe_mp_add(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, size_t limbs)
+{
+	ioe_double_limb sum = 0;
+
+	for (size_t i = 0; i < limbs; i++) {
+		sum += (ioe_double_limb)a[i] + b[i];
+		out[i] = (ioe_limb)sum;
+		sum >>= IOE_LIMB_BITS;
+	}
+	return (ioe_limb)sum;
+}
+
+ioe_limb ioe_mp_sub(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, size_t limbs)
+{
+	ioe_limb borrow = 0;
+
+	for (size_t i = 0; i < limbs; i++) {
+		ioe_double_limb difference = (ioe_double_limb)a[i] - b[i] - borrow;
+
+		out[i] = (ioe_limb)difference;
+		borrow = (ioe_limb)(difference >> IOE_LIMB_BITS) & 1;
+	}
+	return borrow;
+}
+
+ioe_limb ioe_mp_add_if(ioe_limb *out, const ioe_limb *a, ioe_limb mask, size_t limbs)
+{
+	ioe_double_limb sum = 0;
+
+	for (size_t i = 0; i < limbs; i++) {
+		sum += (ioe_double_limb)out[i] + (a[i] & mask);
+		out[i] = (ioe_limb)sum;
+		sum >>= IOE_LIMB_BITS;
+	}
+	return (ioe_limb)sum;
+}
+
+void ioe_mp_copy_if(ioe_limb *out, const ioe_limb *a, ioe_limb mask, size_t limbs)
+{
+	for (size_t i = 0; i < limbs; i++) {
+		out[i] = (out[i] & ~mask) | (a[i] & mask);
+	}
+}
+
+void ioe_mp_halve(ioe_limb *a, size_t limbs)
+{
+	for (size_t i = 0; i + 1 < limbs; i++) {
+		a[i] = (a[i] >> 1) | (a[i + 1] << (IOE_LIMB_BITS - 1));
+	}
+	a[limbs - 1] >>= 1;
+}
+
+ioe_limb ioe_mp_is_zero(const ioe_limb *a, size_t limbs)
+{
+	ioe_limb any = 0;
+
+	for (size_t i = 0; i < limbs; i++) {
+		any |= a[i];
+	}
+	return ioe_mask_if_zero(any);
+}
+
+ioe_limb ioe_mp_is_less(const ioe_limb *a, const ioe_limb *b, size_t limbs)
+{
+	ioe_limb borrow = 0;
+
+	for (size_t i = 0; i < limbs; i++) {
+		borrow = (ioe_limb)(((ioe_double_limb)a[i] - b[i] - borrow) >> IOE_LIMB_BITS) & 1;
+	}
+	return ioe_mask(borrow);
+}
+
+ioe_limb ioe_bytes_equal(const uint8_t *a, const uint8_t *b, size_t len)
+{
+	ioe_limb any = 0;
+
+	for (size_t i = 0; i < len; i++) {
+		any |= (ioe_limb)(a[i] ^ b[i]);
+	}
+	return ioe_mask_if_zero(any);
+}
+
+void ioe_mp_from_bytes(ioe_limb *out, size_t limbs, const uint8_t *bytes, size_t len)
+{
+	for (size_t i = 0; i < limbs; i++) {
+		out[i] = 0;
+	}
+	for (size_t i = 0; i < len; i++) {
+		out[i / LIMB_BYTES] |= (ioe_limb)bytes[len - 1 - i] << (8 * (i % LIMB_BYTES));
+	}
+}
+
+void ioe_mp_to_bytes(uint8_t *bytes, size_t len, const ioe_limb *a)
+{
+	for (size_t i = 0; i < len; i++) {
+		bytes[len - 1 - i] = (uint8_t)(a[i / LIMB_BYTES] >> (8 * (i % LIMB_BYTES)));
+	}
+}
+
+/* out += a * factor; returns the limb that overflows. */
+static inline ioe_limb multiply_add(ioe_limb *out, const ioe_limb *a, ioe_limb factor, size_t limbs)
+{
+	ioe_limb carry = 0;
+
+	for (size_t i = 0; i < limbs; i++) {
+		ioe_double_limb sum = (ioe_double_limb)a[i] * factor + out[i] + carry;
+
+		out[i] = (ioe_limb)sum;
+		carry = (ioe_limb)(sum >> IOE_LIMB_BITS);
+	}
+	return carry;
+}
+
+void ioe_mp_mul(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, size_t limbs)
+{
+	for (size_t i = 0; i < limbs; i++) {
+		out[i] = 0;
+	}
+	for (size_t i = 0; i < limbs; i++) {
+		out[i + limbs] = multiply_add(out + i, a, b[i], limbs);
+	}
+}
+
+void ioe_mod_add(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, const struct ioe_modulus *mod)
+{
+	ioe_limb carry = ioe_mp_add(out, a, b, mod->limbs);
+	ioe_limb borrow = ioe_mp_sub(out, out, mod->m, mod->limbs);
+
+	ioe_mp_add_if(out, mod->m, ioe_mask(borrow & ~carry), mod->limbs);
+}
+
+void ioe_mod_sub(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, const struct ioe_modulus *mod)
+{
+	ioe_mp_add_if(out, mod->m, ioe_mask(ioe_mp_sub(out, a, b, mod->limbs)), mod->limbs);
+}
+
+void ioe_mod_reduce(ioe_limb *out, const ioe_limb *wide, const struct ioe_modulus *mod)
+{
+	const size_t limbs = mod->limbs;
+	ioe_limb low[2 * MAX_LIMBS] = {0};
+
+	/* Dividing the low half by R leaves at most m, and the high half is below m. */
+	for (size_t i = 0; i < limbs; i++) {
+		low[i] = wide[i];
+	}
+	for (size_t i = 0; i < limbs; i++) {
+		low[i + limbs] = multiply_add(low + i, mod->m, low[i] * mod->minus_inverse, limbs);
+	}
+	ioe_mod_add(out, low + limbs, wide + limbs, mod);
+	ioe_wipe(low, sizeof(low));
+}
+
+void ioe_mod_mul(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, const struct ioe_modulus *mod)
+{
+	ioe_limb wide[2 * MAX_LIMBS] = {0};
+
+	ioe_mp_mul(wide, a, b, mod->limbs);
+	ioe_mod_reduce(out, wide, mod);
+	ioe_wipe(wide, sizeof(wide));
+}

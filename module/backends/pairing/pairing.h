@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/*
+ * The seam between the schemes and BLS12-381. Groups are written additively.
+ *
+ * Everything takes constant time unless it says otherwise, and an output may be an input.
+ * Nothing needs initialising or locking.
+ */
+
+#ifndef IOE_BACKENDS_PAIRING_PAIRING_H_
+#define IOE_BACKENDS_PAIRING_PAIRING_H_
+
+#include "arch/kernels.h"
+#include "backends/scalar.h"
+
+/* The compressed encodings of ZCash. */
+#define IOE_G1_SIZE             48
+#define IOE_G2_SIZE             96
+#define IOE_PAIRING_SCALAR_SIZE 32
+#define IOE_PAIRS_MAX           2
+
+/* 3 KB of table buys 52 additions and 25 doublings per multiplication. */
+#define IOE_G1_COMB_BLOCKS  2U
+#define IOE_G1_COMB_SPACING 26U
+
+/* Schemes treat the members of these types as private. */
+typedef ioe_limb ioe_fp[IOE_FP381_LIMBS];
+typedef ioe_fp ioe_fp2[2];
+
+struct ioe_g1 {
+	ioe_fp x, y, z;
+};
+
+struct ioe_g2 {
+	ioe_fp2 x, y, z;
+};
+
+struct ioe_gt {
+	ioe_fp2 tower[2][3];
+};
+
+struct ioe_g1_table {
+	ioe_fp entries[IOE_G1_COMB_BLOCKS * IOE_LOOKUP_ENTRIES][2];
+};
+
+extern const struct ioe_modulus ioe_pairing_order;
+extern const struct ioe_g1 ioe_g1_generator;
+extern const struct ioe_g2 ioe_g2_generator;
+extern const struct ioe_g1_table ioe_g1_generator_table;
+
+/* Accepts only finite points of the subgroup. It reveals the error, and no more. */
+int ioe_g1_decode(struct ioe_g1 *out, const uint8_t in[IOE_G1_SIZE]);
+void ioe_g1_encode(uint8_t out[IOE_G1_SIZE], const struct ioe_g1 *p);
+void ioe_g1_add(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_g1 *q);
+void ioe_g1_negate(struct ioe_g1 *out, const struct ioe_g1 *p);
+/* Returns a mask. */
+ioe_limb ioe_g1_equal(const struct ioe_g1 *p, const struct ioe_g1 *q);
+void ioe_g1_mul(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_scalar *k);
+
+int ioe_g2_decode(struct ioe_g2 *out, const uint8_t in[IOE_G2_SIZE]);
+void ioe_g2_encode(uint8_t out[IOE_G2_SIZE], const struct ioe_g2 *p);
+void ioe_g2_add(struct ioe_g2 *out, const struct ioe_g2 *p, const struct ioe_g2 *q);
+void ioe_g2_negate(struct ioe_g2 *out, const struct ioe_g2 *p);
+ioe_limb ioe_g2_equal(const struct ioe_g2 *p, const struct ioe_g2 *q);
+void ioe_g2_mul(struct ioe_g2 *out, const struct ioe_g2 *p, const struct ioe_scalar *k);
+
+/* The base must be a finite point of the subgroup. */
+void ioe_g1_table_build(struct ioe_g1_table *table, const struct ioe_g1 *base);
+void ioe_g1_table_mul(struct ioe_g1 *out, const struct ioe_g1_table *table,
+		      const struct ioe_scalar *k);
+
+/* The product of 1 to IOE_PAIRS_MAX pairings of public points. */
+void ioe_pairing(struct ioe_gt *out, const struct ioe_g1 *const p[], const struct ioe_g2 *const q[],
+		 size_t count);
+/* Whether pair(p1, q1) = pair(p2, q2), for public points. */
+bool ioe_pairings_equal(const struct ioe_g1 *p1, const struct ioe_g2 *q1, const struct ioe_g1 *p2,
+			const struct ioe_g2 *q2);
+
+#endif /* IOE_BACKENDS_PAIRING_PAIRING_H_ */

@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: Apache-2.0
+
+include(configure.cmake)
+
+if(COMMAND zephyr_get)
+  zephyr_get(IOE_RELIC_DIR)
+endif()
+if(NOT IOE_RELIC_DIR AND WEST)
+  # RELIC is no Zephyr module, so only west knows where it is.
+  execute_process(
+    COMMAND ${WEST} list --format {posixpath} relic
+    WORKING_DIRECTORY ${ZEPHYR_BASE}
+    OUTPUT_VARIABLE IOE_RELIC_DIR OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET
+  )
+endif()
+if(NOT EXISTS "${IOE_RELIC_DIR}/include/relic_core.h")
+  message(FATAL_ERROR
+    "CONFIG_IOE_GSC needs RELIC 0.6.0. Import the project \"relic\" from ioe-crypto's west.yml "
+    "and run \"west update\", or set IOE_RELIC_DIR to its sources.")
+endif()
+# Our low-level layer and constant context depend on RELIC's internals.
+file(STRINGS ${IOE_RELIC_DIR}/CMakeLists.txt version REGEX "^set\\(PROJECT_VERSION_[A-Z]+ ")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+if(NOT version STREQUAL "0.6.0")
+  message(FATAL_ERROR
+    "CONFIG_IOE_GSC needs RELIC 0.6.0, but IOE_RELIC_DIR (${IOE_RELIC_DIR}) holds ${version}.")
+endif()
+
+# The label keeps RELIC's short names from clashing with the application's.
+ioe_configure_relic(${IOE_RELIC_DIR} ${CMAKE_CURRENT_BINARY_DIR}/include
+  WSIZE=${IOE_LIMB_BITS} LABEL=ioe_relic)
+target_include_directories(ioe SYSTEM PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR}/include ${IOE_RELIC_DIR}/include ${IOE_RELIC_DIR}/include/low)
+
+set(relic_sources
+  arch/relic_arch_none.c
+  bn/relic_bn_mem.c bn/relic_bn_util.c bn/relic_bn_rec.c bn/relic_bn_add.c bn/relic_bn_mul.c
+  bn/relic_bn_shift.c bn/relic_bn_cmp.c
+  low/easy/relic_bn_add_low.c low/easy/relic_bn_mul_low.c low/easy/relic_bn_shift_low.c
+  dv/relic_dv_util.c
+  fp/relic_fp_add.c fp/relic_fp_cmp.c fp/relic_fp_inv.c fp/relic_fp_mul.c fp/relic_fp_prime.c
+  fp/relic_fp_rdc.c fp/relic_fp_sqr.c fp/relic_fp_util.c
+  fpx/relic_fp2_mul.c fpx/relic_fp2_sqr.c fpx/relic_fp4_mul.c fpx/relic_fp4_sqr.c
+  fpx/relic_fp6_mul.c fpx/relic_fp6_sqr.c fpx/relic_fp12_mul.c fpx/relic_fp12_sqr.c
+  fpx/relic_fpx_add.c fpx/relic_fpx_cmp.c fpx/relic_fpx_cyc.c fpx/relic_fpx_frb.c
+  fpx/relic_fpx_inv.c fpx/relic_fpx_util.c
+  ep/relic_ep_curve.c ep/relic_ep_norm.c ep/relic_ep_util.c
+  epx/relic_ep2_curve.c epx/relic_ep2_frb.c epx/relic_ep2_neg.c epx/relic_ep2_norm.c
+  epx/relic_ep2_util.c
+  pp/relic_pp_add_k12.c pp/relic_pp_dbl_k12.c pp/relic_pp_exp_k12.c pp/relic_pp_map_k12.c
+  relic_util.c
+)
+list(TRANSFORM relic_sources PREPEND ${IOE_RELIC_DIR}/src/)
+set_source_files_properties(${relic_sources} TARGET_DIRECTORY ioe PROPERTIES
+  COMPILE_OPTIONS "-w;-include;${CMAKE_CURRENT_SOURCE_DIR}/port.h")
+
+ioe_generated_source(bls12_381_constants.c)
+ioe_generated_source(relic_context.c)
+target_sources(ioe PRIVATE
+  fp.c fp2.c g1.c g1_table.c g2.c low_fp.c low_fp2.c pairing.c port.c ${relic_sources})

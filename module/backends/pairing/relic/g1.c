@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include "backends/pairing/relic/group.h"
+
+typedef ioe_fp element;
+typedef struct ioe_g1 point;
+
+#define FIELD(name) ioe_fp_##name
+#define GROUP(name) ioe_g1_##name
+
+/* b = 4 */
+static void mul_by_b(element out, const element a)
+{
+	ioe_fp_add(out, a, a);
+	ioe_fp_add(out, out, out);
+}
+
+static ioe_limb in_subgroup(const point *p);
+
+#include "backends/pairing/relic/group.inc"
+
+/* Scott's test: (beta x, y) = -z^2 (x, y) holds on G1 and nowhere else on the curve. */
+static ioe_limb in_subgroup(const point *p)
+{
+	point images[2];
+
+	mul_by_z(&images[0], p);
+	mul_by_z(&images[1], &images[0]);
+	ioe_g1_negate(&images[0], p);
+	ioe_fp_mul(images[0].x, images[0].x, ioe_g1_beta);
+
+	ioe_limb equal = ioe_g1_equal(&images[0], &images[1]);
+
+	ioe_wipe(images, sizeof(images));
+	return equal;
+}

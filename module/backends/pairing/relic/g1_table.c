@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Fixed-base multiplication in G1 with the signed comb of backends/recode.h. */
+
+#include <string.h>
+
+#include <ioe/keys.h>
+
+#include "backends/pairing/relic/group.h"
+#include "backends/recode.h"
+
+#define BLOCK_BITS  (IOE_COMB_TEETH * IOE_G1_COMB_SPACING)
+#define COMB_BITS   (IOE_G1_COMB_BLOCKS * BLOCK_BITS)
+#define ENTRY_LIMBS ((size_t)2 * IOE_FP381_LIMBS)
+
+/* Visits the entries in Gray-code order, where each is one addition from the last. */
+static void fill_block(ioe_fp (*entries)[2], struct ioe_g1 teeth[IOE_COMB_TEETH])
+{
+	struct ioe_g1 *sum = &teeth[IOE_COMB_TEETH - 1];
+
+	for (size_t i = 0; i + 1 < IOE_COMB_TEETH; i++) {
+		ioe_g1_negate(&teeth[i], &teeth[i]);
+		ioe_g1_add(sum, sum, &teeth[i]);
+		ioe_g1_double(&teeth[i], &teeth[i]);
+	}
+	for (unsigned int step = 0; step < IOE_LOOKUP_ENTRIES; step++) {
+		const unsigned int index = step ^ (step >> 1);
+
+		if (step > 0) {
+			struct ioe_g1 *flipped = &teeth[__builtin_ctz(step)];
+
+			ioe_g1_negate(flipped, flipped);
+			ioe_g1_add(sum, sum, flipped);
+		}
+		ioe_g1_to_affine(entries[index][0], entries[index][1], sum);
+	}
+}
+
+void ioe_g1_table_build(struct ioe_g1_table *table, const struct ioe_g1 *base)
+{
+	struct {
+		struct ioe_g1 teeth[IOE_COMB_TEETH];
+		struct ioe_g1 power;
+	} s = {.power = *base};
+
+	for (size_t block = 0; block < IOE_G1_COMB_BLOCKS; block++) {
+		for (size_t tooth = 0; tooth < IOE_COMB_TEETH; tooth++) {
+			for (size_t i = 0; block + tooth > 0 && i < IOE_G1_COMB_SPACING; i++) {
+				ioe_g1_double(&s.power, &s.power);
+			}
+			s.teeth[tooth] = s.power;
+		}
+		fill_block(table->entries + block * IOE_LOOKUP_ENTRIES, s.teeth);
+	}
+	ioe_wipe(&s, sizeof(s));
+}
+
+/* Sets x and y, which are adjacent in both types. */
+static void look_up(struct ioe_g1 *out, const ioe_fp (*entries)[2], struct ioe_digit digit)
+{
+	for (size_t i = 0; i < ENTRY_LIMBS; i += IOE_LOOKUP_LIMBS) {
+		ioe_lookup((ioe_limb *)out + i, (const ioe_limb *)entries + i, ENTRY_LIMBS,
+			   digit.index);
+	}
+	ioe_g1_negate_if(out, digit.negative);
+}
+
+void ioe_g1_table_mul(struct ioe_g1 *out, const struct ioe_g1_table *table,
+		      const struct ioe_scalar *k)
+{
+	struct {
+		struct ioe_signs signs;
+		struct ioe_g1 entry;
+	} s;
+
+	ioe_recode(&ioe_pairing_order, &s.signs, k, COMB_BITS);
+	memcpy(s.entry.z, ioe_fp381_field.r, sizeof(s.entry.z));
+	*out = (struct ioe_g1){.y = {1}};
+
+	for (unsigned int offset = IOE_G1_COMB_SPACING; offset-- > 0;) {
+		const ioe_fp(*entries)[2] = table->entries;
+
+		for (unsigned int bit = offset; bit < COMB_BITS; bit += BLOCK_BITS) {
+			look_up(&s.entry, entries,
+				ioe_digit_at(&s.signs, bit, IOE_G1_COMB_SPACING, IOE_COMB_TEETH));
+			ioe_g1_add(out, out, &s.entry);
+			entries += IOE_LOOKUP_ENTRIES;
+		}
+		if (offset > 0) {
+			ioe_g1_double(out, out);
+		}
+	}
+	ioe_wipe(&s, sizeof(s));
+}

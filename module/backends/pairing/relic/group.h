@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Point operations that this backend's files share, beyond those of pairing.h. */
+
+#ifndef IOE_BACKENDS_PAIRING_RELIC_GROUP_H_
+#define IOE_BACKENDS_PAIRING_RELIC_GROUP_H_
+
+#include "backends/pairing/relic/field.h"
+
+void ioe_g1_double(struct ioe_g1 *out, const struct ioe_g1 *p);
+void ioe_g1_negate_if(struct ioe_g1 *p, ioe_limb mask);
+/* Infinity becomes (0, 0). Returns a mask that says so. */
+ioe_limb ioe_g1_to_affine(ioe_fp x, ioe_fp y, const struct ioe_g1 *p);
+
+void ioe_g2_double(struct ioe_g2 *out, const struct ioe_g2 *p);
+void ioe_g2_negate_if(struct ioe_g2 *p, ioe_limb mask);
+ioe_limb ioe_g2_to_affine(ioe_fp2 x, ioe_fp2 y, const struct ioe_g2 *p);
+
+#endif /* IOE_BACKENDS_PAIRING_RELIC_GROUP_H_ */

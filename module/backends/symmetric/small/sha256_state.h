@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#ifndef IOE_BACKENDS_SYMMETRIC_SMALL_SHA256_STATE_H_
+#define IOE_BACKENDS_SYMMETRIC_SMALL_SHA256_STATE_H_
+
+#include <stdint.h>
+
+struct ioe_sha256 {
+	uint64_t length;
+	uint32_t chain[8];
+	uint8_t block[64];
+};
+
+#endif /* IOE_BACKENDS_SYMMETRIC_SMALL_SHA256_STATE_H_ */

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The seam between the schemes and SHA-256 and AES. Only the PSA backend can fail by itself. */
+
+#ifndef IOE_BACKENDS_SYMMETRIC_SYMMETRIC_H_
+#define IOE_BACKENDS_SYMMETRIC_SYMMETRIC_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* struct ioe_sha256, from the folder of the backend that the build selects. */
+#include "sha256_state.h"
+
+#define IOE_SHA256_SIZE     32
+#define IOE_AES_KEY_SIZE    16
+#define IOE_AEAD_NONCE_SIZE 12
+#define IOE_AEAD_TAG_SIZE   16
+
+void ioe_sha256_start(struct ioe_sha256 *hash);
+void ioe_sha256_update(struct ioe_sha256 *hash, const uint8_t *data, size_t len);
+/* Reports a failure of any step, and wipes the state. Every start needs a finish. */
+int ioe_sha256_finish(struct ioe_sha256 *hash, uint8_t digest[IOE_SHA256_SIZE]);
+
+struct ioe_aead_key {
+	uint8_t key[IOE_AES_KEY_SIZE];
+	uint8_t nonce[IOE_AEAD_NONCE_SIZE];
+};
+
+/*
+ * AES-128-GCM. `len` is the plaintext's; the sealed form has the tag after that many bytes.
+ * Opening gives IOE_ERR_FORGED for a wrong tag, and then leaves no plaintext in `out`.
+ */
+int ioe_aead_seal(const struct ioe_aead_key *key, uint8_t *out, const uint8_t *ad, size_t ad_len,
+		  const uint8_t *plaintext, size_t len);
+int ioe_aead_open(const struct ioe_aead_key *key, uint8_t *out, const uint8_t *ad, size_t ad_len,
+		  const uint8_t *sealed, size_t len);
+
+#endif /* IOE_BACKENDS_SYMMETRIC_SYMMETRIC_H_ */

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/**
+ * @file
+ * Results. Every call returns 0 or one of these negative errno values.
+ */
+
+#ifndef IOE_ERROR_H_
+#define IOE_ERROR_H_
+
+#include <errno.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** A null pointer, an object that is not loaded, overlapping buffers or an invalid name. */
+#define IOE_ERR_ARGUMENT    (-EINVAL)
+/** An output buffer is too short. Its length argument now holds the size needed. */
+#define IOE_ERR_BUFFER      (-ENOBUFS)
+/** An input is truncated, has trailing bytes or is above a stated limit. */
+#define IOE_ERR_LENGTH      (-EMSGSIZE)
+/** The bytes are another kind of object, such as a public key in place of a secret one. */
+#define IOE_ERR_TYPE        (-ENOMSG)
+/** The format version or suite is not in this build. */
+#define IOE_ERR_UNSUPPORTED (-ENOTSUP)
+/** A record fails its checksum. */
+#define IOE_ERR_CORRUPT     (-EILSEQ)
+/** A point, scalar or name is not in its one valid form. */
+#define IOE_ERR_ENCODING    (-EPROTO)
+/** A point is not on the curve. */
+#define IOE_ERR_OFF_CURVE   (-EDOM)
+/** A point is on the curve but outside the prime-order subgroup. */
+#define IOE_ERR_SUBGROUP    (-ERANGE)
+/** A point is the point at infinity. */
+#define IOE_ERR_INFINITY    (-ENODATA)
+/** Well formed but not authentic: forged, altered, or made under another key or context. */
+#define IOE_ERR_FORGED      (-EBADMSG)
+/** Authentic, but its sender is revoked. */
+#define IOE_ERR_REVOKED     (-EACCES)
+/** Authentic, but encrypted to another receiver. */
+#define IOE_ERR_RECEIVER    (-ENXIO)
+/** Valid objects that do not belong together: another name, authority or group. */
+#define IOE_ERR_MISMATCH    (-EPERM)
+/** The sender is not in the roster. */
+#define IOE_ERR_NOT_FOUND   (-ENOENT)
+/** The storage that the caller lent has no free slot. */
+#define IOE_ERR_FULL        (-ENOSPC)
+/** The random generator is missing, reported a failure, or is stuck. */
+#define IOE_ERR_RANDOM      (-EIO)
+/** Mbed TLS or PSA failed, usually because its heap or key slots ran out. */
+#define IOE_ERR_BACKEND     (-ENOMEM)
+
+/** A short English description of a result. Never NULL. */
+const char *ioe_strerror(int result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* IOE_ERROR_H_ */

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/**
+ * @file
+ * What all schemes share: identities, randomness and wiping.
+ *
+ * Conventions of the whole API:
+ * - Whatever is stored or sent is a byte string (docs/formats.md). A `*_load()` call checks
+ *   such bytes once and fills a working object. Never store a working object.
+ * - An output whose size varies has a `size_t *` after it: the buffer's size on entry, the
+ *   length written on success.
+ * - A call that fails changes no key and no working object, and releases no plaintext.
+ * - There is no global state. Threads may share any object that a call takes as `const`.
+ */
+
+#ifndef IOE_KEYS_H_
+#define IOE_KEYS_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include <ioe/error.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Longest name, in bytes. */
+#define IOE_NAME_MAX          64
+/** Longest encoded identity. */
+#define IOE_IDENTITY_MAX_SIZE (13 + IOE_NAME_MAX)
+/** Longest associated data. It is authenticated, but neither encrypted nor sent. */
+#define IOE_AD_MAX            65535U
+
+/** Who a device is, as its authority states it. Keys are bound to every field. */
+struct ioe_identity {
+	/** Any bytes, compared exactly. Not NUL-terminated. */
+	uint8_t name[IOE_NAME_MAX];
+	/** 1 to IOE_NAME_MAX. */
+	uint8_t name_len;
+	/** Tells successive enrolments of one name apart. */
+	uint32_t generation;
+	/** Bits whose meaning the application defines. */
+	uint32_t rights;
+	/** Unix time at which the identity lapses, or 0 for never. The caller enforces it. */
+	uint32_t expires;
+};
+
+/** A cryptographically secure random generator. */
+struct ioe_rng {
+	/** Fills all of `out` and returns 0, or returns anything else on failure. */
+	int (*fill)(void *context, uint8_t *out, size_t len);
+	void *context;
+};
+
+/** Sets the name from a C string of 1 to IOE_NAME_MAX bytes, and the other fields to 0. */
+int ioe_identity_init(struct ioe_identity *identity, const char *name);
+
+/** Zeroes a secret in a way that the compiler cannot remove. */
+void ioe_wipe(void *secret, size_t len);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* IOE_KEYS_H_ */

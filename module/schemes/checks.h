@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Argument checks, and the bridge from the opaque public structs to what they hold. */
+
+#ifndef IOE_SCHEMES_CHECKS_H_
+#define IOE_SCHEMES_CHECKS_H_
+
+#include <stdbool.h>
+
+#include <ioe/keys.h>
+
+/* Returns a callee's error. Secrets belong to an outer function, which wipes them either way. */
+#define IOE_TRY(call)                                                                              \
+	do {                                                                                       \
+		int try_result = (call);                                                           \
+		if (try_result != 0) {                                                             \
+			return try_result;                                                         \
+		}                                                                                  \
+	} while (0)
+
+#define IOE_ASSERT_FITS(state, public)                                                             \
+	_Static_assert(sizeof(state) <= sizeof(public) && _Alignof(state) <= _Alignof(public),     \
+		       #public " is too small")
+
+/* Each state begins with this mark, so that a zeroed or wiped object is never used as a key. */
+#define IOE_LOADED UINT32_C(0x696f6521)
+
+static inline bool ioe_is_loaded(const void *object)
+{
+	return object != NULL && *(const uint32_t *)object == IOE_LOADED;
+}
+
+static inline int ioe_input_check(const uint8_t *data, size_t len, size_t limit)
+{
+	if (data == NULL && len > 0) {
+		return IOE_ERR_ARGUMENT;
+	}
+	return len > limit ? IOE_ERR_LENGTH : 0;
+}
+
+static inline bool ioe_overlaps(const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len)
+{
+	return a_len > 0 && b_len > 0 &&
+	       ((uintptr_t)a - (uintptr_t)b < b_len || (uintptr_t)b - (uintptr_t)a < a_len);
+}
+
+#endif /* IOE_SCHEMES_CHECKS_H_ */

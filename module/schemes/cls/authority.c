@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The authority: its master key, and its half of an enrolment. */
+
+#include "schemes/cls/scheme.h"
+
+struct secrets {
+	struct ioe_scalar s;
+	struct ioe_scalar r;
+	uint8_t bytes[IOE_SCALAR_MAX_SIZE];
+	uint8_t random[IOE_RANDOM_SIZE];
+};
+
+static int setup(struct secrets *secret, const struct ioe_rng *rng, uint8_t *master_key,
+		 size_t *master_key_len, uint8_t *authority, size_t *authority_len,
+		 const struct cls_suite *suite)
+{
+	uint8_t M_bytes[IOE_POINT_MAX_SIZE];
+	const struct ioe_field M = {M_bytes, suite->point_size};
+	const struct ioe_field s = {secret->bytes, suite->scalar_size};
+
+	IOE_TRY(ioe_output_check(master_key, master_key_len, IOE_FRAME_SIZE + s.len + M.len));
+	IOE_TRY(ioe_output_check(authority, authority_len, IOE_FRAME_SIZE + M.len));
+
+	IOE_TRY(ioe_random_key(&suite->domain, rng, &secret->s, "master"));
+	IOE_TRY(ioe_cls_public_point(suite, M_bytes, &secret->s));
+
+	ioe_scalar_encode(suite->domain.order, secret->bytes, &secret->s);
+	*master_key_len =
+		ioe_record_write(master_key, IOE_TYPE_CLS_MASTER_KEY, suite->id, IOE_FIELDS(s, M));
+	*authority_len =
+		ioe_record_write(authority, IOE_TYPE_CLS_AUTHORITY, suite->id, IOE_FIELDS(M));
+	return 0;
+}
+
+int ioe_cls_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master_key_len,
+		  uint8_t *authority, size_t *authority_len, enum ioe_cls_suite suite)
+{
+	const struct cls_suite *found = ioe_cls_suite(suite);
+	struct secrets secret;
+
+	if (found == NULL) {
+		return IOE_ERR_UNSUPPORTED;
+	}
+
+	int err = setup(&secret, rng, master_key, master_key_len, authority, authority_len, found);
+
+	ioe_wipe(&secret, sizeof(secret));
+	return err;
+}
+
+/* An enrolment, as read from the master key and the request. */
+struct enrolment {
+	const struct cls_suite *suite;
+	struct ioe_field s, M, X, id;
+};
+
+static int read_enrolment(struct enrolment *e, struct ioe_field master_key,
+			  struct ioe_field request)
+{
+	const struct cls_suite *requested;
+	struct ioe_reader reader;
+
+	IOE_TRY(ioe_cls_read_header(&reader, &e->suite, IOE_TYPE_CLS_MASTER_KEY, master_key.data,
+				    master_key.len));
+	e->s = ioe_read_field(&reader, e->suite->scalar_size);
+	e->M = ioe_read_field(&reader, e->suite->point_size);
+	IOE_TRY(ioe_read_end(&reader));
+
+	IOE_TRY(ioe_cls_read_header(&reader, &requested, IOE_TYPE_CLS_REQUEST, request.data,
+				    request.len));
+
+	const struct ioe_field name = ioe_read_name(&reader);
+
+	e->X = ioe_read_field(&reader, requested->point_size);
+	IOE_TRY(ioe_read_end(&reader));
+	return requested == e->suite && ioe_identity_has_name(e->id, name) ? 0 : IOE_ERR_MISMATCH;
+}
+
+/* PK = X + rG and s_i = r + hs, which is public and replaces secret->bytes. */
+static int issue(struct secrets *secret, const struct ioe_rng *rng, uint8_t *PK,
+		 const struct enrolment *e)
+{
+	const struct cls_suite *suite = e->suite;
+	const struct ioe_modulus *order = suite->domain.order;
+	struct ioe_point X;
+	struct ioe_point R;
+	struct ioe_scalar h;
+
+	IOE_TRY(ioe_scalar_decode_key(order, &secret->s, e->s.data));
+	IOE_TRY(ioe_point_decode(suite->curve, &X, e->X.data));
+
+	/* r depends on X, so a device cannot know rG when it picks X, and on all that h does. */
+	IOE_TRY(ioe_random(rng, secret->random));
+	IOE_TRY(ioe_hash_to_scalar(
+		&suite->domain, &secret->r, "issue",
+		IOE_FIELDS(e->s, {secret->random, IOE_RANDOM_SIZE}, e->M, e->id, e->X)));
+	IOE_TRY(suite->curve->mul_base(&R, &secret->r));
+	ioe_declassify(&R, sizeof(R));
+	IOE_TRY(suite->curve->sum_public(
+		&R, NULL, (const struct ioe_term[]){{&ioe_cls_one, &X}, {&ioe_cls_one, &R}}, 2));
+	ioe_point_encode(suite->curve, PK, &R);
+
+	IOE_TRY(ioe_cls_identity_hash(suite, &h, e->id, PK, e->M.data));
+	ioe_scalar_add_product(order, &secret->r, &secret->r, &h, &secret->s);
+	ioe_scalar_encode(order, secret->bytes, &secret->r);
+	ioe_declassify(secret->bytes, suite->scalar_size);
+	return 0;
+}
+
+int ioe_cls_issue(const struct ioe_rng *rng, uint8_t *response, size_t *response_len,
+		  const uint8_t *master_key, size_t master_key_len, const uint8_t *request,
+		  size_t request_len, const struct ioe_identity *identity)
+{
+	uint8_t id[IOE_IDENTITY_MAX_SIZE];
+	uint8_t PK[IOE_POINT_MAX_SIZE];
+	struct enrolment e;
+	struct secrets secret;
+
+	IOE_TRY(ioe_identity_encode(&e.id, id, identity));
+	IOE_TRY(read_enrolment(&e, (struct ioe_field){master_key, master_key_len},
+			       (struct ioe_field){request, request_len}));
+	IOE_TRY(ioe_output_check(response, response_len,
+				 IOE_FRAME_SIZE + e.id.len + e.X.len + e.s.len));
+
+	int err = issue(&secret, rng, PK, &e);
+
+	if (err == 0) {
+		*response_len =
+			ioe_record_write(response, IOE_TYPE_CLS_RESPONSE, e.suite->id,
+					 IOE_FIELDS(e.id, {PK, e.X.len}, {secret.bytes, e.s.len}));
+	}
+	ioe_wipe(&secret, sizeof(secret));
+	return err;
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include <ioe/error.h>
+
+const char *ioe_strerror(int result)
+{
+	switch (result) {
+	case 0:
+		return "success";
+	case IOE_ERR_ARGUMENT:
+		return "invalid argument";
+	case IOE_ERR_BUFFER:
+		return "output buffer too short";
+	case IOE_ERR_LENGTH:
+		return "input truncated or too long";
+	case IOE_ERR_TYPE:
+		return "wrong kind of object";
+	case IOE_ERR_UNSUPPORTED:
+		return "unsupported version or suite";
+	case IOE_ERR_CORRUPT:
+		return "checksum mismatch";
+	case IOE_ERR_ENCODING:
+		return "invalid encoding";
+	case IOE_ERR_OFF_CURVE:
+		return "point not on the curve";
+	case IOE_ERR_SUBGROUP:
+		return "point outside the subgroup";
+	case IOE_ERR_INFINITY:
+		return "point at infinity";
+	case IOE_ERR_FORGED:
+		return "forged or altered";
+	case IOE_ERR_REVOKED:
+		return "sender is revoked";
+	case IOE_ERR_RECEIVER:
+		return "encrypted to another receiver";
+	case IOE_ERR_MISMATCH:
+		return "belongs to another name, authority or group";
+	case IOE_ERR_NOT_FOUND:
+		return "sender not in the roster";
+	case IOE_ERR_FULL:
+		return "no free slot";
+	case IOE_ERR_RANDOM:
+		return "random generator failed";
+	case IOE_ERR_BACKEND:
+		return "Mbed TLS or PSA failed";
+	default:
+		return "unknown error";
+	}
+}

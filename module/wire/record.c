@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include "wire/record.h"
+
+#include <string.h>
+
+#include "arch/bytes.h"
+#include "arch/limb.h"
+
+/*
+ * CRC-32 as in zlib. It catches damage in storage, where a flipped bit could otherwise turn a
+ * key or a revocation into another valid one. It has no table because records hold secrets.
+ */
+static uint32_t checksum(const uint8_t *data, size_t len)
+{
+	uint32_t crc = 0xffffffff;
+
+	for (size_t i = 0; i < len; i++) {
+		crc ^= data[i];
+		for (int bit = 0; bit < 8; bit++) {
+			crc = (crc >> 1) ^ ((uint32_t)ioe_mask(crc & 1) & 0xedb88320);
+		}
+	}
+	return ~crc;
+}
+
+int ioe_output_check(const uint8_t *out, size_t *len, size_t needed)
+{
+	if (len == NULL || (out == NULL && *len > 0)) {
+		return IOE_ERR_ARGUMENT;
+	}
+	if (*len < needed) {
+		*len = needed;
+		return IOE_ERR_BUFFER;
+	}
+	return 0;
+}
+
+size_t ioe_record_write(uint8_t *out, enum ioe_type type, uint8_t suite,
+			const struct ioe_field *fields, size_t count)
+{
+	size_t len = 0;
+
+	out[len++] = (uint8_t)type;
+	out[len++] = IOE_FORMAT_VERSION;
+	out[len++] = suite;
+	for (size_t i = 0; i < count; i++) {
+		memcpy(out + len, fields[i].data, fields[i].len);
+		len += fields[i].len;
+	}
+	if ((type & IOE_TYPE_NO_CHECKSUM) == 0) {
+		ioe_put_be32(out + len, checksum(out, len));
+		len += IOE_CHECKSUM_SIZE;
+	}
+	return len;
+}
+
+void ioe_read_fail(struct ioe_reader *reader, int error)
+{
+	if (reader->error == 0) {
+		reader->error = error;
+	}
+}
+
+const uint8_t *ioe_read(struct ioe_reader *reader, size_t len)
+{
+	if (len > reader->len - reader->position) {
+		ioe_read_fail(reader, IOE_ERR_LENGTH);
+	}
+	if (reader->error != 0) {
+		return NULL;
+	}
+	reader->position += len;
+	return reader->data + reader->position - len;
+}
+
+uint8_t ioe_read_header(struct ioe_reader *reader, enum ioe_type type, const uint8_t *data,
+			size_t len)
+{
+	*reader = (struct ioe_reader){.data = data, .len = len};
+	if (data == NULL) {
+		ioe_read_fail(reader, IOE_ERR_ARGUMENT);
+	}
+
+	const uint8_t *header = ioe_read(reader, IOE_HEADER_SIZE);
+
+	if (header == NULL) {
+		return 0;
+	}
+	if (header[0] != type) {
+		ioe_read_fail(reader, IOE_ERR_TYPE);
+	} else if (header[1] != IOE_FORMAT_VERSION) {
+		ioe_read_fail(reader, IOE_ERR_UNSUPPORTED);
+	}
+	return reader->error == 0 ? header[2] : 0;
+}
+
+int ioe_read_end(struct ioe_reader *reader)
+{
+	const size_t covered = reader->position;
+	const uint8_t *stored = NULL;
+
+	if (reader->error == 0 && (reader->data[0] & IOE_TYPE_NO_CHECKSUM) == 0) {
+		stored = ioe_read(reader, IOE_CHECKSUM_SIZE);
+	}
+	if (reader->position != reader->len) {
+		ioe_read_fail(reader, IOE_ERR_LENGTH);
+	}
+	if (reader->error == 0 && stored != NULL &&
+	    !ioe_reveal(ioe_mask_if_zero(ioe_get_be32(stored) ^ checksum(reader->data, covered)))) {
+		ioe_read_fail(reader, IOE_ERR_CORRUPT);
+	}
+	return reader->error;
+}

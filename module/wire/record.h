@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The frame of every stored or sent object: type, version, suite, fields, checksum. */
+
+#ifndef IOE_WIRE_RECORD_H_
+#define IOE_WIRE_RECORD_H_
+
+#include <stdbool.h>
+
+#include <ioe/keys.h>
+
+#define IOE_FORMAT_VERSION 1
+#define IOE_HEADER_SIZE    3
+#define IOE_CHECKSUM_SIZE  4
+#define IOE_FRAME_SIZE     (IOE_HEADER_SIZE + IOE_CHECKSUM_SIZE)
+
+/* Types with this bit are authenticated as a whole and go on the air, so carry no checksum. */
+#define IOE_TYPE_NO_CHECKSUM 0x08
+
+enum ioe_type {
+	IOE_TYPE_CLS_MASTER_KEY = 0x10,
+	IOE_TYPE_CLS_AUTHORITY = 0x11,
+	IOE_TYPE_CLS_PENDING = 0x12,
+	IOE_TYPE_CLS_REQUEST = 0x13,
+	IOE_TYPE_CLS_RESPONSE = 0x14,
+	IOE_TYPE_CLS_KEY = 0x15,
+	IOE_TYPE_CLS_PUBLIC_KEY = 0x18,
+	IOE_TYPE_CLS_SIGNATURE = 0x19,
+
+	IOE_TYPE_GSC_MANAGER_KEY = 0x20,
+	IOE_TYPE_GSC_GROUP_KEY = 0x21,
+	IOE_TYPE_GSC_MEMBER_KEY = 0x22,
+	IOE_TYPE_GSC_ROSTER_ENTRY = 0x23,
+	IOE_TYPE_GSC_REVOCATION = 0x24,
+	IOE_TYPE_GSC_RECEIVER_KEY = 0x25,
+	IOE_TYPE_GSC_DESTINATION_KEY = 0x26,
+	IOE_TYPE_GSC_MESSAGE = 0x28,
+};
+
+struct ioe_field {
+	const uint8_t *data;
+	size_t len;
+};
+
+/* Expands to two arguments: an array of the given {data, len} pairs, and their number. */
+#define IOE_FIELDS(...)                                                                            \
+	(const struct ioe_field[]){__VA_ARGS__},                                                   \
+		sizeof((const struct ioe_field[]){__VA_ARGS__}) / sizeof(struct ioe_field)
+
+/* Checks a caller's output before any work. If it is short, *len becomes `needed`. */
+int ioe_output_check(const uint8_t *out, size_t *len, size_t needed);
+
+/* Writes a whole record into a checked output and returns its length. */
+size_t ioe_record_write(uint8_t *out, enum ioe_type type, uint8_t suite,
+			const struct ioe_field *fields, size_t count);
+
+/* The first error sticks, so a parser reads all its fields and checks once, at the end. */
+struct ioe_reader {
+	const uint8_t *data;
+	size_t len;
+	size_t position;
+	int error;
+};
+
+/* Checks the type and version. Returns the suite, or 0, which no suite has, after an error. */
+uint8_t ioe_read_header(struct ioe_reader *reader, enum ioe_type type, const uint8_t *data,
+			size_t len);
+/* The next len bytes, which may be used only once the reader has ended without an error. */
+const uint8_t *ioe_read(struct ioe_reader *reader, size_t len);
+
+static inline struct ioe_field ioe_read_field(struct ioe_reader *reader, size_t len)
+{
+	return (struct ioe_field){ioe_read(reader, len), len};
+}
+
+void ioe_read_fail(struct ioe_reader *reader, int error);
+/* Checks that nothing is left over, and the checksum. */
+int ioe_read_end(struct ioe_reader *reader);
+
+#endif /* IOE_WIRE_RECORD_H_ */

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: Apache-2.0
+
+add_library(measure OBJECT measure.c)
+target_include_directories(measure PUBLIC .)
+target_link_libraries(measure PUBLIC board)
+
+function(add_benchmark name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE board fixture measure)
+endfunction()
+
+add_benchmark(bench_ioe ioe.c)
+ioe_use_internals(bench_ioe)
+
+if(NOT IOE_BUILD_PEERS)
+  return()
+endif()
+
+add_benchmark(bench_mbedtls ecdsa.c ecdsa_mbedtls.c)
+
+set(p256 ${PROJECT_SOURCE_DIR}/.deps/p256-cortex-m4)
+add_library(p256_cortex_m4 STATIC ${p256}/p256-cortex-m4.c ${p256}/p256-cortex-m4-asm-gcc.S)
+target_include_directories(p256_cortex_m4 SYSTEM PUBLIC ${p256})
+target_compile_options(p256_cortex_m4 PRIVATE -w)
+set(module ${PROJECT_SOURCE_DIR}/module)
+add_benchmark(bench_p256_cortex_m4
+  ecdsa.c ecdsa_p256_cortex_m4.c ${module}/backends/symmetric/small/sha256.c)
+target_include_directories(bench_p256_cortex_m4 PRIVATE
+  ${module} ${module}/backends/symmetric/small)
+target_link_libraries(bench_p256_cortex_m4 PRIVATE p256_cortex_m4)
+
+set(stock_headers ${CMAKE_CURRENT_BINARY_DIR}/stock_relic)
+ioe_configure_relic(${IOE_RELIC_DIR} ${stock_headers}
+  WSIZE=32 STRIP=OFF WITH_PC=ON WITH_MD=ON EP_CTMAP=ON FP_INV=MONTY FP_SMB=JMPDS)
+set(patterns relic_*.c arch/*_none.c bn/*.c dv/*.c ep/*.c epx/*.c fp/*.c fpx/*.c
+  low/easy/relic_bn*.c low/easy/relic_fp*.c pc/*.c pp/*.c)
+list(TRANSFORM patterns PREPEND ${IOE_RELIC_DIR}/src/)
+file(GLOB stock_sources ${patterns})
+list(FILTER stock_sources EXCLUDE REGEX "relic_(bench|conf|test)\\.c$")
+add_library(stock_relic STATIC ${stock_sources})
+target_include_directories(stock_relic SYSTEM PUBLIC
+  ${stock_headers} ${IOE_RELIC_DIR}/include ${IOE_RELIC_DIR}/include/low ${IOE_RELIC_DIR}/src/tmpl)
+target_compile_options(stock_relic PRIVATE -w)
+add_benchmark(bench_stock_relic stock_relic.c)
+target_link_libraries(bench_stock_relic PRIVATE stock_relic)

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include "measure.h"
+
+#include "board.h"
+
+/* renode/instruction-counter.repl */
+#define INSTRUCTION_COUNTER (*(volatile uint32_t *)0x4f000000)
+
+#define PAINTED_WORDS (48U * 1024 / 4)
+#define PAINT         0xa5c3e187
+
+/* Renode counts by straight-line blocks, so a call puts each reading at a block's start. */
+__attribute__((noinline)) static uint32_t instructions_so_far(void)
+{
+	return INSTRUCTION_COUNTER;
+}
+
+__attribute__((noipa)) static struct measurement run(const char *op, int (*operation)(void *),
+						     void *context)
+{
+	volatile uint32_t *top;
+
+	__asm__ volatile("mov %0, sp" : "=r"(top));
+
+	volatile uint32_t *bottom = top - PAINTED_WORDS;
+
+	for (volatile uint32_t *word = bottom; word < top; word++) {
+		*word = PAINT;
+	}
+
+	const uint32_t start = instructions_so_far();
+	const int result = operation(context);
+	const uint32_t end = instructions_so_far();
+	volatile uint32_t *deepest = bottom;
+
+	while (deepest < top && *deepest == PAINT) {
+		deepest++;
+	}
+	board_require(result == 0, op);
+	board_require(deepest > bottom, "the painted stack is deep enough");
+	return (struct measurement){end - start, (uint32_t)(top - deepest) * 4};
+}
+
+static int do_nothing(void *context)
+{
+	(void)context;
+	return 0;
+}
+
+struct measurement measure(const char *op, int (*operation)(void *), void *context)
+{
+	struct measurement result = run(op, operation, context);
+
+	result.instructions -= run(op, do_nothing, NULL).instructions;
+	return result;
+}
+
+void measure_print(const char *op, struct measurement result)
+{
+	board_print("row ");
+	board_print(op);
+	board_print(" ");
+	board_print_number(result.instructions);
+	board_print(" ");
+	board_print_number(result.stack_bytes);
+	board_print("\n");
+}

@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Where things are in a checkout, and how the tools report a failure."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+DEPS = ROOT / ".deps"
+
+
+class ToolError(Exception):
+    """A failure whose message is all that the user needs."""
+
+
+def run_program(program: Path, *arguments: str | Path, stdin: str = "") -> str:
+    """Runs one of our host programs and returns its output."""
+    if not program.is_file():
+        raise ToolError(f"{program} is not built. Use the `make` targets, which build it first.")
+    result = subprocess.run(
+        [program, *arguments], input=stdin, capture_output=True, text=True, check=False
+    )
+    if result.returncode != 0:
+        raise ToolError(f"{program.name} failed:\n{result.stdout}{result.stderr}")
+    return result.stdout
+
+
+def run_tool(main: Callable[[], None]) -> None:
+    try:
+        main()
+    except ToolError as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: Apache-2.0
+# Usage: crate.sh NAME VERSION SHA256 FOLDER DESTINATION
+# Takes one folder of C sources out of a crate. Nothing in the crate is run.
+. "$(dirname "$0")/common.sh"
+
+name=$1 version=$2 sha256=$3 folder=$4 destination=$5
+
+say "Downloading $folder (crate $name $version) into $destination"
+make_scratch_beside "$destination"
+(cd "$scratch" && cargo info --quiet "$name@$version" >/dev/null) ||
+	die "cargo could not download $name $version." "Check the network and run this again."
+
+for archive in "${CARGO_HOME:-$HOME/.cargo}"/registry/cache/*/"$name-$version.crate"; do
+	if sha256sum --check --status <<<"$sha256  $archive"; then
+		tar -xzf "$archive" -C "$scratch" --strip-components=1 --no-same-owner
+		mv -T "$scratch/$folder" "$destination"
+		exit 0
+	fi
+done
+die "no copy of $name $version in Cargo's cache has the pinned SHA-256." \
+	"Delete $archive and run this again."

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: Apache-2.0
+# Usage: packages.sh GROUP...   (build, netsim, test)
+# Installs the system packages that are missing on Debian 12; lists them on other systems.
+. "$(dirname "$0")/common.sh"
+
+missing=()
+
+# need PACKAGE DESCRIPTION PROBE...: the probe, not the package database, decides, so that
+# tools installed in any other way count.
+need() {
+	local package=$1 description=$2
+	shift 2
+	"$@" >/dev/null 2>&1 || missing+=("$(printf '%-26s %s' "$package" "$description")")
+}
+
+has_header() { "$1" -x "$2" -E -include "$3" /dev/null; }
+has_python() { python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'; }
+has_cargo() { printf '1.85\n%s\n' "$(cargo --version | cut -d' ' -f2)" | sort -CV; }
+
+for group in "$@"; do
+	case $group in
+	build)
+		need build-essential "C and C++ compilers" has_header g++ c++ cstdio
+		need cmake "CMake 3.21 or later" cmake --version
+		need ninja-build "Ninja" ninja --version
+		need ccache "compiler cache" ccache --version
+		need python3-venv "Python 3.11 or later, with venv" has_python
+		need gcc-arm-none-eabi "Arm bare-metal GCC" arm-none-eabi-gcc --version
+		need libnewlib-arm-none-eabi "its C library" has_header arm-none-eabi-gcc c string.h
+		need cargo-web "Cargo 1.85 or later, to download RELIC" has_cargo
+		need ca-certificates "TLS roots for the downloads" \
+			test -s /etc/ssl/certs/ca-certificates.crt -o -s /etc/ssl/cert.pem
+		;;
+	netsim)
+		need libns3-dev "ns-3 3.37" has_header g++ c++ ns3/nstime.h
+		;;
+	test)
+		need git "lists the files to lint" git --version
+		need clang-format "clang-format 14" clang-format --version
+		need clang-tidy "clang-tidy 14" clang-tidy --version
+		need valgrind "Valgrind and its headers" has_header gcc c valgrind/memcheck.h
+		;;
+	*) die "unknown package group '$group'" "Choose from: build, netsim, test." ;;
+	esac
+done
+
+[ ${#missing[@]} -gt 0 ] || exit 0
+packages=("${missing[@]%% *}")
+
+is_debian_12 || die "packages are installed automatically on Debian 12 only." \
+	"Install these with your system's package manager (Debian's names), then run this again:" \
+	"${missing[@]}"
+
+as_root=()
+if [ "$(id -u)" -ne 0 ]; then
+	command -v sudo >/dev/null || die "installing packages needs root, and sudo is missing." \
+		"As root, run: apt-get install ${packages[*]}"
+	as_root=(sudo)
+fi
+
+say "Installing with apt-get:"
+printf '    %s\n' "${missing[@]}"
+"${as_root[@]}" apt-get update -qq || say "Some package lists did not update; trying anyway"
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+	apt-get install -q -y --no-install-recommends "${packages[@]}" ||
+	die "apt-get could not install the packages." \
+		"Fix the error above, or run as root: apt-get install ${packages[*]}"

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: Apache-2.0
+
+name: ioe-crypto
+build:
+  cmake: module
+  kconfig: module/Kconfig
+  settings:
+    board_root: .
+samples:
+  - samples
+tests:
+  - tests/zephyr
