@@ -11,6 +11,13 @@
 
 #define WRONG_RESULT 1
 
+#ifdef IOE_CHECK_SECRETS
+#include <valgrind/memcheck.h>
+#define FIXTURE_NOW_PUBLIC(array) VALGRIND_MAKE_MEM_DEFINED(array, sizeof(array))
+#else
+#define FIXTURE_NOW_PUBLIC(array)
+#endif
+
 int fixture_fill(void *context, uint8_t *out, size_t len)
 {
 	uint32_t *state = context;
@@ -184,6 +191,7 @@ int fixture_gsc_unsigncrypt(struct fixture *fixture)
 	if (err != 0) {
 		return err;
 	}
+	FIXTURE_NOW_PUBLIC(g->opened);
 	return memcmp(g->opened, WHOLE(fixture->message)) == 0 ? 0 : WRONG_RESULT;
 }
 

@@ -32,6 +32,9 @@ ioe_configure_relic(${IOE_RELIC_DIR} ${CMAKE_CURRENT_BINARY_DIR}/include
   WSIZE=${IOE_LIMB_BITS} LABEL=ioe_relic)
 target_include_directories(ioe SYSTEM PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR}/include ${IOE_RELIC_DIR}/include ${IOE_RELIC_DIR}/include/low)
+if(CONFIG_MINIMAL_LIBC)
+  target_include_directories(ioe PRIVATE minimal_libc)
+endif()
 
 set(relic_sources
   arch/relic_arch_none.c

@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: Apache-2.0
+
+# The standalone tier. Every target installs what it lacks, and is safe to run again.
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+# Ninja already uses every core, and the set-up steps must keep their order.
+.NOTPARALLEL:
+MAKEFLAGS += --no-print-directory
+
+VENV := .deps/venv
+PYTHON := $(VENV)/bin/python
+RENODE := $(if $(shell command -v renode),,.deps/bin/renode)
+ZEPHYR_HINT := echo "Zephyr tier, not run here: west twister -T samples -T tests/zephyr"
+
+BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers
+TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind cortex-m33 $(BENCH_BUILDS)
+
+.PHONY: help demo bench figures test format deps clean
+
+help:
+	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
+	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
+	@echo "make bench    measure the library and its peers; write build/bench.json"
+	@echo "make figures  the same, and rewrite the table in docs/benchmarks.md"
+	@echo "make format   format the C, C++ and Python sources"
+	@echo "make deps     only download the third-party sources and tools"
+	@echo "make clean    remove build/; downloads stay in .deps/"
+
+demo: packages-build+netsim $(VENV)/tools $(RENODE) .deps/relic build-host build-cortex-m4
+	@$(PYTHON) -m ioe.demo
+
+bench figures: deps $(BENCH_BUILDS:%=build-%)
+	@$(PYTHON) -m ioe.bench $(if $(filter figures,$@),--update-docs)
+	@$(ZEPHYR_HINT)
+
+# ASan must load before Python does. Python never frees all it has, so leaks are counted apart.
+test: packages-build+netsim+test deps $(VENV)/test $(TEST_BUILDS:%=build-%)
+	@LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
+		ASAN_OPTIONS=detect_leaks=0:detect_odr_violation=0 $(PYTHON) -m pytest $(ARGS)
+
+format: packages-build+test $(VENV)/test
+	@git ls-files -co --exclude-standard '*.c' '*.cc' '*.h' '*.inc' | xargs clang-format -i
+	@$(VENV)/bin/ruff format --quiet
+
+deps: packages-build $(VENV)/tools $(RENODE) .deps/relic .deps/mbedtls .deps/p256-cortex-m4
+
+clean:
+	rm -rf build
+
+packages-%:
+	@tools/setup/packages.sh $(subst +, ,$*)
+
+build-%:
+	@echo "==> Building $*"
+	@[ -f build/$*/build.ninja ] || cmake --preset $* --log-level=WARNING >/dev/null
+	@ninja -C build/$* $(if $(MAKE_TERMOUT),,--quiet)
+
+$(VENV)/tools: pyproject.toml
+	@echo "==> Installing the Python tools into $(VENV)"
+	@python3 -m venv $(VENV)
+	@$(PYTHON) -m pip install --quiet --editable '.[setup]'
+	@touch $@
+
+$(VENV)/test: $(VENV)/tools
+	@echo "==> Installing pytest, the linters and the test oracles into $(VENV)"
+	@$(PYTHON) -m pip install --quiet --editable '.[test]'
+	@touch $@
+
+.deps/bin/renode: | $(VENV)/tools
+	@$(PYTHON) tools/setup/renode.py .deps/renode $@
+
+.deps/relic:
+	@tools/setup/crate.sh librelic-sys 0.1.3+0.6.0 \
+		de9dc30589245225febdfe6130cd788c0f6ca85ec54974442620840c3a126d0a relic $@
+
+.deps/p256-cortex-m4:
+	@tools/setup/crate.sh p256-cortex-m4-sys 0.1.0 \
+		54a73da4b90c4bb139ff5cca5526f796451cfeea58f5915bc739df36803977de P256-Cortex-M4 $@
+
+.deps/mbedtls:
+	@tools/setup/mbedtls.sh $@

@@ -1,0 +1,15 @@
+identifier: nrf52840dk_renode
+name: nRF52840 DK in Renode
+type: sim
+arch: arm
+ram: 256
+flash: 1024
+toolchain:
+  - zephyr
+  - gnuarmemb
+simulation:
+  - name: renode
+    exec: renode
+testing:
+  timeout_multiplier: 4
+vendor: nordic

@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: Apache-2.0
+
+if(NOT CONFIG_IOE_ARITH_CORTEX_M OR CONFIG_IOE_NEEDS_MBEDTLS)
+  return()
+endif()
+
+foreach(name kernels instruction_counts)
+  add_executable(${name} ${name}.c)
+  ioe_use_internals(${name})
+  target_link_libraries(${name} PRIVATE board fixture measure)
+endforeach()
+
+# The smallest programs that use each part of the library, linked only to be weighed.
+foreach(part NOTHING CLS GSC_SEND GSC)
+  add_executable(size_${part} size.c)
+  target_compile_definitions(size_${part} PRIVATE ${part})
+  target_link_libraries(size_${part} PRIVATE board)
+endforeach()

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Measures loops of known length, then every call under three sets of keys and nonces. */
+
+#include "fixture.h"
+#include "measure.h"
+
+static uint32_t seed;
+static const struct ioe_rng rng = {fixture_fill, &seed};
+static struct fixture fleet = {.rng = &rng};
+
+/* Two instructions a turn. */
+static int spin(void *context)
+{
+	uint32_t turns = *(const uint32_t *)context;
+
+	__asm__ volatile("1: subs %0, #1\n\tbne 1b" : "+r"(turns) : : "cc");
+	return 0;
+}
+
+static int run_step(void *step)
+{
+	return ((const struct fixture_step *)step)->run(&fleet);
+}
+
+static void measure_steps(const struct fixture_step *step)
+{
+	for (; step->name != NULL; step++) {
+		measure_row(step->name, run_step, (void *)step);
+	}
+}
+
+int main(void)
+{
+	measure_row("spin", spin, &(uint32_t){1000});
+	measure_row("spin", spin, &(uint32_t){1001000});
+	for (uint32_t i = 1; i <= 3; i++) {
+		seed = i;
+		measure_steps(fixture_cls_steps);
+		measure_steps(fixture_gsc_steps);
+	}
+	return 0;
+}

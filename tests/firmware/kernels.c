@@ -1,0 +1,188 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Each assembly kernel against the portable one, on random and carry-edge inputs. */
+
+#include <string.h>
+
+#include "arch/kernels.h"
+#include "board.h"
+#include "fixture.h"
+
+#define ROUNDS      6000
+#define WORDS_MAX   24
+/* Past the end of each output, to catch a stray store. */
+#define GUARD_WORDS 4
+
+typedef void kernel(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
+
+enum {
+	NOT_IN_PLACE = 0,
+	IN_PLACE = 1
+};
+
+struct subject {
+	const char *name;
+	kernel *assembly;
+	kernel *portable;
+	/* Inputs stay below this modulus, shifted to their top words; NULL allows any value. */
+	const struct ioe_modulus *bound;
+	size_t words;
+	int in_place;
+};
+
+/* The portable sources again, under other names. */
+#define ioe_lookup         portable_lookup
+#define ioe_p256_add       portable_p256_add
+#define ioe_p256_sub       portable_p256_sub
+#define ioe_p256_mul       portable_p256_mul
+#define ioe_fp381_add      portable_fp381_add
+#define ioe_fp381_sub      portable_fp381_sub
+#define ioe_fp381_add_wide portable_fp381_add_wide
+#define ioe_fp381_sub_wide portable_fp381_sub_wide
+#define ioe_fp381_reduce   portable_fp381_reduce
+#define ioe_add384         portable_add384
+#define ioe_add768         portable_add768
+#define ioe_sub768         portable_sub768
+#define ioe_mul384         portable_mul384
+/* NOLINTBEGIN(bugprone-suspicious-include) */
+#include "arch/portable/fp381.c"
+#include "arch/portable/lookup.c"
+#include "arch/portable/p256.c"
+/* NOLINTEND(bugprone-suspicious-include) */
+#undef ioe_lookup
+#undef ioe_p256_add
+#undef ioe_p256_sub
+#undef ioe_p256_mul
+#undef ioe_fp381_add
+#undef ioe_fp381_sub
+#undef ioe_fp381_add_wide
+#undef ioe_fp381_sub_wide
+#undef ioe_fp381_reduce
+#undef ioe_add384
+#undef ioe_add768
+#undef ioe_sub768
+#undef ioe_mul384
+
+static void ioe_reduce(ioe_limb *out, const ioe_limb *a, const ioe_limb *unused)
+{
+	(void)unused;
+	ioe_fp381_reduce(out, a);
+}
+
+static void portable_reduce(ioe_limb *out, const ioe_limb *a, const ioe_limb *unused)
+{
+	(void)unused;
+	portable_fp381_reduce(out, a);
+}
+
+#define BOTH(name) #name, ioe_##name, portable_##name
+
+static const struct subject subjects[] = {
+	{BOTH(p256_add), &ioe_p256_field, 8, IN_PLACE},
+	{BOTH(p256_sub), &ioe_p256_field, 8, IN_PLACE},
+	{BOTH(p256_mul), &ioe_p256_field, 8, IN_PLACE},
+	{BOTH(fp381_add), &ioe_fp381_field, 12, IN_PLACE},
+	{BOTH(fp381_sub), &ioe_fp381_field, 12, IN_PLACE},
+	{BOTH(fp381_add_wide), &ioe_fp381_field, 24, IN_PLACE},
+	{BOTH(fp381_sub_wide), &ioe_fp381_field, 24, IN_PLACE},
+	{BOTH(reduce), &ioe_fp381_field, 24, IN_PLACE},
+	{BOTH(add384), NULL, 12, IN_PLACE},
+	{BOTH(add768), NULL, 24, IN_PLACE},
+	{BOTH(sub768), NULL, 24, IN_PLACE},
+	{BOTH(mul384), NULL, 12, NOT_IN_PLACE},
+};
+
+static uint32_t seed = 1;
+
+static uint32_t random_word(void)
+{
+	uint32_t word;
+
+	fixture_fill(&seed, (uint8_t *)&word, sizeof(word));
+	return word;
+}
+
+/* Random words almost never make a carry run, so most numbers are built from extreme words. */
+static void draw(ioe_limb *out, const struct subject *subject)
+{
+	static const uint32_t extremes[] = {0, 0xffffffff, 1, 0xfffffffe, 0x80000000, 0x7fffffff};
+	const uint32_t style = random_word() % 6;
+	const uint32_t one_extreme = extremes[random_word() % 2];
+
+	for (size_t i = 0; i < subject->words; i++) {
+		const uint32_t word = random_word();
+		const uint32_t choices[] = {word,
+					    extremes[word % 2],
+					    extremes[word % 6],
+					    one_extreme,
+					    word % 4 == 0 ? word : one_extreme,
+					    i == 0 ? word % 3 : 0};
+
+		out[i] = choices[style];
+	}
+	if (subject->bound == NULL) {
+		return;
+	}
+
+	const size_t limbs = subject->bound->limbs;
+	ioe_limb *top = out + subject->words - limbs;
+
+	while (!ioe_mp_is_less(top, subject->bound->m, limbs)) {
+		ioe_mp_sub(top, top, subject->bound->m, limbs);
+	}
+	/* Half the time, mirror it to just below the modulus. */
+	if (random_word() % 2 == 0 && !ioe_mp_is_zero(top, limbs)) {
+		ioe_mp_sub(top, subject->bound->m, top, limbs);
+	}
+}
+
+static void compare(const struct subject *subject)
+{
+	for (int round = 0; round < ROUNDS; round++) {
+		ioe_limb inputs[2][WORDS_MAX + GUARD_WORDS] = {0};
+		ioe_limb expected[WORDS_MAX + GUARD_WORDS];
+		ioe_limb actual[WORDS_MAX + GUARD_WORDS];
+		/* The output is apart, is a, is b, or is both. */
+		const int overlap = subject->in_place ? round % 4 : 0;
+
+		draw(inputs[0], subject);
+		draw(inputs[1], subject);
+		memcpy(expected, inputs[overlap / 2], sizeof(expected));
+		memcpy(actual, expected, sizeof(actual));
+
+		subject->portable(expected, overlap & 1 ? expected : inputs[0],
+				  overlap & 2 ? expected : inputs[1]);
+		subject->assembly(actual, overlap & 1 ? actual : inputs[0],
+				  overlap & 2 ? actual : inputs[1]);
+		board_require(memcmp(expected, actual, sizeof(actual)) == 0, subject->name);
+	}
+	board_print(subject->name);
+	board_print("\n");
+}
+
+static void compare_lookup(void)
+{
+	static ioe_limb table[IOE_LOOKUP_ENTRIES * WORDS_MAX];
+
+	fixture_fill(&seed, (uint8_t *)table, sizeof(table));
+	for (size_t stride = IOE_LOOKUP_LIMBS; stride <= WORDS_MAX; stride += IOE_LOOKUP_LIMBS) {
+		for (ioe_limb index = 0; index < IOE_LOOKUP_ENTRIES; index++) {
+			ioe_limb expected[IOE_LOOKUP_LIMBS + GUARD_WORDS] = {0};
+			ioe_limb actual[IOE_LOOKUP_LIMBS + GUARD_WORDS] = {0};
+
+			portable_lookup(expected, table, stride, index);
+			ioe_lookup(actual, table, stride, index);
+			board_require(memcmp(expected, actual, sizeof(actual)) == 0, "lookup");
+		}
+	}
+	board_print("lookup\n");
+}
+
+int main(void)
+{
+	for (size_t i = 0; i < sizeof(subjects) / sizeof(subjects[0]); i++) {
+		compare(&subjects[i]);
+	}
+	compare_lookup();
+	return 0;
+}

@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Bare-metal firmware in Renode."""
+
+import re
+import subprocess
+from collections import defaultdict
+
+import pytest
+
+from ioe.checkout import BUILD, ROOT, ToolError
+from ioe.end_to_end import EXPECTED_VERDICTS, run_end_to_end
+from ioe.renode import run_firmware
+from model import cls, gsc
+from model.wire import Identity
+
+SENSOR = "samples/baremetal/sensor.elf"
+STEPS = [
+    "Enrolment: success",
+    "Signed reading: success",
+    "Tampered reading: forged or altered",
+    "Anonymous report: success",
+    "Tampered report: forged or altered",
+    "Trace: success",
+    "Revoked member: sender is revoked",
+]
+CORES = [("cortex-m4", "nrf52840.repl"), ("cortex-m33", "cortex-m33.repl")]
+
+
+@pytest.mark.parametrize(("preset", "platform"), CORES)
+def test_every_assembly_kernel_matches_the_portable_one(preset, platform):
+    compared = run_firmware(BUILD / preset / "tests/firmware/kernels.elf", platform=platform)
+    declared = re.findall(r"^void ioe_", (ROOT / "module/arch/kernels.h").read_text(), re.M)
+    assert len(set(compared)) == len(declared)
+
+
+def test_the_host_verifies_and_opens_what_the_firmware_sent_unless_it_is_altered():
+    def repeat_with_damage(sent):
+        damaged = [
+            line[:-1] + ("1" if line.endswith("0") else "0")
+            for line in sent
+            if line.split()[1] in ("reading", "report")
+        ]
+        return [*sent, *damaged[:2], "send report 2g", "send weather 00", "noise"]
+
+    transcript = run_end_to_end(channel=repeat_with_damage)
+    assert transcript.device == STEPS
+    assert transcript.gateway == [
+        *EXPECTED_VERDICTS,
+        "Refused reading: forged or altered",
+        "Refused report: forged or altered",
+        "Refused report: invalid encoding",
+        "Refused weather: wrong kind of object",
+    ]
+
+
+@pytest.mark.parametrize(("preset", "platform"), CORES)
+def test_the_model_accepts_what_the_firmware_sent(preset, platform):
+    receiver_key, destination_key = gsc.receiver_keygen(bytes(32))
+    lines = run_firmware(BUILD / preset / SENSOR, platform=platform, provisioning=destination_key)
+    sent = {w[1]: bytes.fromhex(w[2]) for w in map(str.split, lines) if w[0] == "send"}
+    signed = sent["authority"], sent["public-key"], sent["signature"], b"", sent["reading"]
+    assert cls.verify(*signed) == Identity(b"sensor-7")
+    assert gsc.unsigncrypt(sent["group"], [], receiver_key, b"", sent["report"]) == b"21.5 C"
+
+
+def test_firmware_that_fails_is_reported():
+    with pytest.raises(ToolError, match="failed: wrong kind of object"):
+        run_firmware(BUILD / "cortex-m4" / SENSOR, provisioning=b"")
+
+
+def test_counts_are_exact_and_do_not_depend_on_secrets():
+    counts = defaultdict(list)
+    for line in run_firmware(BUILD / "cortex-m4/tests/firmware/instruction_counts.elf"):
+        _, op, instructions, _ = line.split()
+        counts[op].append(int(instructions))
+
+    short, long = counts["spin"]
+    assert 2000 <= short <= 2004
+    assert long - short == 2_000_000
+
+    constant = {op for op, seen in counts.items() if len(seen) == 3 and len(set(seen)) == 1}
+    assert constant >= {"cls.p256.setup", "cls.p256.sign"} | {op for op in counts if "gsc." in op}
+    # Verification is public and takes short cuts, which shows that a difference would be seen.
+    assert "cls.p256.verify" not in constant
+
+
+def output_of(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def test_the_library_needs_no_heap_and_exports_only_its_own_names():
+    symbols = output_of("arm-none-eabi-nm", "-g", BUILD / "cortex-m4/module/libioe.a")
+    assert not re.search(r"\b(malloc|calloc|realloc|free)$", symbols, re.M)
+    defined = re.findall(r"^[0-9a-f]+ \w (\S+)$", symbols, re.M)
+    assert "ioe_cls_sign" in defined
+    assert [name for name in defined if not name.startswith("ioe_")] == []
+
+
+@pytest.mark.parametrize("part", ["CLS", "GSC_SEND", "GSC"])
+def test_flash_is_as_published_and_no_ram_is_static(part):
+    def sizes(name):
+        elf = BUILD / f"cortex-m4/tests/firmware/size_{name}.elf"
+        return map(int, output_of("arm-none-eabi-size", elf).splitlines()[1].split()[:3])
+
+    flash, data, bss = (a - b for a, b in zip(sizes(part), sizes("NOTHING"), strict=True))
+    published = re.search(
+        rf"`size_{part}` *\| *([\d,]+)", (ROOT / "docs/benchmarks.md").read_text()
+    )
+    assert flash == pytest.approx(int(published[1].replace(",", "")), rel=0.03)
+    assert (data, bss) == (0, 0)

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: Apache-2.0
+import subprocess
+
+from ioe.checkout import BUILD
+
+REPORTED = 99
+
+
+def valgrind(*arguments):
+    program = BUILD / "valgrind/tests/host/constant_time"
+    command = ["valgrind", "--quiet", f"--error-exitcode={REPORTED}", program, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def test_no_branch_or_address_depends_on_a_secret():
+    result = valgrind()
+    assert (result.returncode, result.stderr, result.stdout) == (0, "", "")
+
+
+def test_a_planted_leak_is_reported():
+    assert valgrind("--leak").returncode == REPORTED

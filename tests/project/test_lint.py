@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Formatters, linters and the type checker, on every file that git knows or would add."""
+
+import json
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from ioe.checkout import BUILD, ROOT
+
+# The first of these builds that compiles a file gives clang-tidy its flags.
+PRESETS = ["sanitize", "sanitize-mbedtls", "valgrind", "host", "cortex-m4", "cortex-m4-peers"]
+NEEDS_ZEPHYR = ("module/service/", "tests/zephyr/")
+
+
+def run(*command):
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+
+
+def complaints(*command):
+    result = run(*command)
+    return "" if result.returncode == 0 else result.stdout + result.stderr or "failed"
+
+
+def files(*patterns):
+    found = run("git", "ls-files", "-co", "--exclude-standard", *patterns).stdout.split()
+    assert found
+    return [name for name in found if (ROOT / name).exists()]
+
+
+def test_clang_format():
+    sources = files("*.c", "*.cc", "*.h", "*.inc")
+    assert not complaints("clang-format", "--dry-run", "--Werror", *sources)
+
+
+@pytest.mark.parametrize("tool", ["ruff check", "ruff format --check", "mypy --strict"])
+def test_python(tool):
+    assert not complaints(sys.executable, "-m", *tool.split())
+
+
+def test_clang_tidy():
+    preset_of = {}
+    for preset in reversed(PRESETS):
+        commands = json.loads((BUILD / preset / "compile_commands.json").read_text())
+        preset_of |= {Path(command["file"]).resolve(): preset for command in commands}
+    search_path = run("arm-none-eabi-gcc", "-xc", "-E", "-v", "/dev/null").stderr
+    newlib = re.search(r"(\S+)\nEnd of search list", search_path)[1]
+
+    def tidy(name):
+        preset = preset_of.get(ROOT / name)
+        if preset is None:
+            # Zephyr samples use nothing but the C library and our headers.
+            flags = [name, "--", "-Imodule/include"]
+        elif preset.startswith("cortex"):
+            target = ["--extra-arg=--target=arm-none-eabi", f"--extra-arg=-isystem{newlib}"]
+            flags = ["-p", BUILD / preset, *target, "--extra-arg=-Wno-unknown-attributes", name]
+        else:
+            flags = ["-p", BUILD / preset, name]
+        return complaints("clang-tidy", "--quiet", *flags)
+
+    sources = [name for name in files("*.c", "*.cc") if not name.startswith(NEEDS_ZEPHYR)]
+    with ThreadPoolExecutor(2) as pool:
+        found = "".join(pool.map(tidy, sources))
+    assert not found, found
+
+
+def test_includes_run_one_way():
+    allowed = {
+        "include": (),
+        "arch": ("arch",),
+        "wire": ("wire", "arch"),
+        "backends": ("backends", "arch", "relic", "mbedtls", "psa"),
+        "schemes": ("schemes", "wire", "backends", "arch"),
+        "service": ("zephyr",),
+    }
+    layers = "|".join({name for names in allowed.values() for name in names})
+    for name in files("module/*.c", "module/*.h", "module/*.inc"):
+        used = re.findall(rf'#include [<"]({layers})[/_]', (ROOT / name).read_text())
+        assert set(used) <= set(allowed[Path(name).parts[1]]), name

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The demonstration's results, as a short table and as a self-contained page."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from tabulate import tabulate
+
+from ioe import measurements, network
+from ioe.end_to_end import Transcript
+from ioe.measurements import Row
+from ioe.network import Outcome
+
+TITLES = {"none": "unprotected", "cls": "signed (cls)", "gsc": "signcrypted (gsc)"}
+ACTIVE_STATES = ("processor", "transmit", "receive")
+HEADERS = ["readings", "bytes", "M instr. to send", "accepted", "latency, ms", "mJ to send"]
+
+
+def summary(figures: dict[str, Row], outcomes: list[Outcome]) -> list[list[str]]:
+    def cells(outcome: Outcome) -> list[str]:
+        op = network.COSTS[outcome.scheme].get("protectCost")
+        return [
+            TITLES[outcome.scheme],
+            f"{outcome.message_bytes:.0f}",
+            f"{figures[op].instructions / 1e6:.2f}" if op else "-",
+            f"{outcome.accepted}/{outcome.sent}",
+            f"{outcome.median_latency * 1e3:.1f}",
+            f"{outcome.sensor_joules_per_reading(*ACTIVE_STATES) * 1e3:.2f}",
+        ]
+
+    return [cells(outcome) for outcome in outcomes]
+
+
+def text(figures: dict[str, Row], outcomes: list[Outcome]) -> str:
+    alignment = ["left"] + ["right"] * (len(HEADERS) - 1)
+    return (
+        tabulate(summary(figures, outcomes), HEADERS, disable_numparse=True, colalign=alignment)
+        + "\n\nInstructions are counted. Latency (median) and energy are modelled, at an assumed "
+        f"{measurements.ASSUMED_CYCLES_PER_INSTRUCTION} cycles an instruction."
+    )
+
+
+def html(transcript: Transcript, figures: dict[str, Row], outcomes: list[Outcome]) -> str:
+    energy = {
+        TITLES[outcome.scheme]: {
+            state: outcome.sensor_joules_per_reading(state) * 1e3 for state in ACTIVE_STATES
+        }
+        for outcome in outcomes
+    }
+    templates = Environment(loader=PackageLoader("ioe"), autoescape=True, undefined=StrictUndefined)
+    return templates.get_template("report.html").render(
+        headers=HEADERS,
+        summary=summary(figures, outcomes),
+        energy=energy,
+        most_energy=max(sum(parts.values()) for parts in energy.values()),
+        states=ACTIVE_STATES,
+        transcript=transcript,
+        figures=figures.values(),
+        network=network,
+        measurements=measurements,
+    )
