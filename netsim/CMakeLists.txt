@@ -14,7 +14,7 @@ add_executable(star
   model/sensor-application.cc
   scenarios/star.cc
 )
-target_compile_features(star PRIVATE cxx_std_17)
+set_target_properties(star PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 # The simulation takes a moment; optimising ns-3's headers would take far longer.
 target_compile_options(star PRIVATE -O0 -g0)
 target_include_directories(star PRIVATE model)

@@ -22,8 +22,18 @@ CHECK_MAIN_STACK(CONFIG_IOE_CLS, IOE_CLS_STACK_SIZE);
 CHECK_MAIN_STACK(CONFIG_IOE_GSC, IOE_GSC_SEND_STACK_SIZE);
 CHECK_MAIN_STACK(CONFIG_IOE_GSC_VERIFY, IOE_GSC_STACK_SIZE);
 
-#if defined(CONFIG_IOE_NEEDS_MBEDTLS) && defined(CONFIG_MBEDTLS_ENABLE_HEAP)
-BUILD_ASSERT(CONFIG_MBEDTLS_HEAP_SIZE >= 8192,
-	     "CONFIG_MBEDTLS_HEAP_SIZE must be at least 8192 for CONFIG_IOE_CURVE_MBEDTLS and "
-	     "CONFIG_IOE_SYMMETRIC_PSA");
+#define MBEDTLS_HEAP_NEEDED 8192
+
+/* A size of -1 means all the RAM that is left. */
+#define CHECK_HEAP(option)                                                                         \
+	BUILD_ASSERT(!IS_ENABLED(CONFIG_IOE_NEEDS_MBEDTLS) || (option) < 0 ||                      \
+			     (option) >= MBEDTLS_HEAP_NEEDED,                                      \
+		     #option                                                                       \
+		     " is too small for CONFIG_IOE_CURVE_MBEDTLS or CONFIG_IOE_SYMMETRIC_PSA: "    \
+		     "make it at least " STRINGIFY(MBEDTLS_HEAP_NEEDED))
+
+#if defined(CONFIG_MBEDTLS_ENABLE_HEAP)
+CHECK_HEAP(CONFIG_MBEDTLS_HEAP_SIZE);
+#elif defined(CONFIG_COMMON_LIBC_MALLOC)
+CHECK_HEAP(CONFIG_COMMON_LIBC_MALLOC_ARENA_SIZE);
 #endif

@@ -62,7 +62,7 @@ def test_wide_arithmetic(library):
 @pytest.mark.parametrize("name", ["ioe_p256_order", "ioe_pairing_order"])
 def test_wide_bytes_become_a_nonzero_scalar(library, name):
     m, _ = MODULI[name]
-    for value in (*samples(2**512, 50), m, m * m, m << 256):
+    for value in (*samples(2**512 - 1, 50), 2**512 - 1, m, m * m, m << 256):
         out = Memory(32)
         library.raw("ioe_scalar_from_wide", library.symbol(name), out, Memory(value.to_bytes(64)))
         assert int.from_bytes(out.read(), "little") == (value % m or 1)

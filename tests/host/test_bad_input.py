@@ -241,7 +241,9 @@ def test_working_in_place_is_refused(cls, gsc):
         out = Output(size)
         ctypes.memmove(out.address, data, len(data))
         alias = type(
-            "Alias", (), {"arguments": lambda _: [ctypes.c_void_p(out.address), len(data)]}
+            "Alias",
+            (),
+            {"arguments": lambda _: [ctypes.c_void_p(out.address), ctypes.c_size_t(len(data))]},
         )
         return out, alias()
 

@@ -51,7 +51,7 @@ def constants() -> str:
     return f"""#include "backends/pairing/relic/constants.h"
 
 _Static_assert(IOE_G1_COMB_BLOCKS == {COMB_BLOCKS} && IOE_G1_COMB_SPACING == {COMB_SPACING},
-	       "pairing.h and its generator disagree");
+	"pairing.h and its generator disagree");
 
 {FIELD.define("ioe_fp381_field")}
 {ORDER.define("ioe_pairing_order")}

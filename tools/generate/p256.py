@@ -25,7 +25,7 @@ def constants() -> str:
     return f"""#include "backends/curve/native/p256.h"
 
 _Static_assert(P256_COMB_BLOCKS == {COMB_BLOCKS} && P256_COMB_SPACING == {COMB_SPACING},
-	       "p256.h and its generator disagree");
+	"p256.h and its generator disagree");
 
 const p256_element ioe_p256_b = {FIELD.montgomery(B)};
 const struct p256_affine ioe_p256_comb[] =
