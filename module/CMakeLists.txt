@@ -10,22 +10,24 @@ endif()
 set(IOE_MODULE_DIR ${CMAKE_CURRENT_SOURCE_DIR})
 include(generate.cmake)
 
+# Both build at -O2, where the published speeds and stack sizes hold.
 if(COMMAND zephyr_library_named)
   zephyr_library_named(ioe)
   zephyr_include_directories(include)
+  # Unlike target_compile_options(), this comes after the application's own -O flag.
+  zephyr_library_compile_options(-O2)
   add_subdirectory(service)
 else()
   add_library(ioe STATIC)
   target_include_directories(ioe PUBLIC include)
   # RELIC's files hold functions that we never reach and whose callees we do not build.
-  target_compile_options(ioe PRIVATE -ffunction-sections -fdata-sections)
+  target_compile_options(ioe PRIVATE -O2 -ffunction-sections -fdata-sections)
   target_link_options(ioe INTERFACE LINKER:--gc-sections)
 endif()
 
 target_include_directories(ioe PRIVATE .)
-# The published speeds and stack sizes hold at -O2, whatever the application chooses. The opaque
-# public structs are read through other types.
-target_compile_options(ioe PRIVATE -O2 -fno-strict-aliasing)
+# The opaque public structs are read through other types.
+target_compile_options(ioe PRIVATE -fno-strict-aliasing)
 
 add_subdirectory(arch)
 add_subdirectory(backends)

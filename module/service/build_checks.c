@@ -8,6 +8,10 @@
 #include <ioe/cls.h>
 #include <ioe/gsc.h>
 
+#if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
+#error "module/CMakeLists.txt must build the library at -O2, which the stack sizes assume"
+#endif
+
 /* For the kernel's entry, an exception frame and a small main(). */
 #define MAIN_RESERVE 512
 

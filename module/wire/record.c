@@ -24,16 +24,12 @@ static uint32_t checksum(const uint8_t *data, size_t len)
 	return ~crc;
 }
 
-int ioe_output_check(const uint8_t *out, size_t *len, size_t needed)
+int ioe_output_check(const uint8_t *out, const size_t *len, size_t needed)
 {
 	if (len == NULL || (out == NULL && *len > 0)) {
 		return IOE_ERR_ARGUMENT;
 	}
-	if (*len < needed) {
-		*len = needed;
-		return IOE_ERR_BUFFER;
-	}
-	return 0;
+	return *len < needed ? IOE_ERR_BUFFER : 0;
 }
 
 size_t ioe_record_write(uint8_t *out, enum ioe_type type, uint8_t suite,

@@ -47,8 +47,11 @@ struct ioe_field {
 	(const struct ioe_field[]){__VA_ARGS__},                                                   \
 		sizeof((const struct ioe_field[]){__VA_ARGS__}) / sizeof(struct ioe_field)
 
-/* Checks a caller's output before any work. If it is short, *len becomes `needed`. */
-int ioe_output_check(const uint8_t *out, size_t *len, size_t needed);
+/*
+ * Checks a caller's output before any work. It does not report the size needed through *len: a
+ * sender could then inflate the capacity that a receive loop passes next time.
+ */
+int ioe_output_check(const uint8_t *out, const size_t *len, size_t needed);
 
 /* Writes a whole record into a checked output and returns its length. */
 size_t ioe_record_write(uint8_t *out, enum ioe_type type, uint8_t suite,

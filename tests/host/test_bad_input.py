@@ -3,6 +3,7 @@
 
 import ctypes
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -63,7 +64,7 @@ def test_any_damage_is_refused(default_library, name):
         assert read(flipped(data, bit)) != "OK", f"bit {bit}"
 
 
-def test_a_short_output_is_refused_with_the_size_needed(cls, gsc):
+def test_a_short_output_is_refused_and_an_exact_one_is_filled(cls, gsc):
     rng, signer, roomy = Rng(RANDOM), cls.signer(C.key), lambda: Output(256)
     member, to = gsc.member(G.member_key), gsc.destination(G.destination_key)
     group, identity = gsc.group(G.group_key), identity_memory(SENSOR)
@@ -82,7 +83,7 @@ def test_a_short_output_is_refused_with_the_size_needed(cls, gsc):
         for size, result in ((len(expected) - 1, "BUFFER"), (len(expected), "OK")):
             out = Output(size)
             assert outcome(cls.call, name, *(out if a is ... else a for a in arguments)) == result
-            assert out.length.value == len(expected)
+            assert out.length.value == size
 
 
 def test_published_sizes_fit_the_largest_objects():
@@ -236,29 +237,39 @@ def test_a_failed_load_keeps_the_loaded_key(cls, gsc):
         assert loaded.read() == before
 
 
-def test_working_in_place_is_refused(cls, gsc):
-    def holding(data, size):
-        out = Output(size)
+def test_an_output_may_not_overlap_an_input_or_another_output(cls, gsc):
+    def holding(data):
+        """One buffer as an output with a length, as one without, and as an input."""
+        out = Output(400)
         ctypes.memmove(out.address, data, len(data))
-        alias = type(
-            "Alias",
-            (),
-            {"arguments": lambda _: [ctypes.c_void_p(out.address), ctypes.c_size_t(len(data))]},
-        )
-        return out, alias()
+        pointer = ctypes.c_void_p(out.address)
+        bare = SimpleNamespace(arguments=lambda: [pointer])
+        same = SimpleNamespace(arguments=lambda: [pointer, ctypes.c_size_t(len(data))])
+        return {"out": out, "bare": bare, "same": same}
 
+    rng, identity, group = Rng(RANDOM), identity_memory(SENSOR), gsc.group(G.group_key)
     member, to = gsc.member(G.member_key), gsc.destination(G.destination_key)
-    out, same = holding(READING, 400)
-    assert (
-        outcome(gsc.call, "ioe_gsc_signcrypt", member, Rng(RANDOM), out, to, AD, same) == "ARGUMENT"
-    )
-    out, same = holding(G.message, 400)
-    group = gsc.group(G.group_key)
-    assert (
-        outcome(gsc.call, "ioe_gsc_unsigncrypt", group, out, G.receiver_key, AD, same) == "ARGUMENT"
-    )
-    out, same = holding(C.pending, 400)
-    assert outcome(cls.call, "ioe_cls_accept", out, same, C.response) == "ARGUMENT"
+    for contents, name, *arguments in (
+        (b"", "ioe_cls_setup", rng, "out", "out", 1),
+        (b"", "ioe_cls_request", rng, "out", "out", C.authority, b"a"),
+        (C.master_key, "ioe_cls_issue", rng, "out", "same", C.request, identity),
+        (C.pending, "ioe_cls_accept", "out", "same", C.response),
+        (C.response, "ioe_cls_accept", "out", C.pending, "same"),
+        (b"", "ioe_gsc_setup", rng, "bare", "bare"),
+        (b"", "ioe_gsc_receiver_keygen", rng, "bare", "bare"),
+        (b"", "ioe_gsc_join", rng, "bare", "bare", G.manager_key, identity),
+        (G.manager_key, "ioe_gsc_join", rng, "bare", Memory(124), "same", identity),
+        (G.manager_key, "ioe_gsc_join", rng, Memory(183), "bare", "same", identity),
+        (G.roster_entry, "ioe_gsc_revoke", "bare", "same"),
+        (READING, "ioe_gsc_signcrypt", member, rng, "out", to, AD, "same"),
+        (AD, "ioe_gsc_signcrypt", member, rng, "out", to, "same", READING),
+        (G.message, "ioe_gsc_unsigncrypt", group, "out", G.receiver_key, AD, "same"),
+        (G.receiver_key, "ioe_gsc_unsigncrypt", group, "out", "same", AD, G.message),
+    ):
+        views = holding(contents)
+        values = (views[a] if isinstance(a, str) else a for a in arguments)
+        assert outcome(cls.call, name, *values) == "ARGUMENT", name
+        assert views["out"].read().startswith(contents)
 
 
 def test_every_error_has_its_own_text(default_library):

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 import pytest
 
-from host.binding import outcome
+from host.binding import ERRORS, outcome
 from host.points import BAD_G1, BAD_G2
 from host.scenarios import AD, READING, SENSOR, STUCK, flipped, replaced, run_gsc
 from model import gsc as model
@@ -49,12 +49,16 @@ def test_tracing_and_revocation_single_out_one_member(gsc):
         model.unsigncrypt(FLEET.group_key, revocations, FLEET.receiver_key, AD, messages[1])
 
 
-def test_revocation_list_says_when_it_is_full(gsc):
-    second = gsc.revoke(gsc.join(STUCK, FLEET.manager_key, Identity(b"b"))[1])
+def test_a_full_revocation_list_fails_closed(gsc):
+    key, entry = gsc.join(STUCK, FLEET.manager_key, Identity(b"b"))
     group = gsc.group(FLEET.group_key, [FLEET.revocation] * 2, slots=1)
-    assert outcome(gsc.call, "ioe_gsc_group_revoke", group, second) == "FULL"
     assert outcome(gsc.call, "ioe_gsc_group_revoke", group, OTHER.revocation) == "MISMATCH"
     assert outcome(gsc.open, group, FLEET.receiver_key, AD, FLEET.message) == "REVOKED"
+
+    message = gsc.signcrypt(STUCK, key, FLEET.destination_key, AD, READING)
+    assert outcome(gsc.open, group, FLEET.receiver_key, AD, message) == "OK"
+    assert ERRORS[-gsc.library.raw("ioe_gsc_group_revoke", group, gsc.revoke(entry))] == "FULL"
+    assert outcome(gsc.open, group, FLEET.receiver_key, AD, message) == "FULL"
 
 
 def test_tracing_refuses_what_it_cannot_vouch_for(gsc):
@@ -151,3 +155,13 @@ def test_a_stuck_generator_never_repeats_a_nonce(gsc):
         t2 = g**s2 * decode(fields[0]) ** e
         nonces |= {fields[0], (s1 - e * int.from_bytes(ID)) % ORDER, t2.encode()}
     assert len(nonces) == 15
+
+
+def test_a_published_id_and_a_stuck_generator_do_not_reveal_r(gsc):
+    """Otherwise whoever saw a revocation could test guesses at that member's past plaintexts."""
+    without_credential = record(model.MEMBER_KEY, ID, g.encode(), GROUP_P)
+    real, recomputed = (
+        gsc.signcrypt(STUCK, key, FLEET.destination_key, AD, READING)
+        for key in (FLEET.member_key, without_credential)
+    )
+    assert model.message_fields(real)[0] != model.message_fields(recomputed)[0]

@@ -63,7 +63,7 @@ def encrypt(r, gr, pk_w, ad, plaintext):
 def signcrypt(random, member_key, destination_key, ad, plaintext):
     id_, sk, P = fields_of(MEMBER_KEY, member_key, SCALAR, G1, G2)
     (pk_w,) = fields_of(DESTINATION_KEY, destination_key, G1)
-    seed = H.hash("seed", id_, random, P, HEADER, ad, pk_w, plaintext)
+    seed = H.hash("seed", id_, sk, random, P, HEADER, ad, pk_w, plaintext)
     r, rho1, rho2 = (H.scalar(label, seed) for label in ("r", "rho1", "rho2"))
     gr, A, id_ = g**r, decode(sk) ** r, H.decode(id_)
     return prove(P, gr, A, A**-id_, id_, r, rho1, rho2, ad, *encrypt(r, gr, pk_w, ad, plaintext))

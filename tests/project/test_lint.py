@@ -2,6 +2,7 @@
 """Formatters, linters and the type checker, on every file that git knows or would add."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -65,6 +66,20 @@ def test_clang_tidy():
     sources = [name for name in files("*.c", "*.cc") if not name.startswith(NEEDS_ZEPHYR)]
     with ThreadPoolExecutor(2) as pool:
         found = "".join(pool.map(tidy, sources))
+    assert not found, found
+
+
+def test_clang_tidy_on_files_that_include_zephyr(tmp_path):
+    build = os.environ.get("IOE_ZEPHYR_BUILD")
+    if not build:
+        pytest.skip(
+            "needs Zephyr: set IOE_ZEPHYR_BUILD to a native_sim build of tests/zephyr/schemes"
+        )
+    database = (Path(build) / "compile_commands.json").read_text()
+    gcc_only = r"-fno-(reorder-functions|defer-pop|printf-return-value|freestanding)|--param=\S+"
+    (tmp_path / "compile_commands.json").write_text(re.sub(gcc_only, "", database))
+    sources = [name for name in files("*.c") if name.startswith(NEEDS_ZEPHYR)]
+    found = complaints("clang-tidy", "--quiet", "-p", tmp_path, *sources)
     assert not found, found
 
 

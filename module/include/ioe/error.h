@@ -16,7 +16,7 @@ extern "C" {
 
 /** A null pointer, an object that is not loaded, overlapping buffers or an invalid name. */
 #define IOE_ERR_ARGUMENT    (-EINVAL)
-/** An output buffer is too short. Its length argument now holds the size needed. */
+/** An output buffer is too short. */
 #define IOE_ERR_BUFFER      (-ENOBUFS)
 /** An input is truncated, has trailing bytes or is above a stated limit. */
 #define IOE_ERR_LENGTH      (-EMSGSIZE)

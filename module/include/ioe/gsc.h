@@ -40,7 +40,7 @@ extern "C" {
 
 /** A loaded member key with its multiplication table. Secret: ioe_wipe() it when done. */
 struct ioe_gsc_member {
-	uint64_t opaque[401];
+	uint64_t opaque[407];
 };
 
 /** A receiver's public key, loaded for sending to. */
@@ -75,6 +75,8 @@ int ioe_gsc_setup(const struct ioe_rng *rng, uint8_t manager_key[IOE_GSC_MANAGER
  * @param member_key   Secret. Deliver it over a confidential, authenticated channel.
  * @param roster_entry Secret. Store it before delivering the key: without it the member can
  *                     be neither traced nor revoked.
+ * @param identity     Labels the entry only. No receiver sees it, so nothing enforces its
+ *                     rights or expiry: to end a membership, revoke it.
  */
 int ioe_gsc_join(const struct ioe_rng *rng, uint8_t member_key[IOE_GSC_MEMBER_KEY_SIZE],
 		 uint8_t roster_entry[IOE_GSC_ROSTER_ENTRY_SIZE], const uint8_t *manager_key,
@@ -143,7 +145,10 @@ int ioe_gsc_group_load(struct ioe_gsc_group *group, struct ioe_gsc_revoked *revo
 /**
  * Refuses a member from now on. Applying a revocation again changes nothing.
  *
- * @retval IOE_ERR_FULL     No slot is free, so the member is still accepted.
+ * A revocation is not signed: it must have come from the manager over a trusted channel.
+ *
+ * @retval IOE_ERR_FULL     No slot is free. Rather than accept that member, the group then
+ *                          refuses every message until it is loaded again with more slots.
  * @retval IOE_ERR_MISMATCH The revocation is for another group.
  */
 int ioe_gsc_group_revoke(struct ioe_gsc_group *group, const uint8_t *revocation,
@@ -156,6 +161,7 @@ int ioe_gsc_group_revoke(struct ioe_gsc_group *group, const uint8_t *revocation,
  * @retval IOE_ERR_FORGED   Not from this group, or the message or associated data differ.
  * @retval IOE_ERR_REVOKED  From a revoked member.
  * @retval IOE_ERR_RECEIVER Authentic, but for another receiver.
+ * @retval IOE_ERR_FULL     The group could not take a revocation.
  */
 int ioe_gsc_unsigncrypt(const struct ioe_gsc_group *group, uint8_t *plaintext,
 			size_t *plaintext_len, const uint8_t *receiver_key, size_t receiver_key_len,

@@ -8,9 +8,11 @@
  * - Whatever is stored or sent is a byte string (docs/formats.md). A `*_load()` call checks
  *   such bytes once and fills a working object. Never store a working object.
  * - An output whose size varies has a `size_t *` after it: the buffer's size on entry, the
- *   length written on success.
- * - A call that fails changes no key and no working object, and releases no plaintext.
- * - There is no global state. Threads may share any object that a call takes as `const`.
+ *   length written on success. Set it again before each call.
+ * - A call that fails releases no plaintext and changes no key or working object, except that
+ *   a gsc group remembers a revocation that it had no room for.
+ * - With the default backends there is no global state, and threads may share any object that
+ *   a call takes as `const`.
  */
 
 #ifndef IOE_KEYS_H_

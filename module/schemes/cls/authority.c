@@ -21,6 +21,7 @@ static int setup(struct secrets *secret, const struct ioe_rng *rng, uint8_t *mas
 
 	IOE_TRY(ioe_output_check(master_key, master_key_len, IOE_FRAME_SIZE + s.len + M.len));
 	IOE_TRY(ioe_output_check(authority, authority_len, IOE_FRAME_SIZE + M.len));
+	IOE_TRY(ioe_outputs_check(master_key, *master_key_len, authority, *authority_len));
 
 	IOE_TRY(ioe_random_key(&suite->domain, rng, &secret->s, "master"));
 	IOE_TRY(ioe_cls_public_point(suite, M_bytes, &secret->s));
@@ -122,6 +123,9 @@ int ioe_cls_issue(const struct ioe_rng *rng, uint8_t *response, size_t *response
 			       (struct ioe_field){request, request_len}));
 	IOE_TRY(ioe_output_check(response, response_len,
 				 IOE_FRAME_SIZE + e.id.len + e.X.len + e.s.len));
+	if (ioe_overlaps(response, *response_len, master_key, master_key_len)) {
+		return IOE_ERR_ARGUMENT;
+	}
 
 	int err = issue(&secret, rng, PK, &e);
 

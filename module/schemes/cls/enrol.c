@@ -40,6 +40,7 @@ int ioe_cls_request(const struct ioe_rng *rng, uint8_t *pending, size_t *pending
 
 	IOE_TRY(ioe_output_check(pending, pending_len, request_size + suite->scalar_size));
 	IOE_TRY(ioe_output_check(request, request_len, request_size));
+	IOE_TRY(ioe_outputs_check(pending, *pending_len, request, *request_len));
 
 	int err = choose_secret(&x, suite, rng, X);
 

@@ -61,6 +61,7 @@ int ioe_gsc_group_revoke(struct ioe_gsc_group *group, const uint8_t *revocation,
 		}
 	}
 	if (state->revoked_count == state->capacity) {
+		state->overflowed = true;
 		return IOE_ERR_FULL;
 	}
 	*revoked_id(state, state->revoked_count++) = id;
@@ -145,6 +146,9 @@ int ioe_gsc_check_not_revoked(const struct gsc_group *group, const struct gsc_me
 {
 	struct gsc_sender_test test;
 
+	if (group->overflowed) {
+		return IOE_ERR_FULL;
+	}
 	if (group->revoked_count == 0) {
 		return 0;
 	}

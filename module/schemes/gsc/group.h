@@ -9,6 +9,8 @@
 
 struct gsc_group {
 	uint32_t loaded;
+	/* A revocation found no slot, so the list can no longer vouch for anyone. */
+	bool overflowed;
 	struct ioe_gsc_revoked *revoked;
 	size_t capacity;
 	size_t revoked_count;

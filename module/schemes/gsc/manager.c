@@ -17,9 +17,8 @@ int ioe_gsc_setup(const struct ioe_rng *rng, uint8_t manager_key[IOE_GSC_MANAGER
 		uint8_t bytes[GSC_SCALAR_SIZE];
 	} secret;
 
-	if (manager_key == NULL || group_key == NULL) {
-		return IOE_ERR_ARGUMENT;
-	}
+	IOE_TRY(ioe_outputs_check(manager_key, IOE_GSC_MANAGER_KEY_SIZE, group_key,
+				  IOE_GSC_GROUP_KEY_SIZE));
 	IOE_TRY(ioe_random_key(&ioe_gsc_domain, rng, &secret.s, "manager"));
 	ioe_g2_mul(&secret.point, &ioe_g2_generator, &secret.s);
 	ioe_g2_encode(P, &secret.point);
@@ -71,8 +70,9 @@ int ioe_gsc_join(const struct ioe_rng *rng, uint8_t member_key[IOE_GSC_MEMBER_KE
 	struct ioe_reader reader;
 	struct credential c;
 
-	if (member_key == NULL || roster_entry == NULL ||
-	    ioe_overlaps(member_key, IOE_GSC_MEMBER_KEY_SIZE, manager_key, manager_key_len) ||
+	IOE_TRY(ioe_outputs_check(member_key, IOE_GSC_MEMBER_KEY_SIZE, roster_entry,
+				  IOE_GSC_ROSTER_ENTRY_SIZE));
+	if (ioe_overlaps(member_key, IOE_GSC_MEMBER_KEY_SIZE, manager_key, manager_key_len) ||
 	    ioe_overlaps(roster_entry, IOE_GSC_ROSTER_ENTRY_SIZE, manager_key, manager_key_len)) {
 		return IOE_ERR_ARGUMENT;
 	}

@@ -10,6 +10,7 @@ struct member {
 	uint32_t loaded;
 	struct ioe_scalar id;
 	uint8_t P[IOE_G2_SIZE];
+	uint8_t sk_bytes[IOE_G1_SIZE];
 	struct ioe_g1_table sk;
 };
 
@@ -52,6 +53,7 @@ int ioe_gsc_member_load(struct ioe_gsc_member *member, const uint8_t *member_key
 	if (err == 0) {
 		state->id = s.id;
 		memcpy(state->P, P, sizeof(state->P));
+		memcpy(state->sk_bytes, sk, sizeof(state->sk_bytes));
 		ioe_g1_table_build(&state->sk, &s.sk);
 		state->loaded = IOE_LOADED;
 	}
@@ -95,7 +97,10 @@ struct sending {
 	struct ioe_g1 points[2];
 };
 
-/* The seed hashes all that e does, so even a stuck generator never gives one nonce two e's. */
+/*
+ * The seed hashes all that e does, so even a stuck generator never gives one nonce two e's. It
+ * takes sk as well as id, because a revocation publishes id.
+ */
 static int derive_nonces(struct sending *s, const struct ioe_rng *rng, const uint8_t *header)
 {
 	const struct ioe_field seed = {s->seed, sizeof(s->seed)};
@@ -103,9 +108,10 @@ static int derive_nonces(struct sending *s, const struct ioe_rng *rng, const uin
 	IOE_TRY(ioe_random(rng, s->random));
 	ioe_scalar_encode(&ioe_pairing_order, s->id, &s->member->id);
 	IOE_TRY(ioe_hash(&ioe_gsc_domain, s->seed, "seed",
-			 IOE_FIELDS({s->id, sizeof(s->id)}, {s->random, sizeof(s->random)},
-				    {s->member->P, IOE_G2_SIZE}, {header, IOE_HEADER_SIZE}, s->ad,
-				    {s->to->pk_w, IOE_G1_SIZE}, s->plaintext)));
+			 IOE_FIELDS({s->id, sizeof(s->id)}, {s->member->sk_bytes, IOE_G1_SIZE},
+				    {s->random, sizeof(s->random)}, {s->member->P, IOE_G2_SIZE},
+				    {header, IOE_HEADER_SIZE}, s->ad, {s->to->pk_w, IOE_G1_SIZE},
+				    s->plaintext)));
 	IOE_TRY(ioe_hash_to_scalar(&ioe_gsc_domain, &s->r, "r", &seed, 1));
 	IOE_TRY(ioe_hash_to_scalar(&ioe_gsc_domain, &s->rho1, "rho1", &seed, 1));
 	return ioe_hash_to_scalar(&ioe_gsc_domain, &s->rho2, "rho2", &seed, 1);

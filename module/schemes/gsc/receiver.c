@@ -13,9 +13,8 @@ int ioe_gsc_receiver_keygen(const struct ioe_rng *rng,
 		uint8_t bytes[GSC_SCALAR_SIZE];
 	} s;
 
-	if (receiver_key == NULL || destination_key == NULL) {
-		return IOE_ERR_ARGUMENT;
-	}
+	IOE_TRY(ioe_outputs_check(receiver_key, IOE_GSC_RECEIVER_KEY_SIZE, destination_key,
+				  IOE_GSC_DESTINATION_KEY_SIZE));
 	IOE_TRY(ioe_random_key(&ioe_gsc_domain, rng, &s.sk_w, "receiver"));
 	ioe_g1_table_mul(&s.point, &ioe_g1_generator_table, &s.sk_w);
 	ioe_g1_encode(pk_w, &s.point);

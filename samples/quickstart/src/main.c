@@ -103,6 +103,7 @@ static void anonymous_report(const struct ioe_identity *identity)
 	printf("Opened \"%.*s\" from an anonymous member\n", (int)opened_len, opened);
 
 	report[report_len - 1] ^= 1;
+	opened_len = sizeof(opened);
 	expect_refusal("Tampered report",
 		       ioe_gsc_unsigncrypt(&group, opened, &opened_len, receiver, sizeof(receiver),
 					   NULL, 0, report, report_len));
@@ -115,6 +116,7 @@ static void anonymous_report(const struct ioe_identity *identity)
 	check(ioe_gsc_revoke(revocation, roster + position * IOE_GSC_ROSTER_ENTRY_SIZE,
 			     IOE_GSC_ROSTER_ENTRY_SIZE));
 	check(ioe_gsc_group_revoke(&group, revocation, sizeof(revocation)));
+	opened_len = sizeof(opened);
 	expect_refusal("Revoked member",
 		       ioe_gsc_unsigncrypt(&group, opened, &opened_len, receiver, sizeof(receiver),
 					   NULL, 0, report, report_len));
