@@ -26,6 +26,10 @@ else()
   target_sources(ioe PRIVATE symmetric/small/aes.c symmetric/small/gcm.c symmetric/small/sha256.c)
 endif()
 
+if(CONFIG_IOE_BLS)
+  target_sources(ioe PRIVATE symmetric/hkdf.c symmetric/xmd.c)
+endif()
+
 if(CONFIG_IOE_NEEDS_MBEDTLS)
   target_link_libraries(ioe PUBLIC mbedTLS)
 endif()

@@ -44,7 +44,7 @@ static inline bool ioe_overlaps(const uint8_t *a, size_t a_len, const uint8_t *b
 	       ((uintptr_t)a - (uintptr_t)b < b_len || (uintptr_t)b - (uintptr_t)a < a_len);
 }
 
-/* For calls that write two records. */
+/* For two outputs, or for an output and the key that it must not overwrite. */
 static inline int ioe_outputs_check(const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len)
 {
 	return a == NULL || b == NULL || ioe_overlaps(a, a_len, b, b_len) ? IOE_ERR_ARGUMENT : 0;

@@ -16,15 +16,22 @@ int ioe_random(const struct ioe_rng *rng, uint8_t out[IOE_RANDOM_SIZE])
 	return 0;
 }
 
+int ioe_random_seed(const struct ioe_rng *rng, uint8_t out[IOE_RANDOM_SIZE])
+{
+	int err = ioe_random(rng, out);
+
+	if (err == 0 && ioe_reveal(ioe_bytes_equal(out, out + 1, IOE_RANDOM_SIZE - 1))) {
+		err = IOE_ERR_RANDOM;
+	}
+	return err;
+}
+
 int ioe_random_key(const struct ioe_domain *domain, const struct ioe_rng *rng,
 		   struct ioe_scalar *key, const char *label)
 {
 	uint8_t random[IOE_RANDOM_SIZE];
-	int err = ioe_random(rng, random);
+	int err = ioe_random_seed(rng, random);
 
-	if (err == 0 && ioe_reveal(ioe_bytes_equal(random, random + 1, sizeof(random) - 1))) {
-		err = IOE_ERR_RANDOM;
-	}
 	if (err == 0) {
 		err = ioe_hash_to_scalar(domain, key, label, IOE_FIELDS({random, sizeof(random)}));
 	}

@@ -12,7 +12,10 @@
 /* For nonces, which also hash a key and all inputs, and so survive a generator that repeats. */
 int ioe_random(const struct ioe_rng *rng, uint8_t out[IOE_RANDOM_SIZE]);
 
-/* A new secret key. Nothing else protects it, so a generator stuck on one byte is refused. */
+/* For a new secret key. Nothing else protects it, so a generator stuck on one byte is refused. */
+int ioe_random_seed(const struct ioe_rng *rng, uint8_t out[IOE_RANDOM_SIZE]);
+
+/* A key from such a seed. */
 int ioe_random_key(const struct ioe_domain *domain, const struct ioe_rng *rng,
 		   struct ioe_scalar *key, const char *label);
 

@@ -5,6 +5,7 @@
 #include <zephyr/sys/util.h>
 #include <zephyr/toolchain.h>
 
+#include <ioe/bls.h>
 #include <ioe/cls.h>
 #include <ioe/gsc.h>
 
@@ -22,6 +23,7 @@
 		     ": make it at least " STRINGIFY(needed) " + " STRINGIFY(                      \
 			     MAIN_RESERVE) ", or set CONFIG_IOE_CALLED_FROM_MAIN=n")
 
+CHECK_MAIN_STACK(CONFIG_IOE_BLS, IOE_BLS_STACK_SIZE);
 CHECK_MAIN_STACK(CONFIG_IOE_CLS, IOE_CLS_STACK_SIZE);
 CHECK_MAIN_STACK(CONFIG_IOE_GSC, IOE_GSC_SEND_STACK_SIZE);
 CHECK_MAIN_STACK(CONFIG_IOE_GSC_VERIFY, IOE_GSC_STACK_SIZE);

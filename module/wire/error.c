@@ -34,7 +34,9 @@ const char *ioe_strerror(int result)
 	case IOE_ERR_RECEIVER:
 		return "encrypted to another receiver";
 	case IOE_ERR_MISMATCH:
-		return "belongs to another name, authority or group";
+		return "belongs to another name, suite or group";
+	case IOE_ERR_REPEATED:
+		return "repeated message";
 	case IOE_ERR_NOT_FOUND:
 		return "sender not in the roster";
 	case IOE_ERR_FULL:

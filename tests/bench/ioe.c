@@ -100,6 +100,7 @@ int main(void)
 	measure_row("pairing.init", find_context, NULL);
 	measure_steps(fixture_cls_steps);
 	measure_steps(fixture_gsc_steps);
+	measure_steps(fixture_bls_steps);
 	measure_revocation();
 	measure_pairing();
 	return 0;

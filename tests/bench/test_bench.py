@@ -15,6 +15,8 @@ CEILINGS = {
     "pairing.init": 1_000,
     "pairing.pair": 14_000_000,
     "gsc.signcrypt": 16_000_000,
+    "bls.sign": 4_000_000,
+    "bls.verify": 17_000_000,
 }
 
 

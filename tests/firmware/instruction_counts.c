@@ -38,6 +38,7 @@ int main(void)
 		seed = i;
 		measure_steps(fixture_cls_steps);
 		measure_steps(fixture_gsc_steps);
+		measure_steps(fixture_bls_steps);
 	}
 	return 0;
 }

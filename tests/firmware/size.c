@@ -2,6 +2,7 @@
 
 /* Refers to every public function of one part of the library, so that the linker keeps it. */
 
+#include <ioe/bls.h>
 #include <ioe/cls.h>
 #include <ioe/gsc.h>
 
@@ -34,6 +35,16 @@ int main(void)
 	KEEP(ioe_gsc_group_load);
 	KEEP(ioe_gsc_group_revoke);
 	KEEP(ioe_gsc_unsigncrypt);
+#endif
+#ifdef BLS
+	KEEP(ioe_bls_keygen);
+	KEEP(ioe_bls_public_key);
+	KEEP(ioe_bls_prove_possession);
+	KEEP(ioe_bls_sign);
+	KEEP(ioe_bls_peer_load);
+	KEEP(ioe_bls_verify);
+	KEEP(ioe_bls_aggregate);
+	KEEP(ioe_bls_verify_aggregate);
 #endif
 	return 0;
 }

@@ -79,7 +79,9 @@ def test_counts_are_exact_and_do_not_depend_on_secrets():
     assert long - short == 2_000_000
 
     constant = {op for op, seen in counts.items() if len(seen) == 3 and len(set(seen)) == 1}
-    assert constant >= {"cls.p256.setup", "cls.p256.sign"} | {op for op in counts if "gsc." in op}
+    assert constant >= {"cls.p256.setup", "cls.p256.sign"} | {
+        op for op in counts if op.startswith(("gsc.", "bls."))
+    }
     # Verification is public and takes short cuts, which shows that a difference would be seen.
     assert "cls.p256.verify" not in constant
 
@@ -96,7 +98,7 @@ def test_the_library_needs_no_heap_and_exports_only_its_own_names():
     assert [name for name in defined if not name.startswith("ioe_")] == []
 
 
-@pytest.mark.parametrize("part", ["CLS", "GSC_SEND", "GSC"])
+@pytest.mark.parametrize("part", ["CLS", "GSC_SEND", "GSC", "BLS"])
 def test_flash_is_as_published_and_no_ram_is_static(part):
     def sizes(name):
         elf = BUILD / f"cortex-m4/tests/firmware/size_{name}.elf"

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """The public API with the model's signatures, so that tests can put the two side by side."""
 
+import struct
+
 from host.binding import IDENTITY, Memory, Output, Rng, identity_memory, read_identity
 
 ROOMY = 256
@@ -120,3 +122,43 @@ class Gsc:
         revocation = Memory(47)
         self.call("ioe_gsc_revoke", revocation, roster_entry)
         return revocation.read()
+
+
+class Bls:
+    def __init__(self, library):
+        self.library, self.call = library, library.call
+
+    def _make(self, size, name, *inputs):
+        out = Memory(size)
+        self.call(name, out, *inputs)
+        return out.read()
+
+    def keygen(self, random):
+        secret_key = Memory(32)
+        self.call("ioe_bls_keygen", Rng(random), secret_key)
+        return secret_key.read()
+
+    def public_key(self, secret_key):
+        return self._make(96, "ioe_bls_public_key", secret_key)
+
+    def prove_possession(self, secret_key):
+        return self._make(48, "ioe_bls_prove_possession", secret_key)
+
+    def sign(self, suite, secret_key, message):
+        return self._make(48, "ioe_bls_sign", suite, secret_key, message)
+
+    def aggregate(self, signatures):
+        return self._make(48, "ioe_bls_aggregate", b"".join(signatures))
+
+    def peer(self, suite, public_key, proof=b""):
+        peer = self.library.new("ioe_bls_peer")
+        self.call("ioe_bls_peer_load", peer, suite, public_key, proof)
+        return peer
+
+    def verify(self, peer, signature, message):
+        self.call("ioe_bls_verify", peer, signature, message)
+
+    def verify_aggregate(self, aggregate, claims):
+        held = [(peer, Memory(message)) for peer, message in claims]
+        array = b"".join(struct.pack("PPN", p.address, m.address, m.size) for p, m in held)
+        self.call("ioe_bls_verify_aggregate", aggregate, Memory(array), len(claims))

@@ -27,6 +27,7 @@ ERRORS = {
     errno.EACCES: "REVOKED",
     errno.ENXIO: "RECEIVER",
     errno.EPERM: "MISMATCH",
+    errno.EALREADY: "REPEATED",
     errno.ENOENT: "NOT_FOUND",
     errno.ENOSPC: "FULL",
     errno.EIO: "RANDOM",

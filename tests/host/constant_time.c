@@ -37,7 +37,8 @@ static int run_steps(const struct fixture_step *step)
 int main(int argc, char *argv[])
 {
 	if (run_steps(fixture_cls_steps) != 0 || run_steps(fixture_gsc_steps) != 0 ||
-	    fixture_gsc_revoke_another(&fleet) != 0 || fixture_gsc_unsigncrypt(&fleet) != 0) {
+	    run_steps(fixture_bls_steps) != 0 || fixture_gsc_revoke_another(&fleet) != 0 ||
+	    fixture_gsc_unsigncrypt(&fleet) != 0) {
 		return 1;
 	}
 	/* Shows that the marks reach the keys, and that a leak would be seen. */

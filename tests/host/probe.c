@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include <ioe/bls.h>
 #include <ioe/cls.h>
 #include <ioe/gsc.h>
 
@@ -12,6 +13,7 @@
 
 #define EXPORT_SIZE(type) const size_t probe_sizeof_##type = sizeof(struct type)
 
+EXPORT_SIZE(ioe_bls_peer);
 EXPORT_SIZE(ioe_cls_signer);
 EXPORT_SIZE(ioe_cls_peer);
 EXPORT_SIZE(ioe_cls_verifier);

@@ -6,8 +6,10 @@ import json
 from random import Random
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from host.binding import ERRORS, UNWRITTEN, Memory
+from host.binding import ERRORS, UNWRITTEN, Memory, outcome
 from host.scenarios import flipped
 
 
@@ -59,3 +61,35 @@ def test_wycheproof_aes_gcm(library, public_vectors):
         valid = case["result"] == "valid"
         assert open_sealed(library, key, nonce, ad, c + tag) == (plaintext if valid else None)
         assert (seal(library, key, nonce, ad, plaintext) == c + tag) == valid
+
+
+def test_hkdf_agrees_with_openssl(library):
+    rng = Random(3)
+    for length, salt_length in ((1, 0), (32, 32), (33, 64), (8160, 1)):
+        out, salt, secret, info = Memory(length), *map(rng.randbytes, (salt_length, 40, 70))
+        library.call("ioe_hkdf", out, length, salt, secret, info)
+        assert out.read() == HKDF(SHA256(), length, salt, info).derive(secret)
+
+
+def test_wycheproof_hkdf(library, public_vectors):
+    groups = json.loads(public_vectors("wycheproof/hkdf_sha256_test.json"))["testGroups"]
+    assert groups
+    for case in (case for group in groups for case in group["tests"]):
+        out = Memory(case["size"])
+        salt, secret, info = (bytes.fromhex(case[name]) for name in ("salt", "ikm", "info"))
+        if len(salt) > 64:
+            assert outcome(library.call, "ioe_hkdf", out, out.size, salt, secret, info) == "LENGTH"
+            # As HMAC does with a long key.
+            salt = hashlib.sha256(salt).digest()
+        result = outcome(library.call, "ioe_hkdf", out, out.size, salt, secret, info)
+        assert result == ("OK" if case["result"] == "valid" else "LENGTH")
+        assert result != "OK" or out.read().hex() == case["okm"]
+
+
+def test_rfc_9380_expand_message(library, public_vectors):
+    document = json.loads(public_vectors("rfc9380/expand_message_xmd_sha256.json"))
+    assert document["tests"]
+    for case in document["tests"]:
+        out, tag = Memory(int(case["len_in_bytes"], 16)), Memory(document["DST"].encode() + b"\0")
+        library.call("ioe_expand_message", out, out.size // 32, tag, case["msg"].encode())
+        assert out.read().hex() == case["uniform_bytes"]

@@ -20,7 +20,7 @@ def configure(folder, *options):
     ("options", "named"),
     [
         (["CONFIG_IOE_ARITH_CORTEX_M=ON"], "CONFIG_IOE_ARITH_CORTEX_M"),
-        (["CONFIG_IOE_CLS=OFF", "CONFIG_IOE_GSC=OFF"], "CONFIG_IOE_CLS"),
+        (["CONFIG_IOE_CLS=OFF", "CONFIG_IOE_GSC=OFF", "CONFIG_IOE_BLS=OFF"], "CONFIG_IOE_CLS"),
         (["CONFIG_IOE_CLS=OFF", "CONFIG_IOE_CURVE_MBEDTLS=ON"], "CONFIG_IOE_CURVE_MBEDTLS"),
         (["IOE_RELIC_DIR=nowhere"], "IOE_RELIC_DIR"),
         (["CONFIG_IOE_SYMMETRIC_PSA=ON", "IOE_MBEDTLS_DIR=nowhere"], "IOE_MBEDTLS_DIR"),
@@ -36,9 +36,9 @@ def test_an_impossible_choice_names_its_option(tmp_path, options, named):
     ("options", "present", "absent"),
     [
         (
-            ["CONFIG_IOE_GSC=OFF", "IOE_RELIC_DIR=nowhere"],
+            ["CONFIG_IOE_GSC=OFF", "CONFIG_IOE_BLS=OFF", "IOE_RELIC_DIR=nowhere"],
             "ioe_cls_sign",
-            ["gsc", "relic", "fp381"],
+            ["gsc", "bls", "relic", "fp381"],
         ),
         (
             ["CONFIG_IOE_CLS=OFF", "CONFIG_IOE_GSC_VERIFY=OFF"],

@@ -37,6 +37,7 @@ size_t fixture_stack_limit(const struct fixture_step *step)
 		[FIXTURE_CLS] = IOE_CLS_STACK_SIZE,
 		[FIXTURE_GSC_SEND] = IOE_GSC_SEND_STACK_SIZE,
 		[FIXTURE_GSC] = IOE_GSC_STACK_SIZE,
+		[FIXTURE_BLS] = IOE_BLS_STACK_SIZE,
 	};
 
 	return limits[step->stack];
@@ -231,5 +232,76 @@ const struct fixture_step fixture_gsc_steps[] = {
 	{"gsc.signcrypt", gsc_signcrypt, FIXTURE_GSC_SEND},
 	{"gsc.unsigncrypt", fixture_gsc_unsigncrypt, FIXTURE_GSC},
 	{"gsc.trace", gsc_trace, FIXTURE_GSC},
+	{0},
+};
+
+static int bls_keygen(struct fixture *f)
+{
+	return ioe_bls_keygen(f->rng, f->bls.secret_key);
+}
+
+static int bls_public_key(struct fixture *f)
+{
+	return ioe_bls_public_key(f->bls.public_key, WHOLE(f->bls.secret_key));
+}
+
+static int bls_prove_possession(struct fixture *f)
+{
+	return ioe_bls_prove_possession(f->bls.proof, WHOLE(f->bls.secret_key));
+}
+
+static int bls_peer_load(struct fixture *f)
+{
+	return ioe_bls_peer_load(&f->bls.peer, IOE_BLS_BASIC, WHOLE(f->bls.public_key), NULL, 0);
+}
+
+static int bls_peer_load_with_proof(struct fixture *f)
+{
+	return ioe_bls_peer_load(&f->bls.peer, IOE_BLS_POP, WHOLE(f->bls.public_key),
+				 WHOLE(f->bls.proof));
+}
+
+static int bls_sign(struct fixture *f)
+{
+	return ioe_bls_sign(f->bls.signature, IOE_BLS_POP, WHOLE(f->bls.secret_key),
+			    WHOLE(f->message));
+}
+
+static int bls_verify(struct fixture *f)
+{
+	return ioe_bls_verify(&f->bls.peer, WHOLE(f->bls.signature), WHOLE(f->message));
+}
+
+/* One signer stands for all ten: the arithmetic takes the same time for any points. */
+static int bls_aggregate(struct fixture *f)
+{
+	static uint8_t signatures[FIXTURE_SIGNERS][IOE_BLS_SIGNATURE_SIZE];
+
+	for (size_t i = 0; i < FIXTURE_SIGNERS; i++) {
+		memcpy(signatures[i], WHOLE(f->bls.signature));
+	}
+	return ioe_bls_aggregate(f->bls.aggregate, (const uint8_t *)signatures, sizeof(signatures));
+}
+
+static int bls_verify_aggregate(struct fixture *f)
+{
+	static struct ioe_bls_claim claims[FIXTURE_SIGNERS];
+
+	for (size_t i = 0; i < FIXTURE_SIGNERS; i++) {
+		claims[i] = (struct ioe_bls_claim){&f->bls.peer, WHOLE(f->message)};
+	}
+	return ioe_bls_verify_aggregate(WHOLE(f->bls.aggregate), claims, FIXTURE_SIGNERS);
+}
+
+const struct fixture_step fixture_bls_steps[] = {
+	{"bls.keygen", bls_keygen, FIXTURE_BLS},
+	{"bls.public_key", bls_public_key, FIXTURE_BLS},
+	{"bls.prove_possession", bls_prove_possession, FIXTURE_BLS},
+	{"bls.peer_load", bls_peer_load, FIXTURE_BLS},
+	{"bls.peer_load_with_proof", bls_peer_load_with_proof, FIXTURE_BLS},
+	{"bls.sign", bls_sign, FIXTURE_BLS},
+	{"bls.verify", bls_verify, FIXTURE_BLS},
+	{"bls.aggregate", bls_aggregate, FIXTURE_BLS},
+	{"bls.verify_aggregate", bls_verify_aggregate, FIXTURE_BLS},
 	{0},
 };

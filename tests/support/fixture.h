@@ -5,6 +5,7 @@
 #ifndef FIXTURE_H_
 #define FIXTURE_H_
 
+#include <ioe/bls.h>
 #include <ioe/cls.h>
 #include <ioe/gsc.h>
 
@@ -50,17 +51,30 @@ struct gsc_fixture {
 	struct ioe_gsc_revoked revoked[FIXTURE_REVOKED_MAX];
 };
 
+#define FIXTURE_SIGNERS 10
+
+struct bls_fixture {
+	uint8_t secret_key[IOE_BLS_SECRET_KEY_SIZE];
+	uint8_t public_key[IOE_BLS_PUBLIC_KEY_SIZE];
+	uint8_t proof[IOE_BLS_SIGNATURE_SIZE];
+	uint8_t signature[IOE_BLS_SIGNATURE_SIZE];
+	uint8_t aggregate[IOE_BLS_SIGNATURE_SIZE];
+	struct ioe_bls_peer peer;
+};
+
 struct fixture {
 	const struct ioe_rng *rng;
 	uint8_t message[FIXTURE_MESSAGE_SIZE];
 	struct cls_fixture cls;
 	struct gsc_fixture gsc;
+	struct bls_fixture bls;
 };
 
 enum fixture_stack {
 	FIXTURE_CLS,
 	FIXTURE_GSC_SEND,
 	FIXTURE_GSC,
+	FIXTURE_BLS,
 };
 
 /* One public call, which needs the steps before it. It returns 0 only for the right result. */
@@ -74,6 +88,7 @@ struct fixture_step {
 /* Each list ends with a null name. */
 extern const struct fixture_step fixture_cls_steps[];
 extern const struct fixture_step fixture_gsc_steps[];
+extern const struct fixture_step fixture_bls_steps[];
 
 size_t fixture_stack_limit(const struct fixture_step *step);
 

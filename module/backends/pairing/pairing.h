@@ -57,6 +57,9 @@ void ioe_g1_negate(struct ioe_g1 *out, const struct ioe_g1 *p);
 ioe_limb ioe_g1_equal(const struct ioe_g1 *p, const struct ioe_g1 *q);
 void ioe_g1_mul(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_scalar *k);
 
+/* RFC 9380's hash to G1. Only the symmetric backend can make it fail. */
+int ioe_g1_hash(struct ioe_g1 *out, const char *tag, const uint8_t *message, size_t len);
+
 int ioe_g2_decode(struct ioe_g2 *out, const uint8_t in[IOE_G2_SIZE]);
 void ioe_g2_encode(uint8_t out[IOE_G2_SIZE], const struct ioe_g2 *p);
 void ioe_g2_add(struct ioe_g2 *out, const struct ioe_g2 *p, const struct ioe_g2 *q);
@@ -75,5 +78,20 @@ void ioe_pairing(struct ioe_gt *out, const struct ioe_g1 *const p[], const struc
 /* Whether pair(p1, q1) = pair(p2, q2), for public points. */
 bool ioe_pairings_equal(const struct ioe_g1 *p1, const struct ioe_g2 *q1, const struct ioe_g1 *p2,
 			const struct ioe_g2 *q2);
+
+/* A product of any number of pairings of public points, computed two at a time. */
+struct ioe_pairing_product {
+	struct ioe_gt value;
+	bool has_value;
+	bool has_waiting;
+	struct ioe_g1 waiting_p;
+	struct ioe_g2 waiting_q;
+};
+
+void ioe_pairing_product_start(struct ioe_pairing_product *product, const struct ioe_g1 *p,
+			       const struct ioe_g2 *q);
+void ioe_pairing_product_include(struct ioe_pairing_product *product, const struct ioe_g1 *p,
+				 const struct ioe_g2 *q);
+bool ioe_pairing_product_is_one(struct ioe_pairing_product *product);
 
 #endif /* IOE_BACKENDS_PAIRING_PAIRING_H_ */

@@ -21,6 +21,14 @@ void ioe_sha256_update(struct ioe_sha256 *hash, const uint8_t *data, size_t len)
 /* Reports a failure of any step, and wipes the state. Every start needs a finish. */
 int ioe_sha256_finish(struct ioe_sha256 *hash, uint8_t digest[IOE_SHA256_SIZE]);
 
+/* HKDF-SHA-256. IOE_ERR_LENGTH for a salt above 64 bytes or an output above 255 digests. */
+int ioe_hkdf(uint8_t *out, size_t len, const uint8_t *salt, size_t salt_len, const uint8_t *secret,
+	     size_t secret_len, const uint8_t *info, size_t info_len);
+
+/* RFC 9380's expand_message_xmd, for whole digests and a tag of at most 255 bytes. */
+int ioe_expand_message(uint8_t *out, uint8_t blocks, const char *tag, const uint8_t *message,
+		       size_t message_len);
+
 struct ioe_aead_key {
 	uint8_t key[IOE_AES_KEY_SIZE];
 	uint8_t nonce[IOE_AEAD_NONCE_SIZE];

@@ -40,8 +40,10 @@ extern "C" {
 #define IOE_ERR_REVOKED     (-EACCES)
 /** Authentic, but encrypted to another receiver. */
 #define IOE_ERR_RECEIVER    (-ENXIO)
-/** Valid objects that do not belong together: another name, authority or group. */
+/** Valid objects that do not belong together: another name, suite or group. */
 #define IOE_ERR_MISMATCH    (-EPERM)
+/** Messages that must be distinct are not. */
+#define IOE_ERR_REPEATED    (-EALREADY)
 /** The sender is not in the roster. */
 #define IOE_ERR_NOT_FOUND   (-ENOENT)
 /** The storage that the caller lent has no free slot. */

@@ -10,6 +10,9 @@ tests:
   ioe.schemes.gsc:
     extra_configs:
       - CONFIG_IOE_GSC=y
+  ioe.schemes.bls:
+    extra_configs:
+      - CONFIG_IOE_BLS=y
   ioe.schemes.portable:
     extra_configs:
       - CONFIG_IOE_CLS=y
@@ -19,5 +22,6 @@ tests:
     extra_configs:
       - CONFIG_IOE_CLS=y
       - CONFIG_IOE_GSC=y
+      - CONFIG_IOE_BLS=y
       - CONFIG_IOE_CURVE_MBEDTLS=y
       - CONFIG_IOE_SYMMETRIC_PSA=y

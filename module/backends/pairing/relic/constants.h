@@ -18,4 +18,12 @@ extern const ioe_fp ioe_g1_beta;
 extern const ioe_fp2 ioe_g2_psi_x;
 extern const ioe_fp2 ioe_g2_psi_y;
 
+/* From tools/generate/hash_to_g1.py. Polynomials have their lowest coefficient first. */
+struct ioe_g1_map {
+	ioe_fp z, root_of_minus_z, minus_b_over_a, b_over_za;
+	ioe_fp curve[4], kernel[6], x_numerator[12], y_numerator[16];
+};
+
+extern const struct ioe_g1_map ioe_g1_map;
+
 #endif /* IOE_BACKENDS_PAIRING_RELIC_CONSTANTS_H_ */

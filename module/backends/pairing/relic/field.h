@@ -25,6 +25,8 @@ ioe_limb ioe_fp_root(ioe_fp out, const ioe_fp a);
 ioe_limb ioe_fp_is_larger_root(const ioe_fp a);
 ioe_limb ioe_fp_from_bytes(ioe_fp out, const uint8_t *in);
 void ioe_fp_to_bytes(uint8_t *out, const ioe_fp a);
+/* A mask. */
+ioe_limb ioe_fp_is_odd(const ioe_fp a);
 void ioe_fp_halve(ioe_fp out, const ioe_fp a);
 
 void ioe_fp2_add(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b);

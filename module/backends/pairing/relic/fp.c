@@ -92,6 +92,14 @@ ioe_limb ioe_fp_is_larger_root(const ioe_fp a)
 	return larger;
 }
 
+ioe_limb ioe_fp_is_odd(const ioe_fp a)
+{
+	ioe_fp plain;
+
+	to_plain(plain, a);
+	return ioe_mask(plain[0] & 1);
+}
+
 ioe_limb ioe_fp_from_bytes(ioe_fp out, const uint8_t *in)
 {
 	ioe_mp_from_bytes(out, IOE_FP381_LIMBS, in, IOE_FP_SIZE);

@@ -34,3 +34,12 @@ static ioe_limb in_subgroup(const point *p)
 	ioe_wipe(images, sizeof(images));
 	return equal;
 }
+
+void ioe_g1_clear_cofactor(struct ioe_g1 *p)
+{
+	point multiple;
+
+	mul_by_z(&multiple, p);
+	ioe_g1_negate(&multiple, &multiple);
+	ioe_g1_add(p, p, &multiple);
+}

@@ -9,6 +9,8 @@
 
 void ioe_g1_double(struct ioe_g1 *out, const struct ioe_g1 *p);
 void ioe_g1_negate_if(struct ioe_g1 *p, ioe_limb mask);
+/* Multiplies by 1 - z, which takes any point of the curve into G1. */
+void ioe_g1_clear_cofactor(struct ioe_g1 *p);
 /* Infinity becomes (0, 0). Returns a mask that says so. */
 ioe_limb ioe_g1_to_affine(ioe_fp x, ioe_fp y, const struct ioe_g1 *p);
 

@@ -38,3 +38,47 @@ bool ioe_pairings_equal(const struct ioe_g1 *p1, const struct ioe_g2 *q1, const 
 		    (const struct ioe_g2 *[]){q1, q2}, 2);
 	return fp12_cmp_dig(product.tower, 1) == RLC_EQ;
 }
+
+void ioe_pairing_product_start(struct ioe_pairing_product *product, const struct ioe_g1 *p,
+			       const struct ioe_g2 *q)
+{
+	product->has_value = false;
+	product->has_waiting = false;
+	ioe_pairing_product_include(product, p, q);
+}
+
+/* Multiplies in the waiting pair, and the given one unless it is NULL. */
+static void absorb(struct ioe_pairing_product *product, const struct ioe_g1 *p,
+		   const struct ioe_g2 *q)
+{
+	struct ioe_gt factor;
+
+	ioe_pairing(&factor, (const struct ioe_g1 *[]){&product->waiting_p, p},
+		    (const struct ioe_g2 *[]){&product->waiting_q, q}, p != NULL ? 2 : 1);
+	if (product->has_value) {
+		fp12_mul(factor.tower, factor.tower, product->value.tower);
+	}
+	product->value = factor;
+	product->has_value = true;
+	product->has_waiting = false;
+}
+
+void ioe_pairing_product_include(struct ioe_pairing_product *product, const struct ioe_g1 *p,
+				 const struct ioe_g2 *q)
+{
+	if (product->has_waiting) {
+		absorb(product, p, q);
+		return;
+	}
+	product->waiting_p = *p;
+	product->waiting_q = *q;
+	product->has_waiting = true;
+}
+
+bool ioe_pairing_product_is_one(struct ioe_pairing_product *product)
+{
+	if (product->has_waiting) {
+		absorb(product, NULL, NULL);
+	}
+	return fp12_cmp_dig(product->value.tower, 1) == RLC_EQ;
+}

@@ -9,7 +9,7 @@
 
 #include "fixture.h"
 
-static K_THREAD_STACK_DEFINE(stack, IOE_GSC_STACK_SIZE + 2048);
+static K_THREAD_STACK_DEFINE(stack, MAX(IOE_GSC_STACK_SIZE, IOE_BLS_STACK_SIZE) + 2048);
 static struct k_thread thread;
 static struct fixture fleet = {.rng = &ioe_system_rng, .message = "a reading"};
 
@@ -46,6 +46,9 @@ ZTEST(ioe_schemes, test_every_call_works_within_its_published_stack)
 {
 	if (IS_ENABLED(CONFIG_IOE_CLS)) {
 		run_steps(fixture_cls_steps);
+	}
+	if (IS_ENABLED(CONFIG_IOE_BLS)) {
+		run_steps(fixture_bls_steps);
 	}
 	if (IS_ENABLED(CONFIG_IOE_GSC)) {
 		run_steps(fixture_gsc_steps);

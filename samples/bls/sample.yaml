@@ -1,0 +1,16 @@
+sample:
+  name: ioe-crypto BLS signatures
+  description: Three sensors sign one alarm, and a gateway checks a single signature
+tests:
+  ioe.bls:
+    tags: ioe
+    platform_allow:
+      - native_sim
+      - nrf52840dk_renode
+    harness: console
+    harness_config:
+      type: multi_line
+      ordered: true
+      regex:
+        - "3 sensors in 48 bytes: success"
+        - "With one signer left out: forged or altered"
