@@ -79,7 +79,9 @@ def test_clang_tidy_on_files_that_include_zephyr(tmp_path):
     gcc_only = r"-fno-(reorder-functions|defer-pop|printf-return-value|freestanding)|--param=\S+"
     (tmp_path / "compile_commands.json").write_text(re.sub(gcc_only, "", database))
     sources = [name for name in files("*.c") if name.startswith(NEEDS_ZEPHYR)]
-    found = complaints("clang-tidy", "--quiet", "-p", tmp_path, *sources)
+    found = complaints(
+        "clang-tidy", "--quiet", "--header-filter=/module/", "-p", tmp_path, *sources
+    )
     assert not found, found
 
 

@@ -9,7 +9,8 @@
 
 #include "fixture.h"
 
-static K_THREAD_STACK_DEFINE(stack, MAX(IOE_GSC_STACK_SIZE, IOE_BLS_STACK_SIZE) + 2048);
+/* Well above every published size, so that a call which exceeds its own is measured. */
+static K_THREAD_STACK_DEFINE(stack, 32768);
 static struct k_thread thread;
 static struct fixture fleet = {.rng = &ioe_system_rng, .message = "a reading"};
 
