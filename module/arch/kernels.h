@@ -24,6 +24,8 @@ extern const struct ioe_modulus ioe_p256_field;
 void ioe_p256_add(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
 void ioe_p256_sub(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
 void ioe_p256_mul(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
+void ioe_p256_sqr(ioe_limb *out, const ioe_limb *a);
+void ioe_p256_halve(ioe_limb *out, const ioe_limb *a);
 
 /* The BLS12-381 base field, with R = 2^384. Wide values have twice the limbs. */
 #define IOE_FP381_LIMBS IOE_LIMBS(384)

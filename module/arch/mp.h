@@ -51,6 +51,7 @@ void ioe_mod_add(ioe_limb *out, const ioe_limb *a, const ioe_limb *b,
 		 const struct ioe_modulus *mod);
 void ioe_mod_sub(ioe_limb *out, const ioe_limb *a, const ioe_limb *b,
 		 const struct ioe_modulus *mod);
+void ioe_mod_halve(ioe_limb *out, const ioe_limb *a, const struct ioe_modulus *mod);
 /* 1/a mod m for a prime m, and 0 for 0. Neither side is in Montgomery form. */
 void ioe_mod_invert(ioe_limb *out, const ioe_limb *a, const struct ioe_modulus *mod);
 

@@ -35,6 +35,8 @@ struct subject {
 #define ioe_p256_add            portable_p256_add
 #define ioe_p256_sub            portable_p256_sub
 #define ioe_p256_mul            portable_p256_mul
+#define ioe_p256_sqr            portable_p256_sqr
+#define ioe_p256_halve          portable_p256_halve
 #define ioe_fp381_add           portable_fp381_add
 #define ioe_fp381_sub           portable_fp381_sub
 #define ioe_fp381_add_wide      portable_fp381_add_wide
@@ -57,11 +59,14 @@ struct subject {
 #include "arch/portable/fp512.c"
 #include "arch/portable/lookup.c"
 #include "arch/portable/p256.c"
+#include "arch/portable/p256_square.c"
 /* NOLINTEND(bugprone-suspicious-include) */
 #undef ioe_lookup
 #undef ioe_p256_add
 #undef ioe_p256_sub
 #undef ioe_p256_mul
+#undef ioe_p256_sqr
+#undef ioe_p256_halve
 #undef ioe_fp381_add
 #undef ioe_fp381_sub
 #undef ioe_fp381_add_wide
@@ -96,7 +101,7 @@ static void portable_reduce(ioe_limb *out, const ioe_limb *a, const ioe_limb *un
 static ioe_limb m512[IOE_FP512_LIMBS];
 static struct ioe_modulus field512 = {.m = m512, .limbs = IOE_FP512_LIMBS};
 
-/* Gives both versions of a 512-bit kernel the common signature. */
+/* Gives both versions of any other kernel the common signature. */
 #define ADAPT_ONE(function, ...)                                                                   \
 	static void adapted_##function(ioe_limb *out, const ioe_limb *a, const ioe_limb *b)        \
 	{                                                                                          \
@@ -114,6 +119,8 @@ ADAPT(fp512_sub_wide, a, b, m512)
 ADAPT(fp512_reduce, copy, m512, field512.minus_inverse)
 ADAPT(fp512_reduce_sparse, copy, m512)
 ADAPT(sqr512, a)
+ADAPT(p256_sqr, a)
+ADAPT(p256_halve, a)
 
 #define BOTH(name)    #name, ioe_##name, portable_##name
 #define ADAPTED(name) #name, adapted_ioe_##name, adapted_portable_##name
@@ -122,6 +129,8 @@ static const struct subject subjects[] = {
 	{BOTH(p256_add), &ioe_p256_field, 8, IN_PLACE},
 	{BOTH(p256_sub), &ioe_p256_field, 8, IN_PLACE},
 	{BOTH(p256_mul), &ioe_p256_field, 8, IN_PLACE},
+	{ADAPTED(p256_sqr), &ioe_p256_field, 8, IN_PLACE},
+	{ADAPTED(p256_halve), &ioe_p256_field, 8, IN_PLACE},
 	{BOTH(fp381_add), &ioe_fp381_field, 12, IN_PLACE},
 	{BOTH(fp381_sub), &ioe_fp381_field, 12, IN_PLACE},
 	{BOTH(fp381_add_wide), &ioe_fp381_field, 24, IN_PLACE},

@@ -63,7 +63,8 @@ def multiple_of_g(curve, k):
 @each_curve
 def test_multiples_agree_with_openssl_or_the_model(library, curve):
     backend, rng, n = Backend(library, curve), Random(1), curve.n
-    edges = [1, 2, 3, 7, 8, 15, 16, 17, 2**128, 1 << n.bit_length() - 1, n // 2, n - 2, n - 1]
+    # For some k near 0 or n, the last addition is a doubling.
+    edges = [*range(1, 33), *range(n - 32, n), 2**128, 1 << n.bit_length() - 1, n // 2]
     base = 77 * curve.G
     for k in edges + [rng.randrange(1, n) for _ in range(30)]:
         expected = multiple_of_g(curve, k)

@@ -27,29 +27,29 @@ def p256_finish(asm: Assembly, value: Registers, mask: str) -> None:
     asm.chain("add", value, words, first=True)
 
 
-def p256_subtract_once(asm: Assembly, value: Registers, top: str) -> None:
-    """Brings top:value from below 2p to below p."""
+def p256_subtract_once(asm: Assembly, value: Registers, spare: str) -> None:
+    """Brings the value, with the carry flag above it, from below 2p to below p."""
+    asm(f"sbc {spare}, {spare}, {spare}")
     asm.chain("sub", value, ["#0xffffffff"] * 3 + ["#0"] * 3 + ["#1", "#0xffffffff"], first=True)
-    asm(f"sbc {top}, {top}, #0")
-    p256_finish(asm, value, top)
+    asm(f"adc {spare}, {spare}, #0")
+    p256_finish(asm, value, spare)
 
 
-def p256_reduce(asm: Assembly) -> list[str]:
-    """Montgomery reduction of the 16 words at sp; returns the registers of the result.
+def p256_reduce(asm: Assembly) -> None:
+    """Montgomery reduction of the 16 words at sp, into where the word after them points.
 
     As p = -1 mod 2^32, each quotient word q is a column's own total, and adding q * p adds q
     three columns up, q six up, and q * (2^32 - 1) seven up. The first carries through the
     flags, the others through one register each.
     """
-    column = registers("r0 r1 r2 r3 r4 r5 r6 r7")
-    one, ones, carry6, carry7, top = registers("r8 r9 r10 r11 r12")
-    asm(f"ldm sp, {listed(column)}", f"mov {one}, #1", f"mov {ones}, #0xffffffff")
+    # A column takes the register of the quotient word ten below, which is no longer needed.
+    column = registers("r2 r3 r4 r5 r6 r7 r8 r9 r0 r1 r2 r3 r4 r5 r6 r7")
+    one, ones, carry6, carry7 = registers("r10 r11 r12 lr")
+    asm(f"ldm sp, {listed(column[:8])}", f"mov {one}, #1", f"mov {ones}, #0xffffffff")
     asm.load([carry6, carry7], None)
     for i in range(3, 16):
-        if i >= 8:
-            # Quotient word i - 8 was last needed by the column before.
-            column.append(column[i - 8])
-            asm(f"ldr {column[i]}, {Array('sp', i)}")
+        if i >= 8 and i % 2 == 0:
+            asm.load(column[i : i + 2], Array("sp", i))
         if i <= 10:
             asm.chain("add", [column[i]], [column[i - 3]], first=i == 3)
         if i == 11:
@@ -59,9 +59,52 @@ def p256_reduce(asm: Assembly) -> list[str]:
         if 7 <= i <= 14:
             asm(f"umaal {column[i]}, {carry7}, {column[i - 7]}, {ones}")
     asm.chain("add", column[14:], [carry6, carry7], first=True)
-    asm(f"mov {top}, #0", f"adc {top}, {top}, #0")
-    p256_subtract_once(asm, column[8:], top)
-    return column[8:]
+    asm(f"ldr lr, {Array('sp', 16)}")
+    p256_subtract_once(asm, column[8:], "r12")
+    asm(f"stm lr, {listed(column[8:])}")
+
+
+def p256_square(asm: Assembly) -> None:
+    """Squares *r1 into the 16 words at sp, a column at a time, with the operand in registers.
+
+    A column starts with the high words of the one before. UMAAL merges two of its words and a
+    product into one, and UMULL adds one, so the right mix leaves a single word. The flags carry
+    its doubling, and a register carries the squares.
+    """
+    a = registers("r4 r5 r6 r7 r8 r9 r10 r11")
+    free, carry = registers("r0 r1 r2 r3 r12"), "lr"
+    zeros: list[str] = []
+    words: list[str] = []
+
+    def zero() -> str:
+        if not zeros:
+            zeros.append(free.pop())
+            asm(f"mov {zeros[0]}, #0")
+        return zeros[0]
+
+    asm(f"ldm r1, {listed(a)}", f"umull r0, {carry}, {a[0]}, {a[0]}", "str r0, [sp]")
+    for column in range(1, 15):
+        pairs = [(a[i], a[column - i]) for i in range(max(0, column - 7), (column + 1) // 2)]
+        if len(words) == len(pairs):
+            words.append(zero())
+            zeros.clear()
+        highs = []
+        for i, (left, right) in enumerate(pairs):
+            if len(words) < len(pairs) - i:
+                words.append(free.pop())
+                highs.append(free.pop())
+                asm(f"umull {words[-1]}, {highs[-1]}, {left}, {right}")
+            else:
+                highs.append(words.pop())
+                asm(f"umaal {words[-1]}, {highs[-1]}, {left}, {right}")
+        if column == 7:
+            free.append(a[0])
+        (word,), words = words, highs
+        root = zero() if column % 2 else a[column // 2]
+        asm.chain("add", [word], [word], first=column == 1)
+        asm(f"umaal {word}, {carry}, {root}, {root}", f"str {word}, {Array('sp', column)}")
+        free.append(word)
+    asm(f"adc {carry}, {carry}, #0", f"str {carry}, {Array('sp', 15)}")
 
 
 def p256() -> str:
@@ -74,7 +117,6 @@ def p256() -> str:
                 asm(f"ldm r2!, {listed(halves)}")
                 asm.chain(operation, value[i : i + 4], halves, first=i == 0)
             if operation == "add":
-                asm("mov r1, #0", "adc r1, r1, #0")
                 p256_subtract_once(asm, value, "r1")
             else:
                 asm("sbc r1, r1, r1")
@@ -89,8 +131,14 @@ def p256() -> str:
             addend = product.at(i) if i else None
             spare = registers("r0 r3 r12 lr")
             asm.multiply_add(product.at(i), window, factor, Array("r2"), addend, 8, spare)
-        result = p256_reduce(asm)
-        asm(f"ldr lr, {product.at(16)}", f"stm lr, {listed(result)}")
+        p256_reduce(asm)
+    with asm.function("ioe_p256_sqr", saved="r0, r4-r11", frame_words=16):
+        p256_square(asm)
+        p256_reduce(asm)
+    with asm.function("ioe_p256_halve"):
+        asm(f"ldm r1, {listed(value)}", f"sbfx r1, {value[0]}, #0, #1")
+        p256_finish(asm, value, "r1")
+        asm(*(f"rrxs {word}, {word}" for word in reversed(value)), f"stm r0, {listed(value)}")
     return str(asm)
 
 

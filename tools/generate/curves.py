@@ -4,7 +4,7 @@
 import re
 from dataclasses import dataclass
 
-from generate.tables import Curve, Modulus, Point, braces
+from generate.tables import COMB_TEETH, Curve, Modulus, Point, braces
 
 
 @dataclass(frozen=True)
@@ -14,8 +14,8 @@ class NamedCurve:
     order: Modulus
     b: int
     generator: Point
-    comb_blocks: int
-    comb_spacing: int
+    # For the small, default and fast tables. Each block is 16 points, and saves doublings.
+    comb_blocks: tuple[int, int, int]
 
     def moduli(self) -> str:
         return f"""#include "arch/mp.h"
@@ -23,19 +23,47 @@ class NamedCurve:
 {self.field.define(f"ioe_{self.name}_field")}
 {self.order.define(f"ioe_{self.name}_order")}"""
 
+    def first_wrap(self, blocks: int, spacing: int) -> int:
+        """The first addition of a comb after which some choice of signs gives infinity.
+
+        Flipping an entry's sign makes equal points opposite, so that finds both special cases.
+        """
+        order, bits = self.order.value, 0
+        block_bits = COMB_TEETH * spacing
+        teeth = sum(1 << bit for bit in range(0, block_bits, spacing))
+        for step in range(blocks * spacing):
+            bits = bits << (step % blocks == 0) | teeth << (step % blocks * block_bits)
+            # A sum of +-2^i over those bits is twice its positive terms, less all of them.
+            if any((total + bits) & ~(2 * bits) == 0 for total in range(0, bits + 1, order)):
+                return step
+        return blocks * spacing
+
+    def comb(self, blocks: int) -> str:
+        spacing = -(-self.order.value.bit_length() // (COMB_TEETH * blocks))
+        if self.first_wrap(blocks, spacing) < blocks * spacing - 1:
+            raise ValueError(f"secret.inc would add wrongly with {blocks} blocks on {self.name}")
+        entries = re.sub("[{}]", "", Curve(self.field, -3).comb(self.generator, blocks, spacing))
+        return f"""const struct ioe_comb ioe_{self.name}_comb = {{
+	(const ioe_limb[]){braces(entries)}, {blocks}, {spacing}
+}};"""
+
     def constants(self) -> str:
-        prefix, macro = f"ioe_{self.name}", f"IOE_{self.name.upper()}_COMB"
-        comb = Curve(self.field, -3).comb(self.generator, self.comb_blocks, self.comb_spacing)
+        prefix = f"ioe_{self.name}"
+        small, default, fast = map(self.comb, self.comb_blocks)
         runs = re.findall("(1+)(0*)", f"{(self.field.value + 1) // 4:b}")
         exponent = (braces(str(len(ones)), str(len(zeros))) for ones, zeros in runs)
         return f"""#include "backends/curve/native/constants.h"
 
-_Static_assert({macro}_BLOCKS == {self.comb_blocks} && {macro}_SPACING == {self.comb_spacing},
-	"constants.h and its generator disagree");
-
 const ioe_limb {prefix}_b[] = {self.field.montgomery(self.b)};
 const struct ioe_bit_run {prefix}_root_exponent[] = {braces(*exponent, "{0, 0}")};
-const ioe_limb {prefix}_comb[] = {braces(re.sub("[{}]", "", comb))};"""
+
+#if defined(CONFIG_IOE_CLS_TABLE_SMALL)
+{small}
+#elif defined(CONFIG_IOE_CLS_TABLE_FAST)
+{fast}
+#else
+{default}
+#endif"""
 
 
 P160 = NamedCurve(
@@ -47,8 +75,7 @@ P160 = NamedCurve(
         0x4A96B5688EF573284664698968C38BB913CBFC82,
         0x23A628553168947D59DCC912042351377AC5FB32,
     ),
-    comb_blocks=3,
-    comb_spacing=11,
+    comb_blocks=(1, 3, 11),
 )
 P192 = NamedCurve(
     "p192",
@@ -59,8 +86,7 @@ P192 = NamedCurve(
         0x188DA80EB03090F67CBF20EB43A18800F4FF0AFD82FF1012,
         0x07192B95FFC8DA78631011ED6B24CDD573F977A11E794811,
     ),
-    comb_blocks=4,
-    comb_spacing=10,
+    comb_blocks=(1, 4, 13),
 )
 P256 = NamedCurve(
     "p256",
@@ -71,8 +97,7 @@ P256 = NamedCurve(
         0x6B17D1F2E12C4247F8BCE6E563A440F277037D812DEB33A0F4A13945D898C296,
         0x4FE342E2FE1A7F9B8EE7EB4A7C0F9E162BCE33576B315ECECBB6406837BF51F5,
     ),
-    comb_blocks=13,
-    comb_spacing=4,
+    comb_blocks=(1, 4, 13),
 )
 P384 = NamedCurve(
     "p384",
@@ -83,7 +108,6 @@ P384 = NamedCurve(
         0xAA87CA22BE8B05378EB1C71EF320AD746E1D3B628BA79B9859F741E082542A385502F25DBF55296C3A545E3872760AB7,
         0x3617DE4A96262C6F5D9E98BF9292DC29F8F41DBD289A147CE9DA3113B5F0B8C00A60B1CE1D7E819D7A431D7C90EA0E5F,
     ),
-    comb_blocks=6,
-    comb_spacing=13,
+    comb_blocks=(1, 6, 11),
 )
 ALL = (P160, P192, P256, P384)

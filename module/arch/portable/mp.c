@@ -142,6 +142,20 @@ void ioe_mod_sub(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, const stru
 	ioe_mp_add_if(out, mod->m, ioe_mask(ioe_mp_sub(out, a, b, mod->limbs)), mod->limbs);
 }
 
+void ioe_mod_halve(ioe_limb *out, const ioe_limb *a, const struct ioe_modulus *mod)
+{
+	const size_t limbs = mod->limbs;
+
+	for (size_t i = 0; i < limbs; i++) {
+		out[i] = a[i];
+	}
+
+	const ioe_limb carry = ioe_mp_add_if(out, mod->m, ioe_mask(out[0] & 1), limbs);
+
+	ioe_mp_halve(out, limbs);
+	out[limbs - 1] |= carry << (IOE_LIMB_BITS - 1);
+}
+
 void ioe_mod_reduce(ioe_limb *out, const ioe_limb *wide, const struct ioe_modulus *mod)
 {
 	const size_t limbs = mod->limbs;

@@ -22,9 +22,9 @@ struct ioe_term {
 	const struct ioe_point *point;
 };
 
-/* Room for one term of a long sum: four projective points, and a digit for each bit. */
+/* Room for one term of a long sum: four projective points, and a place in its scalar. */
 struct ioe_term_scratch {
-	uint64_t words[(12 + 8) * IOE_COORDINATE_MAX_SIZE / 8 + 1];
+	uint64_t words[12 * IOE_COORDINATE_MAX_SIZE / 8 + 1];
 };
 
 /* Any operation may also fail with IOE_ERR_BACKEND. */

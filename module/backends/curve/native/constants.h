@@ -7,15 +7,12 @@
 
 #include "backends/curve/curve.h"
 
-/* Each block is 16 points of flash, and saves doublings in a multiplication of G. */
-#define IOE_P160_COMB_BLOCKS  3U
-#define IOE_P160_COMB_SPACING 11U
-#define IOE_P192_COMB_BLOCKS  4U
-#define IOE_P192_COMB_SPACING 10U
-#define IOE_P256_COMB_BLOCKS  13U
-#define IOE_P256_COMB_SPACING 4U
-#define IOE_P384_COMB_BLOCKS  6U
-#define IOE_P384_COMB_SPACING 13U
+/* Multiples of G, as backends/recode.h describes. Kconfig chooses the number of blocks. */
+struct ioe_comb {
+	const ioe_limb *entries;
+	uint8_t blocks;
+	uint8_t spacing;
+};
 
 /* Part of an exponent, from its top. A run with no ones ends the list. */
 struct ioe_bit_run {
@@ -24,7 +21,8 @@ struct ioe_bit_run {
 };
 
 #define IOE_DECLARE_CONSTANTS(name)                                                                \
-	extern const ioe_limb ioe_##name##_b[], ioe_##name##_comb[];                               \
+	extern const ioe_limb ioe_##name##_b[];                                                    \
+	extern const struct ioe_comb ioe_##name##_comb;                                            \
 	extern const struct ioe_bit_run ioe_##name##_root_exponent[]
 
 IOE_DECLARE_CONSTANTS(p160);

@@ -5,10 +5,11 @@
  * Montgomery form.
  *
  * The including file defines CONSTANT() and CURVE, which name the generated constants and the
- * result; FIELD_BITS, ORDER_BITS, COMB_BLOCKS and COMB_SPACING; and field_add(), field_sub() and
- * field_mul() if the curve has kernels of its own.
+ * result; FIELD_BITS and ORDER_BITS; and field_mul() and its kin if the curve has kernels of its
+ * own.
  */
 
+#include <stdlib.h>
 #include <string.h>
 
 #include <ioe/keys.h>
@@ -19,18 +20,19 @@
 
 #define FIELD CONSTANT(field)
 #define ORDER CONSTANT(order)
+#define COMB  CONSTANT(comb)
 
 #ifndef field_mul
 #define field_add(out, a, b) ioe_mod_add(out, a, b, &FIELD)
 #define field_sub(out, a, b) ioe_mod_sub(out, a, b, &FIELD)
 #define field_mul(out, a, b) ioe_mod_mul(out, a, b, &FIELD)
+#define field_sqr(out, a)    ioe_mod_mul(out, a, a, &FIELD)
+#define field_halve(out, a)  ioe_mod_halve(out, a, &FIELD)
 #endif
 
 /* Whole 64-bit words, so that both limb sizes share their constants. */
-#define LIMBS           IOE_LIMBS((FIELD_BITS + 63) / 64 * 64)
-#define ELEMENT_SIZE    (FIELD_BITS / 8)
-#define COMB_BLOCK_BITS (IOE_COMB_TEETH * COMB_SPACING)
-#define COMB_BITS       (COMB_BLOCKS * COMB_BLOCK_BITS)
+#define LIMBS        IOE_LIMBS((FIELD_BITS + 63) / 64 * 64)
+#define ELEMENT_SIZE (FIELD_BITS / 8)
 
 typedef ioe_limb element[LIMBS];
 
@@ -38,20 +40,36 @@ struct affine {
 	element x, y;
 };
 
-/* Homogeneous or Jacobian, as each file says. z is 0 at infinity. */
-struct projective {
-	element x, y, z;
+/* z is 0 at infinity. */
+struct jacobian {
+	union {
+		struct affine xy;
+		struct {
+			element x, y;
+		};
+	};
+	element z;
 };
 
-#include "backends/curve/native/field.inc"
-
-static void read_point(struct projective *out, const struct ioe_point *point)
+static void comb_recode(struct ioe_signs *signs, const struct ioe_scalar *k)
 {
-	field_from_bytes(out->x, point->x);
-	field_from_bytes(out->y, point->y);
-	memcpy(out->z, FIELD.r, sizeof(out->z));
+	ioe_recode(&ORDER, signs, k, IOE_COMB_TEETH * COMB.spacing * COMB.blocks);
 }
 
+static struct ioe_digit comb_digit(const struct ioe_signs *signs, unsigned int block,
+				   unsigned int offset)
+{
+	return ioe_digit_at(signs, IOE_COMB_TEETH * COMB.spacing * block + offset, COMB.spacing,
+			    IOE_COMB_TEETH);
+}
+
+static const struct affine *comb_block(size_t block)
+{
+	return (const struct affine *)COMB.entries + block * IOE_LOOKUP_ENTRIES;
+}
+
+#include "backends/curve/native/field.inc"
+#include "backends/curve/native/jacobian.inc"
 #include "backends/curve/native/public.inc"
 #include "backends/curve/native/secret.inc"
 
@@ -63,7 +81,7 @@ static int solve_y(struct ioe_point *point, bool odd)
 
 	/* y^2 = x^3 - 3x + b */
 	field_from_bytes(x, point->x);
-	field_mul(y_squared, x, x);
+	field_sqr(y_squared, x);
 	field_mul(y_squared, y_squared, x);
 	field_add(y_squared, y_squared, CONSTANT(b));
 	for (int i = 0; i < 3; i++) {
@@ -71,7 +89,7 @@ static int solve_y(struct ioe_point *point, bool odd)
 	}
 
 	field_root(y, y_squared);
-	field_mul(x, y, y);
+	field_sqr(x, y);
 	if (memcmp(x, y_squared, sizeof(x)) != 0) {
 		return IOE_ERR_OFF_CURVE;
 	}

@@ -34,7 +34,7 @@ static void field_invert(element out, const element a)
 static void square_repeatedly(element a, unsigned int times)
 {
 	while (times-- > 0) {
-		field_mul(a, a, a);
+		field_sqr(a, a);
 	}
 }
 
@@ -52,7 +52,7 @@ static void raise_to_ones(element out, const element a, uint8_t ones)
 		square_repeatedly(shifted, ones >> (bit + 1));
 		field_mul(out, out, shifted);
 		if ((ones >> bit & 1) != 0) {
-			field_mul(out, out, out);
+			field_sqr(out, out);
 			field_mul(out, out, a);
 		}
 	}

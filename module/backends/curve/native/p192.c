@@ -4,7 +4,5 @@
 #define CONSTANT(name) ioe_p192_##name
 #define FIELD_BITS     192U
 #define ORDER_BITS     192U
-#define COMB_BLOCKS    IOE_P192_COMB_BLOCKS
-#define COMB_SPACING   IOE_P192_COMB_SPACING
 
 #include "backends/curve/native/curve.inc"

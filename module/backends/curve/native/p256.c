@@ -4,11 +4,11 @@
 #define CONSTANT(name) ioe_p256_##name
 #define FIELD_BITS     256U
 #define ORDER_BITS     256U
-#define COMB_BLOCKS    IOE_P256_COMB_BLOCKS
-#define COMB_SPACING   IOE_P256_COMB_SPACING
 
-#define field_add ioe_p256_add
-#define field_sub ioe_p256_sub
-#define field_mul ioe_p256_mul
+#define field_add   ioe_p256_add
+#define field_sub   ioe_p256_sub
+#define field_mul   ioe_p256_mul
+#define field_sqr   ioe_p256_sqr
+#define field_halve ioe_p256_halve
 
 #include "backends/curve/native/curve.inc"

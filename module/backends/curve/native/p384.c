@@ -4,7 +4,5 @@
 #define CONSTANT(name) ioe_p384_##name
 #define FIELD_BITS     384U
 #define ORDER_BITS     384U
-#define COMB_BLOCKS    IOE_P384_COMB_BLOCKS
-#define COMB_SPACING   IOE_P384_COMB_SPACING
 
 #include "backends/curve/native/curve.inc"
