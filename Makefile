@@ -17,13 +17,14 @@ BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites co
 	cortex-m4-pqid cortex-m4-logins
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind cortex-m33 $(BENCH_BUILDS)
 
-.PHONY: help demo bench figures test format deps clean
+.PHONY: help demo bench figures profile test format deps clean
 
 help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
 	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
 	@echo "make bench    measure the library and its peers; write build/bench.json"
 	@echo "make figures  the same, and rewrite the tables in docs/"
+	@echo "make profile  one row's instructions and cycles by function (OP=cls.p256.sign)"
 	@echo "make format   format the C, C++ and Python sources"
 	@echo "make deps     only download the third-party sources and tools"
 	@echo "make clean    remove build/; downloads stay in .deps/"
@@ -35,8 +36,12 @@ bench figures: deps $(BENCH_BUILDS:%=build-%) build-host-logins
 	@$(PYTHON) -m ioe.bench $(if $(filter figures,$@),--update-docs)
 	@$(ZEPHYR_HINT)
 
+# OP, IMPL and PRESET reach it in the environment. It builds the one program that it needs.
+profile: deps build/tracer
+	@$(PYTHON) -m ioe.profiler
+
 # ASan must load before Python does. Python never frees all it has, so leaks are counted apart.
-test: packages-build+netsim+test deps $(VENV)/test $(TEST_BUILDS:%=build-%)
+test: packages-build+netsim+test deps $(VENV)/test build/tracer $(TEST_BUILDS:%=build-%)
 	@LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 		ASAN_OPTIONS=detect_leaks=0:detect_odr_violation=0 \
 		$(PYTHON) -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
@@ -57,7 +62,14 @@ packages-%:
 build-%:
 	@echo "==> Building $*"
 	@[ build/$*/build.ninja -nt CMakePresets.json ] || cmake --preset $* --log-level=WARNING >/dev/null
-	@ninja -C build/$* $(if $(MAKE_TERMOUT),,--quiet)
+	@ninja -C build/$* $(if $(MAKE_TERMOUT),,--quiet) $(TARGETS)
+
+# Unicorn's Python package holds its C library and headers.
+build/tracer: tools/tracer/tracer.c $(VENV)/tools
+	@mkdir -p build
+	@ln -sfn "$$($(PYTHON) -c 'import unicorn; print(*unicorn.__path__)')" .deps/unicorn
+	@$(CC) -O2 -Wall -Wextra -isystem .deps/unicorn/include -o $@ $< \
+		.deps/unicorn/lib/libunicorn.so.2 '-Wl,-rpath,$$ORIGIN/../.deps/unicorn/lib'
 
 $(VENV)/tools: pyproject.toml
 	@echo "==> Installing the Python tools into $(VENV)"

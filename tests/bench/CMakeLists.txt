@@ -42,6 +42,8 @@ add_benchmark(bench_p256_cortex_m4
 target_include_directories(bench_p256_cortex_m4 PRIVATE
   ${module} ${module}/backends/symmetric/small)
 target_link_libraries(bench_p256_cortex_m4 PRIVATE p256_cortex_m4)
+add_benchmark(bench_cycle_check cycle_check.c)
+target_link_libraries(bench_cycle_check PRIVATE p256_cortex_m4)
 
 set(stock_headers ${CMAKE_CURRENT_BINARY_DIR}/stock_relic)
 ioe_configure_relic(${IOE_RELIC_DIR} ${stock_headers}

@@ -32,16 +32,15 @@ static void measure_revocation(void)
 {
 	struct fixture_step open = {"gsc.revocation_entry", fixture_gsc_unsigncrypt,
 				    IOE_GSC_STACK_SIZE};
-	const uint64_t without = measure(open.name, run_step, &open).instructions;
+	const struct measurement without = measure(open.name, run_step, &open);
 
 	for (int i = 0; i < FIXTURE_REVOKED_MAX; i++) {
 		board_require(fixture_gsc_revoke_another(&fixture) == 0, "revoke");
 	}
 
-	struct measurement result = measure(open.name, run_step, &open);
+	const struct measurement result = measure(open.name, run_step, &open);
 
-	result.instructions = (result.instructions - without) / FIXTURE_REVOKED_MAX;
-	measure_print(open.name, result);
+	measure_print_each(open.name, without, result, FIXTURE_REVOKED_MAX);
 	board_require(result.stack_bytes <= IOE_GSC_STACK_SIZE, "the published stack size holds");
 }
 #endif

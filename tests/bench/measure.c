@@ -4,7 +4,7 @@
 
 #include "board.h"
 
-/* renode/instruction-counter.repl */
+/* renode/instruction-counter.repl and tools/tracer */
 #define INSTRUCTION_COUNTER ((volatile uint32_t *)0x4f000000)
 
 #define PAINT 0xa5c3e187
@@ -12,7 +12,7 @@
 /* The stack may take all that is above this. The C library's heap is not used. */
 extern uint32_t board_bss_end[];
 
-/* Renode counts by straight-line blocks, so a call puts each reading at a block's start. */
+/* The emulators count by straight-line blocks, so a call puts each reading at a block's start. */
 __attribute__((noinline)) static uint64_t instructions_so_far(void)
 {
 	/* Both readings are in one block, so they are of one count. */
@@ -59,7 +59,7 @@ struct measurement measure(const char *op, int (*operation)(void *), void *conte
 	return result;
 }
 
-void measure_print(const char *op, struct measurement result)
+static void print_row(const char *op, struct measurement result)
 {
 	board_print("row ");
 	board_print(op);
@@ -67,5 +67,25 @@ void measure_print(const char *op, struct measurement result)
 	board_print_number(result.instructions);
 	board_print(" ");
 	board_print_number(result.stack_bytes);
+}
+
+static void print_field(const char *name, uint64_t value)
+{
+	board_print(name);
+	board_print_number(value);
+}
+
+void measure_print(const char *op, struct measurement result)
+{
+	print_row(op, result);
+	board_print("\n");
+}
+
+void measure_print_each(const char *op, struct measurement without, struct measurement with,
+			unsigned int items)
+{
+	with.instructions = (with.instructions - without.instructions) / items;
+	print_row(op, with);
+	print_field(" items=", items);
 	board_print("\n");
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Counts instructions and stack in Renode, and prints rows for tools/ioe/bench.py. */
+/* Counts instructions and stack in an emulator, and prints rows for tools/ioe/tracer.py. */
 
 #ifndef MEASURE_H_
 #define MEASURE_H_
@@ -15,8 +15,12 @@ struct measurement {
 /* Exits unless the operation returns 0. */
 struct measurement measure(const char *op, int (*operation)(void *context), void *context);
 
-/* Prints "row <op> <instructions> <stack bytes>". */
+/* Prints "row <op> <instructions> <stack bytes>". The result must be that of the last measure(). */
 void measure_print(const char *op, struct measurement result);
+
+/* The row of one item, from the last two results: one without any, then one with `items`. */
+void measure_print_each(const char *op, struct measurement without, struct measurement with,
+			unsigned int items);
 
 static inline void measure_row(const char *op, int (*operation)(void *context), void *context)
 {

@@ -15,10 +15,15 @@ class ToolError(Exception):
     """A failure whose message is all that the user needs."""
 
 
+def require_built(file: Path) -> Path:
+    if not file.is_file():
+        raise ToolError(f"{file} is not built. Use the `make` targets, which build it first.")
+    return file
+
+
 def run_program(program: Path, *arguments: str | Path, stdin: str = "") -> str:
     """Runs one of our host programs and returns its output."""
-    if not program.is_file():
-        raise ToolError(f"{program} is not built. Use the `make` targets, which build it first.")
+    require_built(program)
     result = subprocess.run(
         [program, *arguments], input=stdin, capture_output=True, text=True, check=False
     )

@@ -52,7 +52,7 @@ def measure_firmware(
     totals: dict[str, tuple[int, int]] = {}
     for line in run_firmware(BUILD / preset / "tests/bench" / f"{name}.elf", on_line=announce):
         if line.startswith("row "):
-            _, op, instructions, stack = line.split()
+            _, op, instructions, stack, *_ = line.split()
             so_far, deepest = totals.get(op, (0, 0))
             totals[op] = so_far + int(instructions), max(deepest, int(stack))
     return [

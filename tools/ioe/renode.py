@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from ioe.checkout import DEPS, ROOT, ToolError
+from ioe.checkout import DEPS, ROOT, ToolError, require_built
 
 SCRIPTS = ROOT / "renode"
 PROVISIONING_ADDRESS = 0xFF000
@@ -30,8 +30,7 @@ def run_firmware(
     timeout: int = 600,
 ) -> list[str]:
     """Returns the UART's lines before "exit 0". Any other ending raises ToolError."""
-    if not elf.is_file():
-        raise ToolError(f"{elf} is not built. Use the `make` targets, which build it first.")
+    require_built(elf)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # Renode's monitor cannot quote every path, so it gets links with plain names.

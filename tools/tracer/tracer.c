@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/*
+ * Runs a benchmark's firmware in Unicorn and says how often each instruction ran.
+ *
+ * Standard input is the image of the flash. Each line that the firmware prints comes out as
+ * "uart <line>". Each reading of the instruction counter gives a line "span", which lists the
+ * straight runs of code since the last reading as "<start>,<end>,<times>,<jumps in>,<jumps out>".
+ * Only jumps are counted while the firmware runs, which is what keeps this fast.
+ */
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <unicorn/unicorn.h>
+
+/* What boards/baremetal and tests/bench/measure.c use of the nRF52840. */
+#define FLASH_SIZE    0x100000
+#define RAM           0x20000000
+#define RAM_SIZE      0x40000
+#define UARTE         0x40002000
+#define UARTE_STARTTX 0x008
+#define UARTE_TXD_PTR 0x544
+#define RNG           0x4000d000
+#define COUNTER       0x4f000000
+#define PAGE_SIZE     0x1000
+
+static uint16_t flash[FLASH_SIZE / 2];
+
+/* By halfword: the jumps to it, and the jumps from the instruction that ends before it. */
+static struct {
+	uint64_t in, out;
+} jumps[FLASH_SIZE / 2 + 1];
+
+/* Where the last block ended. It is 0, where no code ends, at the start of a span. */
+static uint64_t block_end;
+static uint64_t instructions;
+
+static void require(uc_err err)
+{
+	if (err != UC_ERR_OK) {
+		printf("%s, in the block that ends at %#" PRIx64 "\n", uc_strerror(err), block_end);
+		exit(1);
+	}
+}
+
+static void enter_block(uc_engine *uc, uint64_t address, uint32_t size, void *unused)
+{
+	(void)uc;
+	(void)unused;
+	if (address != block_end) {
+		jumps[block_end / 2].out++;
+		jumps[address / 2].in++;
+	}
+	block_end = address + size;
+}
+
+/* Unicorn checks each store to a page that could hold code, which would take most of the time. */
+static bool map_page(uc_engine *uc, uint64_t address, uc_mem_type access, uc_tlb_entry *entry,
+		     void *unused)
+{
+	(void)uc;
+	(void)access;
+	(void)unused;
+	entry->paddr = address;
+	entry->perms = UC_PROT_READ | (address < FLASH_SIZE ? UC_PROT_EXEC : UC_PROT_WRITE);
+	return true;
+}
+
+static size_t count_instructions(size_t start, size_t end)
+{
+	size_t count = 0;
+
+	for (size_t at = start; at < end; at += flash[at] >= 0xe800 ? 2 : 1) {
+		count++;
+	}
+	return count;
+}
+
+static void print_span(void)
+{
+	uint64_t times = 0;
+	size_t start = 0;
+
+	jumps[block_end / 2].out++;
+	block_end = 0;
+	printf("span");
+	for (size_t at = 1; at <= FLASH_SIZE / 2; at++) {
+		if (jumps[at].in == 0 && jumps[at].out == 0) {
+			continue;
+		}
+		if (times > 0) {
+			printf(" %zu,%zu,%" PRIu64 ",%" PRIu64 ",%" PRIu64, 2 * start, 2 * at,
+			       times, jumps[start].in, jumps[at].out);
+			instructions += times * count_instructions(start, at);
+		}
+		times += jumps[at].in - jumps[at].out;
+		jumps[start].in = jumps[start].out = 0;
+		start = at;
+	}
+	jumps[start].in = jumps[start].out = 0;
+	printf("\n");
+}
+
+/* The low word is read first. */
+static uint64_t read_counter(uc_engine *uc, uint64_t offset, unsigned int size, void *unused)
+{
+	(void)uc;
+	(void)size;
+	(void)unused;
+	if (offset != 0) {
+		return instructions >> 32;
+	}
+	print_span();
+	return (uint32_t)instructions;
+}
+
+static uint64_t read_ready(uc_engine *uc, uint64_t offset, unsigned int size, void *unused)
+{
+	(void)uc;
+	(void)offset;
+	(void)size;
+	(void)unused;
+	return 1;
+}
+
+static void write_uarte(uc_engine *uc, uint64_t offset, unsigned int size, uint64_t value,
+			void *unused)
+{
+	static uint64_t pointer;
+	static char line[256];
+	static size_t len;
+
+	(void)size;
+	(void)unused;
+	if (offset == UARTE_TXD_PTR) {
+		pointer = value;
+	} else if (offset == UARTE_STARTTX) {
+		require(uc_mem_read(uc, pointer, &line[len], 1));
+		if (line[len] != '\n' && ++len < sizeof(line)) {
+			return;
+		}
+		printf("uart %.*s\n", (int)len, line);
+		if (fflush(stdout) != 0 || strncmp(line, "exit ", strlen("exit ")) == 0) {
+			exit(0);
+		}
+		len = 0;
+	}
+}
+
+int main(void)
+{
+	uint32_t vectors[2];
+	uc_engine *uc;
+	uc_hook hook;
+
+	if (fread(flash, sizeof(flash), 1, stdin) != 1) {
+		printf("standard input must hold an image of %d bytes\n", FLASH_SIZE);
+		return 1;
+	}
+	memcpy(vectors, flash, sizeof(vectors));
+	require(uc_open(UC_ARCH_ARM, UC_MODE_THUMB, &uc));
+	require(uc_ctl_set_cpu_model(uc, UC_CPU_ARM_CORTEX_M4));
+	require(uc_mem_map_ptr(uc, 0, FLASH_SIZE, UC_PROT_READ | UC_PROT_EXEC, flash));
+	require(uc_mem_map(uc, RAM, RAM_SIZE, UC_PROT_READ | UC_PROT_WRITE));
+	require(uc_mmio_map(uc, UARTE, PAGE_SIZE, read_ready, NULL, write_uarte, NULL));
+	require(uc_mmio_map(uc, COUNTER, PAGE_SIZE, read_counter, NULL, NULL, NULL));
+	/* The board configures it, but a benchmark has its own generator. */
+	require(uc_mem_map(uc, RNG, PAGE_SIZE, UC_PROT_WRITE));
+	require(uc_ctl_tlb_mode(uc, UC_TLB_VIRTUAL));
+	require(uc_hook_add(uc, &hook, UC_HOOK_TLB_FILL, (void *)map_page, NULL, 1, 0));
+	require(uc_hook_add(uc, &hook, UC_HOOK_BLOCK, (void *)enter_block, NULL, 1, 0));
+	require(uc_reg_write(uc, UC_ARM_REG_SP, &vectors[0]));
+	require(uc_emu_start(uc, vectors[1], UINT32_MAX, 0, 0));
+	printf("the processor halted\n");
+	return 1;
+}
