@@ -25,7 +25,12 @@ void ioe_p256_add(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
 void ioe_p256_sub(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
 void ioe_p256_mul(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
 void ioe_p256_sqr(ioe_limb *out, const ioe_limb *a);
-void ioe_p256_halve(ioe_limb *out, const ioe_limb *a);
+
+#ifdef CONFIG_IOE_ARITH_CORTEX_M
+/* double_point() and add_distinct() of backends/curve/native/jacobian.inc, their portable forms. */
+void ioe_p256_double(ioe_limb *point, ioe_limb *temporaries);
+void ioe_p256_add_distinct(ioe_limb *point, ioe_limb *temporaries, const ioe_limb *affine);
+#endif
 
 /* The BLS12-381 base field, with R = 2^384. Wide values have twice the limbs. */
 #define IOE_FP381_LIMBS IOE_LIMBS(384)

@@ -57,7 +57,7 @@ void ioe_mod_invert(ioe_limb *out, const ioe_limb *a, const struct ioe_modulus *
 
 /* wide/R mod m, for wide < mR of twice the limbs. */
 void ioe_mod_reduce(ioe_limb *out, const ioe_limb *wide, const struct ioe_modulus *mod);
-/* The same, overwriting `wide`, for m < R/2 whose lowest `full_limbs` limbs are all ones. */
+/* The same, overwriting `wide`, for an m whose lowest `full_limbs` limbs are all ones. */
 void ioe_mod_reduce_in_place(ioe_limb *out, ioe_limb *wide, const struct ioe_modulus *mod,
 			     size_t full_limbs);
 /* ab/R mod m, for any a and b < m. */

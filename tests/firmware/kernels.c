@@ -36,7 +36,6 @@ struct subject {
 #define ioe_p256_sub            portable_p256_sub
 #define ioe_p256_mul            portable_p256_mul
 #define ioe_p256_sqr            portable_p256_sqr
-#define ioe_p256_halve          portable_p256_halve
 #define ioe_fp381_add           portable_fp381_add
 #define ioe_fp381_sub           portable_fp381_sub
 #define ioe_fp381_add_wide      portable_fp381_add_wide
@@ -60,13 +59,21 @@ struct subject {
 #include "arch/portable/lookup.c"
 #include "arch/portable/p256.c"
 #include "arch/portable/p256_square.c"
+
+#undef LIMBS
+#define LIMBS     IOE_P256_LIMBS
+#define FIELD     ioe_p256_field
+#define field_add portable_p256_add
+#define field_sub portable_p256_sub
+#define field_mul portable_p256_mul
+#define field_sqr portable_p256_sqr
+#include "backends/curve/native/jacobian.inc"
 /* NOLINTEND(bugprone-suspicious-include) */
 #undef ioe_lookup
 #undef ioe_p256_add
 #undef ioe_p256_sub
 #undef ioe_p256_mul
 #undef ioe_p256_sqr
-#undef ioe_p256_halve
 #undef ioe_fp381_add
 #undef ioe_fp381_sub
 #undef ioe_fp381_add_wide
@@ -120,7 +127,6 @@ ADAPT(fp512_reduce, copy, m512, field512.minus_inverse)
 ADAPT(fp512_reduce_sparse, copy, m512)
 ADAPT(sqr512, a)
 ADAPT(p256_sqr, a)
-ADAPT(p256_halve, a)
 
 #define BOTH(name)    #name, ioe_##name, portable_##name
 #define ADAPTED(name) #name, adapted_ioe_##name, adapted_portable_##name
@@ -130,7 +136,6 @@ static const struct subject subjects[] = {
 	{BOTH(p256_sub), &ioe_p256_field, 8, IN_PLACE},
 	{BOTH(p256_mul), &ioe_p256_field, 8, IN_PLACE},
 	{ADAPTED(p256_sqr), &ioe_p256_field, 8, IN_PLACE},
-	{ADAPTED(p256_halve), &ioe_p256_field, 8, IN_PLACE},
 	{BOTH(fp381_add), &ioe_fp381_field, 12, IN_PLACE},
 	{BOTH(fp381_sub), &ioe_fp381_field, 12, IN_PLACE},
 	{BOTH(fp381_add_wide), &ioe_fp381_field, 24, IN_PLACE},
@@ -241,6 +246,36 @@ static void compare(const struct subject *subject)
 	board_print("\n");
 }
 
+/* The formulas are polynomials, so the coordinates need not lie on the curve. */
+static void compare_points(const char *name, bool doubling)
+{
+	static const struct subject coordinate = {.bound = &ioe_p256_field,
+						  .words = IOE_P256_LIMBS};
+
+	for (int round = 0; round < ROUNDS / 10; round++) {
+		struct {
+			struct jacobian p;
+			struct affine q;
+		} expected, actual;
+		struct temporaries t;
+
+		for (size_t i = 0; i < sizeof(expected) / sizeof(element); i++) {
+			draw((ioe_limb *)&expected + i * IOE_P256_LIMBS, &coordinate);
+		}
+		actual = expected;
+		if (doubling) {
+			double_point(&expected.p, &t);
+			ioe_p256_double(actual.p.x, t.a);
+		} else {
+			add_distinct(&expected.p, &expected.q, &t);
+			ioe_p256_add_distinct(actual.p.x, t.a, actual.q.x);
+		}
+		board_require(memcmp(&expected, &actual, sizeof(actual)) == 0, name);
+	}
+	board_print(name);
+	board_print("\n");
+}
+
 static void compare_lookup(void)
 {
 	static ioe_limb table[IOE_LOOKUP_ENTRIES * WORDS_MAX];
@@ -264,6 +299,8 @@ int main(void)
 	for (size_t i = 0; i < sizeof(subjects) / sizeof(subjects[0]); i++) {
 		compare(&subjects[i]);
 	}
+	compare_points("p256_double", true);
+	compare_points("p256_add_distinct", false);
 	compare_lookup();
 	return 0;
 }

@@ -2,7 +2,7 @@
 """The kernels of arch/kernels.h for Cortex-M4 and M33. They hold no branch at all."""
 
 from generate import bls12_381
-from generate.thumb import Array, Assembly, Registers, listed, registers
+from generate.thumb import Array, Assembly, listed, registers
 
 
 def lookup() -> str:
@@ -18,127 +18,6 @@ def lookup() -> str:
                 asm(f"sel {result[i]}, r0, {result[i]}")
                 asm(f"sel {result[i + 1]}, r12, {result[i + 1]}")
         asm("ldr r0, [sp]", f"stm r0, {listed(result)}")
-    return str(asm)
-
-
-def p256_finish(asm: Assembly, value: Registers, mask: str) -> None:
-    """Adds p where the mask is set. Its words are -1, -1, -1, 0, 0, 0, 1, -1."""
-    words = [mask] * 3 + ["#0"] * 3 + [f"{mask}, lsr #31", mask]
-    asm.chain("add", value, words, first=True)
-
-
-def p256_subtract_once(asm: Assembly, value: Registers, spare: str) -> None:
-    """Brings the value, with the carry flag above it, from below 2p to below p."""
-    asm(f"sbc {spare}, {spare}, {spare}")
-    asm.chain("sub", value, ["#0xffffffff"] * 3 + ["#0"] * 3 + ["#1", "#0xffffffff"], first=True)
-    asm(f"adc {spare}, {spare}, #0")
-    p256_finish(asm, value, spare)
-
-
-def p256_reduce(asm: Assembly) -> None:
-    """Montgomery reduction of the 16 words at sp, into where the word after them points.
-
-    As p = -1 mod 2^32, each quotient word q is a column's own total, and adding q * p adds q
-    three columns up, q six up, and q * (2^32 - 1) seven up. The first carries through the
-    flags, the others through one register each.
-    """
-    # A column takes the register of the quotient word ten below, which is no longer needed.
-    column = registers("r2 r3 r4 r5 r6 r7 r8 r9 r0 r1 r2 r3 r4 r5 r6 r7")
-    one, ones, carry6, carry7 = registers("r10 r11 r12 lr")
-    asm(f"ldm sp, {listed(column[:8])}", f"mov {one}, #1", f"mov {ones}, #0xffffffff")
-    asm.load([carry6, carry7], None)
-    for i in range(3, 16):
-        if i >= 8 and i % 2 == 0:
-            asm.load(column[i : i + 2], Array("sp", i))
-        if i <= 10:
-            asm.chain("add", [column[i]], [column[i - 3]], first=i == 3)
-        if i == 11:
-            asm(f"adc {carry6}, {carry6}, #0")
-        if 6 <= i <= 13:
-            asm(f"umaal {column[i]}, {carry6}, {column[i - 6]}, {one}")
-        if 7 <= i <= 14:
-            asm(f"umaal {column[i]}, {carry7}, {column[i - 7]}, {ones}")
-    asm.chain("add", column[14:], [carry6, carry7], first=True)
-    asm(f"ldr lr, {Array('sp', 16)}")
-    p256_subtract_once(asm, column[8:], "r12")
-    asm(f"stm lr, {listed(column[8:])}")
-
-
-def p256_square(asm: Assembly) -> None:
-    """Squares *r1 into the 16 words at sp, a column at a time, with the operand in registers.
-
-    A column starts with the high words of the one before. UMAAL merges two of its words and a
-    product into one, and UMULL adds one, so the right mix leaves a single word. The flags carry
-    its doubling, and a register carries the squares.
-    """
-    a = registers("r4 r5 r6 r7 r8 r9 r10 r11")
-    free, carry = registers("r0 r1 r2 r3 r12"), "lr"
-    zeros: list[str] = []
-    words: list[str] = []
-
-    def zero() -> str:
-        if not zeros:
-            zeros.append(free.pop())
-            asm(f"mov {zeros[0]}, #0")
-        return zeros[0]
-
-    asm(f"ldm r1, {listed(a)}", f"umull r0, {carry}, {a[0]}, {a[0]}", "str r0, [sp]")
-    for column in range(1, 15):
-        pairs = [(a[i], a[column - i]) for i in range(max(0, column - 7), (column + 1) // 2)]
-        if len(words) == len(pairs):
-            words.append(zero())
-            zeros.clear()
-        highs = []
-        for i, (left, right) in enumerate(pairs):
-            if len(words) < len(pairs) - i:
-                words.append(free.pop())
-                highs.append(free.pop())
-                asm(f"umull {words[-1]}, {highs[-1]}, {left}, {right}")
-            else:
-                highs.append(words.pop())
-                asm(f"umaal {words[-1]}, {highs[-1]}, {left}, {right}")
-        if column == 7:
-            free.append(a[0])
-        (word,), words = words, highs
-        root = zero() if column % 2 else a[column // 2]
-        asm.chain("add", [word], [word], first=column == 1)
-        asm(f"umaal {word}, {carry}, {root}, {root}", f"str {word}, {Array('sp', column)}")
-        free.append(word)
-    asm(f"adc {carry}, {carry}, #0", f"str {carry}, {Array('sp', 15)}")
-
-
-def p256() -> str:
-    asm = Assembly()
-    value, halves = registers("r4 r5 r6 r7 r8 r9 r10 r11"), registers("r1 r3 r12 lr")
-    for operation in ("add", "sub"):
-        with asm.function(f"ioe_p256_{operation}"):
-            asm(f"ldm r1, {listed(value)}")
-            for i in (0, 4):
-                asm(f"ldm r2!, {listed(halves)}")
-                asm.chain(operation, value[i : i + 4], halves, first=i == 0)
-            if operation == "add":
-                p256_subtract_once(asm, value, "r1")
-            else:
-                asm("sbc r1, r1, r1")
-                p256_finish(asm, value, "r1")
-            asm(f"stm r0, {listed(value)}")
-
-    factor, window, product = value[:4], value[4:], Array("sp")
-    with asm.function("ioe_p256_mul", saved="r0, r4-r11", frame_words=16):
-        for i in (0, 4):
-            asm(f"ldm r1!, {listed(factor)}")
-            asm.load(window, None)
-            addend = product.at(i) if i else None
-            spare = registers("r0 r3 r12 lr")
-            asm.multiply_add(product.at(i), window, factor, Array("r2"), addend, 8, spare)
-        p256_reduce(asm)
-    with asm.function("ioe_p256_sqr", saved="r0, r4-r11", frame_words=16):
-        p256_square(asm)
-        p256_reduce(asm)
-    with asm.function("ioe_p256_halve"):
-        asm(f"ldm r1, {listed(value)}", f"sbfx r1, {value[0]}, #0, #1")
-        p256_finish(asm, value, "r1")
-        asm(*(f"rrxs {word}, {word}" for word in reversed(value)), f"stm r0, {listed(value)}")
     return str(asm)
 
 

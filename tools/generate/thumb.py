@@ -40,17 +40,23 @@ class Assembly:
         return "\n".join(self.lines)
 
     @contextmanager
-    def function(self, name: str, saved: str = "r4-r11", frame_words: int = 0) -> Iterator[None]:
-        self(f'.section .text.{name}, "ax", %progbits', f".global {name}", ".p2align 2")
-        self(f".type {name}, %function")
+    def routine(self, name: str) -> Iterator[None]:
+        """Private to the file, with a calling convention and a return of its own."""
+        self(f'.section .text.{name}, "ax", %progbits', ".p2align 2", f".type {name}, %function")
         self.lines.append(f"{name}:")
-        self(f"push {{{saved}, lr}}")
-        if frame_words:
-            self(f"sub sp, #{4 * frame_words}")
         yield
-        if frame_words:
-            self(f"add sp, #{4 * frame_words}")
-        self(f"pop {{{saved}, pc}}", ".ltorg", f".size {name}, . - {name}")
+        self(".ltorg", f".size {name}, . - {name}")
+
+    @contextmanager
+    def function(self, name: str, saved: str = "r4-r11", frame_words: int = 0) -> Iterator[None]:
+        with self.routine(name):
+            self(f".global {name}", f"push {{{saved}, lr}}")
+            if frame_words:
+                self(f"sub sp, #{4 * frame_words}")
+            yield
+            if frame_words:
+                self(f"add sp, #{4 * frame_words}")
+            self(f"pop {{{saved}, pc}}")
 
     def load(self, into: Registers, source: Array | None) -> None:
         """Loads an even number of words; a missing source reads as zeros. Keeps the flags."""

@@ -30,42 +30,85 @@ static uint32_t mask32(uint32_t bit)
 	return (uint32_t)ioe_mask(bit);
 }
 
-/* Takes 30 steps on the lowest digits, which decide them. Returns the new 2 * delta. */
-static uint32_t divide_steps(struct transition *t, uint32_t twice_delta, uint32_t f, uint32_t g)
-{
-	uint32_t u = 1;
-	uint32_t v = 0;
-	uint32_t q = 0;
-	uint32_t r = 1;
+struct division {
+	uint32_t twice_delta, f, g;
+};
 
-	for (int i = 0; i < DIGIT_BITS; i++) {
-		uint32_t odd = mask32(g & 1);
-		uint32_t swap = odd & ~mask32(twice_delta >> 31);
+/* After 15 steps an entry is above -2^15 and at most 2^15, so that a row fits one word. */
+static void unpack(int32_t *low, int32_t *high, uint32_t row)
+{
+	row += UINT32_C(0x7fff7fff);
+	*low = (int32_t)(row & 0xffff) - 0x7fff;
+	*high = (int32_t)(row >> 16) - 0x7fff;
+}
+
+static struct transition divide_15_steps(struct division *state)
+{
+	uint32_t twice_delta = state->twice_delta;
+	uint32_t f = state->f;
+	uint32_t g = state->g;
+	uint32_t uv = 1;
+	uint32_t qr = UINT32_C(1) << 16;
+	struct transition t;
+
+#pragma GCC unroll 5
+	for (int i = 0; i < DIGIT_BITS / 2; i++) {
+		const uint32_t odd = mask32(g & 1);
+		const uint32_t swap = odd & ~(uint32_t)((int32_t)twice_delta >> 31);
+		const uint32_t sign = swap | odd >> 31;
 
 		/* g += f if odd, or g -= f on a swap; then f + g is the old g. */
-		g += ((f & odd) ^ swap) - swap;
-		q += ((u & odd) ^ swap) - swap;
-		r += ((v & odd) ^ swap) - swap;
-		f += g & swap;
-		u = (u + (q & swap)) << 1;
-		v = (v + (r & swap)) << 1;
+		g += sign * f;
+		qr += sign * uv;
+		f -= swap * g;
+		uv = (uv - swap * qr) << 1;
 		g >>= 1;
 		twice_delta = (twice_delta ^ swap) - swap + 2;
 	}
-	*t = (struct transition){(int32_t)u, (int32_t)v, (int32_t)q, (int32_t)r};
-	return twice_delta;
+	*state = (struct division){twice_delta, f, g};
+	unpack(&t.u, &t.v, uv);
+	unpack(&t.q, &t.r, qr);
+	return t;
 }
 
-/* (x, y) = (t * (x, y) + (kx, ky) * m) / 2^30, which must be exact. */
-static inline void apply(number x, number y, const struct transition *t, int32_t kx, int32_t ky,
-			 const number m, size_t digits)
+/* Takes 30 steps on the lowest digits, which decide them. Returns the new 2 * delta. */
+static uint32_t divide_steps(struct transition *t, uint32_t twice_delta, uint32_t f, uint32_t g)
+{
+	struct division state = {twice_delta, f, g};
+	const struct transition a = divide_15_steps(&state);
+	const struct transition b = divide_15_steps(&state);
+
+	*t = (struct transition){b.u * a.u + b.v * a.q, b.u * a.v + b.v * a.r,
+				 b.q * a.u + b.r * a.q, b.q * a.v + b.r * a.r};
+	return state.twice_delta;
+}
+
+static inline int64_t add_product(int64_t sum, int32_t a, int32_t b)
+{
+#ifdef CONFIG_IOE_ARITH_CORTEX_M
+	/* In a loop, GCC widens a constant factor once and then multiplies all 64 bits. */
+	__asm__("smlal %Q0, %R0, %1, %2" : "+r"(sum) : "r"(a), "r"(b));
+	return sum;
+#else
+	return sum + (int64_t)a * b;
+#endif
+}
+
+/* (x, y) = (t * (x, y) + (kx, ky) * m) / 2^30, which must be exact. A null m is 0. */
+__attribute__((always_inline)) static inline void apply(number x, number y, struct transition t,
+							int32_t kx, int32_t ky, const int32_t *m,
+							size_t digits)
 {
 	int64_t sum_x = 0;
 	int64_t sum_y = 0;
 
 	for (size_t i = 0; i < digits; i++) {
-		sum_x += (int64_t)t->u * x[i] + (int64_t)t->v * y[i] + (int64_t)kx * m[i];
-		sum_y += (int64_t)t->q * x[i] + (int64_t)t->r * y[i] + (int64_t)ky * m[i];
+		sum_x = add_product(add_product(sum_x, t.u, x[i]), t.v, y[i]);
+		sum_y = add_product(add_product(sum_y, t.q, x[i]), t.r, y[i]);
+		if (m != NULL) {
+			sum_x = add_product(sum_x, kx, m[i]);
+			sum_y = add_product(sum_y, ky, m[i]);
+		}
 		if (i > 0) {
 			x[i - 1] = (int32_t)(sum_x & DIGIT_MASK);
 			y[i - 1] = (int32_t)(sum_y & DIGIT_MASK);
@@ -154,9 +197,9 @@ void ioe_mod_invert(ioe_limb *out, const ioe_limb *a, const struct ioe_modulus *
 
 	for (uint32_t done = 0; done < STEPS(mod->bits); done += DIGIT_BITS) {
 		twice_delta = divide_steps(&s.t, twice_delta, (uint32_t)s.f[0], (uint32_t)s.g[0]);
-		apply(s.d, s.e, &s.t, multiple_of_m(s.t.u, s.t.v, s.d, s.e, m_inverse, digits),
+		apply(s.d, s.e, s.t, multiple_of_m(s.t.u, s.t.v, s.d, s.e, m_inverse, digits),
 		      multiple_of_m(s.t.q, s.t.r, s.d, s.e, m_inverse, digits), m, digits);
-		apply(s.f, s.g, &s.t, 0, 0, m, digits);
+		apply(s.f, s.g, s.t, 0, 0, NULL, digits);
 	}
 
 	lift_and_negate(s.d, m, sign_mask(s.f, digits), digits);

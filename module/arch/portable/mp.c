@@ -111,10 +111,17 @@ static inline ioe_limb multiply_add(ioe_limb *out, const ioe_limb *a, ioe_limb f
 				    ioe_limb carry, size_t limbs)
 {
 	for (size_t i = 0; i < limbs; i++) {
+#ifdef CONFIG_IOE_ARITH_CORTEX_M
+		/* GCC does not find this instruction. */
+		__asm__("umaal %0, %1, %2, %3"
+			: "+r"(out[i]), "+r"(carry)
+			: "r"(a[i]), "r"(factor));
+#else
 		ioe_double_limb sum = (ioe_double_limb)a[i] * factor + out[i] + carry;
 
 		out[i] = (ioe_limb)sum;
 		carry = (ioe_limb)(sum >> IOE_LIMB_BITS);
+#endif
 	}
 	return carry;
 }
@@ -192,9 +199,10 @@ void ioe_mod_reduce_in_place(ioe_limb *out, ioe_limb *wide, const struct ioe_mod
 
 void ioe_mod_mul(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, const struct ioe_modulus *mod)
 {
-	ioe_limb wide[2 * MAX_LIMBS] = {0};
+	const size_t limbs = mod->limbs;
+	ioe_limb wide[2 * MAX_LIMBS];
 
-	ioe_mp_mul(wide, a, b, mod->limbs);
-	ioe_mod_reduce(out, wide, mod);
-	ioe_wipe(wide, sizeof(wide));
+	ioe_mp_mul(wide, a, b, limbs);
+	ioe_mod_reduce_in_place(out, wide, mod, 0);
+	ioe_wipe(wide, 2 * limbs * sizeof(*wide));
 }

@@ -6,8 +6,3 @@ void ioe_p256_sqr(ioe_limb *out, const ioe_limb *a)
 {
 	ioe_p256_mul(out, a, a);
 }
-
-void ioe_p256_halve(ioe_limb *out, const ioe_limb *a)
-{
-	ioe_mod_halve(out, a, &ioe_p256_field);
-}

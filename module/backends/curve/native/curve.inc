@@ -27,29 +27,13 @@
 #define field_sub(out, a, b) ioe_mod_sub(out, a, b, &FIELD)
 #define field_mul(out, a, b) ioe_mod_mul(out, a, b, &FIELD)
 #define field_sqr(out, a)    ioe_mod_mul(out, a, a, &FIELD)
-#define field_halve(out, a)  ioe_mod_halve(out, a, &FIELD)
 #endif
 
 /* Whole 64-bit words, so that both limb sizes share their constants. */
 #define LIMBS        IOE_LIMBS((FIELD_BITS + 63) / 64 * 64)
 #define ELEMENT_SIZE (FIELD_BITS / 8)
 
-typedef ioe_limb element[LIMBS];
-
-struct affine {
-	element x, y;
-};
-
-/* z is 0 at infinity. */
-struct jacobian {
-	union {
-		struct affine xy;
-		struct {
-			element x, y;
-		};
-	};
-	element z;
-};
+#include "backends/curve/native/jacobian.inc"
 
 static void comb_recode(struct ioe_signs *signs, const struct ioe_scalar *k)
 {
@@ -69,7 +53,7 @@ static const struct affine *comb_block(size_t block)
 }
 
 #include "backends/curve/native/field.inc"
-#include "backends/curve/native/jacobian.inc"
+#include "backends/curve/native/points.inc"
 #include "backends/curve/native/public.inc"
 #include "backends/curve/native/secret.inc"
 

@@ -1,4 +1,4 @@
-#SPDX - License - Identifier : Apache - 2.0
+/* SPDX-License-Identifier: Apache-2.0 */
 
 /*
  * Sums of multiples of public points, in variable time. All terms share one run of doublings, and

@@ -1,4 +1,4 @@
-#SPDX - License - Identifier : Apache - 2.0
+/* SPDX-License-Identifier: Apache-2.0 */
 
 /*
  * Multiplication by a secret scalar. Digits are odd and cover different bits, so a partial sum can
