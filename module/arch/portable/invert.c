@@ -35,14 +35,15 @@ struct division {
 };
 
 /* After 15 steps an entry is above -2^15 and at most 2^15, so that a row fits one word. */
-static void unpack(int32_t *low, int32_t *high, uint32_t row)
+static inline void unpack(int32_t *low, int32_t *high, uint32_t row)
 {
 	row += UINT32_C(0x7fff7fff);
 	*low = (int32_t)(row & 0xffff) - 0x7fff;
 	*high = (int32_t)(row >> 16) - 0x7fff;
 }
 
-static struct transition divide_15_steps(struct division *state)
+__attribute__((always_inline)) static inline struct transition
+divide_15_steps(struct division *state)
 {
 	uint32_t twice_delta = state->twice_delta;
 	uint32_t f = state->f;
@@ -71,8 +72,12 @@ static struct transition divide_15_steps(struct division *state)
 	return t;
 }
 
-/* Takes 30 steps on the lowest digits, which decide them. Returns the new 2 * delta. */
-static uint32_t divide_steps(struct transition *t, uint32_t twice_delta, uint32_t f, uint32_t g)
+/*
+ * Takes 30 steps on the lowest digits, which decide them. Returns the new 2 * delta. Not inlined,
+ * so that it shares its stack with what follows.
+ */
+__attribute__((noinline)) static uint32_t divide_steps(struct transition *t, uint32_t twice_delta,
+						       uint32_t f, uint32_t g)
 {
 	struct division state = {twice_delta, f, g};
 	const struct transition a = divide_15_steps(&state);

@@ -8,7 +8,8 @@ static void field_from_bytes(element out, const uint8_t *in)
 	field_mul(out, out, FIELD.r2);
 }
 
-static void field_to_bytes(uint8_t *out, const element a)
+/* Not inlined, so that its stack does not add to that of an inversion. */
+__attribute__((noinline)) static void field_to_bytes(uint8_t *out, const element a)
 {
 	element plain = {1};
 
