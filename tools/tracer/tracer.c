@@ -61,9 +61,17 @@ static void enter_block(uc_engine *uc, uint64_t address, uint32_t size, void *un
 static bool map_page(uc_engine *uc, uint64_t address, uc_mem_type access, uc_tlb_entry *entry,
 		     void *unused)
 {
-	(void)uc;
-	(void)access;
+	const uint32_t only_thumb = 1U << 24;
+
 	(void)unused;
+	/*
+	 * Before this call, Unicorn writes out the state of any IT block that the access is in.
+	 * Running code expects to find none there, so the next block would start inside that IT
+	 * block again.
+	 */
+	if (access != UC_MEM_FETCH) {
+		require(uc_reg_write(uc, UC_ARM_REG_EPSR, &only_thumb));
+	}
 	entry->paddr = address;
 	entry->perms = UC_PROT_READ | (address < FLASH_SIZE ? UC_PROT_EXEC : UC_PROT_WRITE);
 	return true;
