@@ -17,24 +17,34 @@ BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites co
 	cortex-m4-pqid cortex-m4-logins
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind cortex-m33 $(BENCH_BUILDS)
 
-.PHONY: help demo bench figures profile test format deps clean
+.PHONY: help demo bench figures papers profile import test format deps clean
 
 help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
 	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
-	@echo "make bench    measure the library and its peers; write build/bench.json"
+	@echo "make bench    measure the library and its peers; write build/bench.json (ARGS=--quick)"
 	@echo "make figures  the same, and rewrite the tables in docs/"
+	@echo "make papers   the same as bench, and write the papers' tables to build/papers"
 	@echo "make profile  one row's instructions and cycles by function (OP=cls.p256.sign)"
+	@echo "make import   add a board's times to docs/ (LOG=... BOARD=... SCHEME=...)"
 	@echo "make format   format the C, C++ and Python sources"
 	@echo "make deps     only download the third-party sources and tools"
 	@echo "make clean    remove build/; downloads stay in .deps/"
 
-demo: packages-build+netsim $(VENV)/tools $(RENODE) .deps/relic build-host build-cortex-m4
+demo: packages-build+netsim $(VENV)/tools $(RENODE) .deps/relic build/tracer build-host \
+		build-cortex-m4
 	@$(PYTHON) -m ioe.demo
 
-bench figures: deps $(BENCH_BUILDS:%=build-%) build-host-logins
-	@$(PYTHON) -m ioe.bench $(if $(filter figures,$@),--update-docs)
+figures: packages-build+netsim deps build-host
+bench figures papers: deps build/tracer $(BENCH_BUILDS:%=build-%) build-host-logins
+	@$(PYTHON) -m ioe.bench $@ $(ARGS)
 	@$(ZEPHYR_HINT)
+
+# Passed as typed: make would otherwise expand a dollar sign in them.
+import: override export LOG := $(value LOG)
+import: override export BOARD := $(value BOARD)
+import: $(VENV)/tools
+	@$(PYTHON) -m ioe.board_log
 
 # OP, IMPL and PRESET reach it in the environment. It builds the one program that it needs.
 profile: deps build/tracer

@@ -26,6 +26,17 @@ if(CONFIG_IOE_PAIRING_RELIC)
 endif()
 ioe_use_internals(bench_ioe)
 
+# The rows that only `make papers` needs.
+if(CONFIG_IOE_CLS_P192 AND CONFIG_IOE_CLS_P384 AND NOT CONFIG_IOE_NEEDS_MBEDTLS)
+  add_benchmark(bench_yeh yeh.c)
+  ioe_use_internals(bench_yeh)
+endif()
+if(CONFIG_IOE_GSC_VERIFY AND NOT CONFIG_IOE_NEEDS_MBEDTLS)
+  add_benchmark(bench_ricci ricci.c)
+  add_benchmark(bench_fares fares.c)
+  ioe_use_internals(bench_fares)
+endif()
+
 if(NOT IOE_BUILD_PEERS)
   return()
 endif()

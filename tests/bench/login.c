@@ -12,12 +12,7 @@ static void measure_step(const struct login_step *step)
 {
 	const struct measurement result = measure(step->name, step->run, NULL);
 
-	measure_print(step->name, result);
-	board_print("sizes ");
-	board_print_number(login_secret_size());
-	board_print(" ");
-	board_print_number(login_public_size());
-	board_print("\n");
+	measure_print_sizes(step->name, result, login_secret_size(), login_public_size());
 	board_require(result.stack_bytes <= step->stack_limit, "the published stack size holds");
 }
 

@@ -81,6 +81,14 @@ void measure_print(const char *op, struct measurement result)
 	board_print("\n");
 }
 
+void measure_print_sizes(const char *op, struct measurement result, size_t secret, size_t public)
+{
+	print_row(op, result);
+	print_field(" secret_bytes=", secret);
+	print_field(" public_bytes=", public);
+	board_print("\n");
+}
+
 void measure_print_each(const char *op, struct measurement without, struct measurement with,
 			unsigned int items)
 {

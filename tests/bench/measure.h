@@ -5,6 +5,7 @@
 #ifndef MEASURE_H_
 #define MEASURE_H_
 
+#include <stddef.h>
 #include <stdint.h>
 
 struct measurement {
@@ -17,6 +18,9 @@ struct measurement measure(const char *op, int (*operation)(void *context), void
 
 /* Prints "row <op> <instructions> <stack bytes>". The result must be that of the last measure(). */
 void measure_print(const char *op, struct measurement result);
+
+/* The same, with the sizes of the secret record and the public one that the operation wrote. */
+void measure_print_sizes(const char *op, struct measurement result, size_t secret, size_t public);
 
 /* The row of one item, from the last two results: one without any, then one with `items`. */
 void measure_print_each(const char *op, struct measurement without, struct measurement with,

@@ -3,84 +3,95 @@
 
 import json
 import re
+from collections import Counter
 
 import pytest
 
-from ioe import bench, demo, login_bench, network
-from ioe.measurements import by_op
+from ioe import bench, cycles, demo, firmware, network, pages, tables, targets
+from ioe.figures import COMMITTED, Figures, changes
+from ioe.renode import run_firmware
 
-CEILINGS = {
-    "cls.p256.sign": 500_000,
-    "cls.p256.verify": 1_500_000,
-    "pairing.init": 1_000,
-    "pairing.pair": 14_000_000,
-    "gsc.signcrypt": 16_000_000,
-    "bls.sign": 4_000_000,
-    "bls.verify": 17_000_000,
-    "idka.node": 24_000_000,
-    "csidh512.action": 1_000_000_000,
-    "gsc.revocation_entry": 700_000,
+NOT_MET = {
+    "cls.p256.sign",
+    "cls.p256.verify",
+    "cls.p256.verify_known",
+    "`cls`: stack",
 }
+NOT_MET_ON_AVR = set(targets.AVR_CYCLES)
 
 
 @pytest.fixture(scope="module")
-def rows():
-    return bench.measure_all()
+def figures():
+    return Figures(bench.count(quick=True))
 
 
-def test_ceilings_hold(rows):
-    ours = by_op(rows)
-    assert [op for op, ceiling in CEILINGS.items() if ours[op].instructions > ceiling] == []
+def test_targets_are_met(figures):
+    def not_met(*found):
+        return {target.name for target in found if target.verdict != "met"}
+
+    assert not_met(*targets.on_cortex_m4(figures), *targets.of_memory(figures)) == NOT_MET
+    assert not_met(*targets.on_avr(figures)) == NOT_MET_ON_AVR
 
 
-def test_counts_are_within_three_percent_of_the_docs(rows):
-    """After a change in speed that you intend, run `make figures`."""
-    table = bench.DOCS_TABLE.search(bench.DOCS.read_text())[0]
-    published = re.findall(r"^\| (\S+) +\| +([\d,]+) ", table, re.M)
-    assert {op: row.instructions for op, row in by_op(rows).items()} == pytest.approx(
-        {op: int(count.replace(",", "")) for op, count in published}, rel=0.03
-    )
+def test_counts_are_within_three_percent_of_the_committed_ones(figures):
+    """After a change that you intend, run `make figures`."""
+    committed = Figures(row for row in Figures.read(COMMITTED) if not bench.is_slow(row.op))
+    assert changes(figures, committed) == []
 
 
-@pytest.mark.parametrize("name", [n for n in login_bench.ON_CORTEX_M4 if n not in login_bench.SLOW])
-def test_login_counts_and_sizes_are_those_of_the_docs(name):
-    table = bench.DOCS_TABLE.search(bench.LOGIN_DOCS.read_text())[0].replace(",", "")
-    published = {
-        cells[0]: cells
-        for line in table.splitlines()
-        if (cells := [c.strip() for c in line.split("|")[1:]])
-    }
-    rows = login_bench.measure_on_cortex_m4(name)
-    assert len(rows) >= 9
-    for row in rows:
-        _, instructions, _, _, secret, public, _ = published[row.op]
-        assert row.instructions == pytest.approx(int(instructions), rel=0.03), row.op
-        assert (row.secret_bytes, row.public_bytes) == (int(secret or 0), int(public or 0))
+def test_no_part_has_static_ram(figures):
+    assert {row.static_ram_bytes for row in figures if row.op.startswith("flash.")} == {0}
 
 
-def test_json_has_each_peer_beside_ours(rows):
-    bench.write_json(rows)
-    results = json.loads(bench.RESULTS.read_text())["results"]
+@pytest.mark.parametrize(("op", "published"), cycles.PUBLISHED.items())
+def test_the_model_is_within_a_tenth_of_a_real_chip(figures, op, published):
+    assert figures.get(op, impl="p256-cortex-m4").cycles == pytest.approx(published, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    "program", [firmware.DEFAULT, firmware.DEFAULT_LOGIN], ids=lambda program: program.name
+)
+def test_renode_counts_the_same(figures, program):
+    instructions, stack = Counter(), Counter()
+    for line in run_firmware(program.elf, provisioning=program.provisioning):
+        _, name, count, depth, *_ = line.split()
+        op = program.prefix + name
+        instructions[op] += int(count)
+        stack[op] = max(stack[op], int(depth))
+    assert len(instructions) > 10
+    assert instructions == {op: figures.get(op).instructions for op in instructions}
+    assert stack == {op: figures.get(op).stack_bytes for op in stack}
+
+
+def test_json_has_each_peer_beside_ours(figures, tmp_path):
+    figures.write(tmp_path / "bench.json")
+    results = json.loads((tmp_path / "bench.json").read_text())["results"]
+    emulated = [result for result in results if result["target"] == "cortex-m4"]
     keys = ["op", "target", "impl", "instructions", "cycles", "stack_bytes"]
-    assert all(list(result) == keys for result in results)
-    measured = {(result["op"], result["impl"]) for result in results}
-    assert len(measured) == len(results)
+    assert all(list(result)[: len(keys)] == keys for result in emulated)
+    measured = {(result["op"], result["impl"]) for result in emulated}
     # Our own AES only ever encrypts.
-    assert {(op, "ioe") for op, _ in measured} - measured == {("aes128_cbc.decrypt", "ioe")}
+    alone = {op for op, _ in measured if (op, "ioe") not in measured}
+    assert alone == {"aes128_cbc.decrypt", *cycles.PUBLISHED}
     assert measured >= {
         ("cls.p256.sign", "mbedtls"),
         ("cls.p256.verify", "p256-cortex-m4"),
         ("pairing.pair", "stock-relic"),
     }
-    assert re.search(r"pairing.pair .*\(\d+\.\d\dx\)", bench.table(rows))
+    assert re.search(r"pairing.pair .*stock-relic .*\(\d+\.\d\dx\)", tables.headline(figures))
+
+
+def test_the_networks_page_is_that_of_the_committed_figures():
+    committed = Figures.read(COMMITTED)
+    outcomes = [network.simulate(scheme, committed) for scheme in network.COSTS]
+    assert pages.network(committed, outcomes) == pages.NETWORK.read_text()
 
 
 @pytest.mark.parametrize("scheme", ["cls", "gsc"])
-def test_the_network_charges_the_benchmarks_time_and_energy(rows, scheme):
-    figures = by_op(rows)
+def test_the_network_charges_the_benchmarks_time_and_energy(figures, scheme):
     outcome = network.simulate(scheme, figures)
     protect, check = (
-        figures[network.COSTS[scheme][c]].seconds for c in ("protectCost", "checkCost")
+        network.seconds(figures, network.COSTS[scheme][c]) for c in ("protectCost", "checkCost")
     )
     assert (outcome.sent, outcome.refused, outcome.false_readings) == (300, 0, 0)
     assert outcome.accepted >= 290
@@ -95,8 +106,7 @@ def test_the_network_charges_the_benchmarks_time_and_energy(rows, scheme):
         assert node["drawn"] == pytest.approx(by_state, rel=1e-3)
 
 
-def test_the_simulated_gateway_really_checks(rows):
-    figures = by_op(rows)
+def test_the_simulated_gateway_really_checks(figures):
     for scheme in ("cls", "gsc"):
         outcome = network.simulate(scheme, figures, tamperers=2)
         assert 55 <= outcome.refused <= 60
@@ -113,6 +123,6 @@ def test_the_demo_ends_with_a_table_and_a_report(capsys):
     assert re.search(r"signcrypted \(gsc\) +355 ", printed)
     assert printed.endswith("Report: build/demo/report.html\n")
     page = demo.REPORT.read_text()
-    assert "assumed 1.4 cycles an instruction" in page
+    assert "Cycles, latency and energy are modelled" in page
     assert "Verified &#34;21.5 C&#34;" in page
     assert "://" not in page

@@ -98,19 +98,3 @@ def test_the_library_needs_no_heap_and_exports_only_its_own_names():
     defined = re.findall(r"^[0-9a-f]+ \w (\S+)$", symbols, re.M)
     assert "ioe_cls_sign" in defined
     assert [name for name in defined if not name.startswith("ioe_")] == []
-
-
-@pytest.mark.parametrize(
-    "part", ["CLS", "CLS_ALL", "GSC_SEND", "GSC", "BLS", "IDKA", "PAIRING_ALL"]
-)
-def test_flash_is_as_published_and_no_ram_is_static(part):
-    def sizes(name):
-        elf = BUILD / f"cortex-m4/tests/firmware/size_{name}.elf"
-        return map(int, output_of("arm-none-eabi-size", elf).splitlines()[1].split()[:3])
-
-    flash, data, bss = (a - b for a, b in zip(sizes(part), sizes("NOTHING"), strict=True))
-    published = re.search(
-        rf"`size_{part}` *\| *([\d,]+)", (ROOT / "docs/benchmarks.md").read_text()
-    )
-    assert flash == pytest.approx(int(published[1].replace(",", "")), rel=0.03)
-    assert (data, bss) == (0, 0)

@@ -21,6 +21,13 @@ def require_built(file: Path) -> Path:
     return file
 
 
+def replace_file(path: Path, text: str) -> None:
+    """Leaves the old file whole if the writing fails."""
+    draft = path.with_name(f"{path.name}.new")
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(path)
+
+
 def run_program(program: Path, *arguments: str | Path, stdin: str = "") -> str:
     """Runs one of our host programs and returns its output."""
     require_built(program)

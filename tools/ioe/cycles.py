@@ -24,6 +24,9 @@ DIVISIONS = {arm.ARM_INS_SDIV, arm.ARM_INS_UDIV}
 NOT_MODELLED = ("v", "ldrex", "strex", "dmb", "dsb", "isb", "mrs", "msr", "cps", "wf", "svc")
 NOP = b"\x00\xbf"
 
+# What P256-Cortex-M4 publishes for a real nRF52840. These only check the model.
+PUBLISHED = {"ecdsa.p256.keygen": 327_000, "ecdsa.p256.sign": 375_000, "ecdsa.p256.verify": 976_000}
+
 # The middle of the 2 to 12 of table 3-1.
 DIVISION_CYCLES = 7
 

@@ -4,7 +4,9 @@
 from ioe import network, report
 from ioe.checkout import BUILD, ROOT, ToolError, run_tool
 from ioe.end_to_end import EXPECTED_VERDICTS, run_end_to_end
-from ioe.measurements import FIRMWARE, by_op, measure_firmware
+from ioe.figures import Figures
+from ioe.firmware import DEFAULT
+from ioe.measurements import measure_firmware
 
 REPORT = BUILD / "demo/report.html"
 
@@ -25,11 +27,9 @@ def main() -> None:
     if transcript.gateway != EXPECTED_VERDICTS:
         raise ToolError("the gateway should have said:\n" + "\n".join(EXPECTED_VERDICTS))
 
-    announce("2/3 Counting each operation's instructions")
+    announce("2/3 Counting each operation's instructions, and modelling its cycles")
     print("    ", end="")
-    figures = by_op(
-        measure_firmware("ioe", *FIRMWARE["ioe"][0], lambda op: print(".", end="", flush=True))
-    )
+    figures = Figures(measure_firmware(DEFAULT, lambda op: print(".", end="", flush=True)))
     print()
 
     announce(f"3/3 Simulating {network.SENSORS} sensors and a gateway on 802.15.4")

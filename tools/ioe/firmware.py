@@ -12,13 +12,11 @@ class Firmware:
     impl: str
     preset: str
     name: str
-    # How its rows' names start. It may print others, which another program supplies.
+    # How its rows' names start, by which the profiler finds it.
     ops: tuple[str, ...]
     # Goes before each name that it prints.
     prefix: str = ""
     provisioning: bytes = b""
-    # Tens of billions of instructions, which `make test` leaves out.
-    is_slow: bool = False
 
     @property
     def elf(self) -> Path:
@@ -38,9 +36,9 @@ LOGIN_SUITES = {
 }
 
 
-def login(suite: str, preset: str = "cortex-m4-logins", is_slow: bool = False) -> Firmware:
+def login(suite: str, preset: str = "cortex-m4-logins") -> Firmware:
     prefix, number = f"{suite}.", bytes([LOGIN_SUITES[suite]])
-    return Firmware("ioe", preset, "bench_login", (prefix,), prefix, number, is_slow)
+    return Firmware("ioe", preset, "bench_login", (prefix,), prefix, number)
 
 
 DEFAULT_OPS = (
@@ -58,17 +56,21 @@ DEFAULT_OPS = (
 SUITE_OPS = ("cls.p160.", "cls.p192.", "cls.p384.", "sha3_512.")
 
 DEFAULT = Firmware("ioe", "cortex-m4", "bench_ioe", DEFAULT_OPS)
+# It has a build of its own, whose stack is not sized for the other suites.
+DEFAULT_LOGIN = login("pqid.mldsa44", "cortex-m4-pqid")
 FIRMWARE = [
     DEFAULT,
     Firmware("ioe", "cortex-m4-suites", "bench_ioe", SUITE_OPS),
     Firmware("ioe", "cortex-m4-logins", "bench_isogeny", ("csidh512.", "sidh.")),
-    # The default suite has a build of its own, whose stack is not sized for the others.
-    login("pqid.mldsa44", "cortex-m4-pqid"),
+    Firmware("ioe", "cortex-m4-suites", "bench_yeh", ("yeh.",)),
+    Firmware("ioe", "cortex-m4", "bench_ricci", ("ricci.",)),
+    Firmware("ioe", "cortex-m4", "bench_fares", ("fares.",)),
+    DEFAULT_LOGIN,
     login("pqid.mldsa65"),
     login("pqid.falcon512_mlkem512"),
-    login("pqid.sphincs128s", is_slow=True),
+    login("pqid.sphincs128s"),
     login("cid"),
-    login("lpqs.p503", is_slow=True),
+    login("lpqs.p503"),
     Firmware("ioe-portable", "cortex-m4-portable", "bench_ioe", DEFAULT_OPS),
     Firmware("ioe-mbedtls", "cortex-m4-peers", "bench_ioe", DEFAULT_OPS),
     Firmware("ioe-mbedtls", "cortex-m4-suites-mbedtls", "bench_ioe", SUITE_OPS),

@@ -1,74 +1,51 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Runs the benchmark's firmware and holds its rows."""
+"""The Cortex-M4's rows: what each firmware executes, and what each part of the library weighs."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import subprocess
+from collections.abc import Callable
 
-from ioe.checkout import BUILD
-from ioe.renode import run_firmware
+from ioe.checkout import BUILD, require_built
+from ioe.figures import CORTEX_M4, FLASH, Row
+from ioe.firmware import Firmware
+from ioe.tracer import trace
 
-# Renode counts instructions, not cycles.
-ASSUMED_CYCLES_PER_INSTRUCTION = 1.4
-CLOCK_HZ = 64_000_000
-
-# impl: the CMake preset and name of each firmware
-FIRMWARE = {
-    "ioe": [
-        ("cortex-m4", "bench_ioe"),
-        ("cortex-m4-suites", "bench_ioe"),
-        ("cortex-m4-logins", "bench_isogeny"),
-    ],
-    "ioe-portable": [("cortex-m4-portable", "bench_ioe")],
-    "ioe-mbedtls": [("cortex-m4-peers", "bench_ioe"), ("cortex-m4-suites-mbedtls", "bench_ioe")],
-    "p256-cortex-m4": [("cortex-m4-peers", "bench_p256_cortex_m4")],
-    "mbedtls": [("cortex-m4-peers", "bench_mbedtls")],
-    "stock-relic": [("cortex-m4-peers", "bench_stock_relic")],
+# By the name that tests/firmware/size.c knows them by.
+PARTS = {
+    "CLS": "`cls` on P-256: enrol, sign and verify, with a policy",
+    "CLS_ALL": "That with batches, pieces, the handshake, sessions, bulletins and signed readings",
+    "GSC_SEND": "`gsc`, sending only",
+    "GSC": "`gsc`, every role",
+    "BLS": "`bls`",
+    "IDKA": "`idka`, every role, with sessions",
+    "PAIRING_ALL": "`gsc`, `bls` and `idka` together",
 }
 
 
-@dataclass(frozen=True)
-class Row:
-    op: str
-    target: str
-    impl: str
-    instructions: int
-    cycles: int
-    stack_bytes: int
-
-    @property
-    def seconds(self) -> float:
-        return self.cycles / CLOCK_HZ
-
-
 def measure_firmware(
-    impl: str, preset: str, name: str, on_op: Callable[[str], None] = lambda op: None
+    firmware: Firmware, on_op: Callable[[str], None] = lambda op: None
 ) -> list[Row]:
     """Lines with one op, such as a party's turns in a handshake, add up to one row."""
-
-    def announce(line: str) -> None:
-        if line.startswith("row "):
-            on_op(line.split()[1])
-
-    totals: dict[str, tuple[int, int]] = {}
-    for line in run_firmware(BUILD / preset / "tests/bench" / f"{name}.elf", on_line=announce):
-        if line.startswith("row "):
-            _, op, instructions, stack, *_ = line.split()
-            so_far, deepest = totals.get(op, (0, 0))
-            totals[op] = so_far + int(instructions), max(deepest, int(stack))
-    return [
-        Row(op, "cortex-m4", impl, count, round(count * ASSUMED_CYCLES_PER_INSTRUCTION), depth)
-        for op, (count, depth) in totals.items()
-    ]
+    totals: dict[str, dict[str, int]] = {}
+    for each in trace(firmware.elf, firmware.provisioning):
+        op = firmware.prefix + each.op
+        on_op(op)
+        total = totals.setdefault(op, {"instructions": 0, "cycles": 0, "stack_bytes": 0})
+        total["instructions"] += each.cost.instructions.total() // each.items
+        total["cycles"] += each.cost.cycles.total() // each.items
+        total["stack_bytes"] = max(total["stack_bytes"], each.stack_bytes)
+        total |= each.sizes
+    return [Row(op, CORTEX_M4, firmware.impl, **total) for op, total in totals.items()]
 
 
-def measure(impl: str) -> list[Row]:
-    """Where two firmwares have an op, the first one's row stands."""
-    rows: dict[str, Row] = {}
-    for preset, name in FIRMWARE[impl]:
-        for row in measure_firmware(impl, preset, name):
-            rows.setdefault(row.op, row)
-    return list(rows.values())
+def weigh(part: str) -> Row:
+    """What the part adds to a program that does nothing."""
 
+    def sizes(name: str) -> list[int]:
+        elf = require_built(BUILD / f"cortex-m4/tests/firmware/size_{name}.elf")
+        table = subprocess.check_output(["arm-none-eabi-size", elf], text=True)
+        return [int(size) for size in table.splitlines()[1].split()[:3]]
 
-def by_op(rows: Iterable[Row], impl: str = "ioe") -> dict[str, Row]:
-    return {row.op: row for row in rows if row.impl == impl}
+    text, data, bss = (a - b for a, b in zip(sizes(part), sizes("NOTHING"), strict=True))
+    return Row(
+        FLASH + part.lower(), CORTEX_M4, flash_bytes=text + data, static_ram_bytes=data + bss
+    )

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Runs netsim's star scenario with processor times from the benchmark."""
+"""Runs netsim's star scenario with processor times from the cycle model."""
 
 import json
 import statistics
 from dataclasses import dataclass
 
-from ioe.checkout import BUILD, run_program
-from ioe.measurements import Row
+from ioe.checkout import BUILD, ToolError, run_program
+from ioe.figures import Figures
 
 SENSORS = 10
 READINGS = 30
@@ -47,14 +47,20 @@ class Outcome:
         return sum(node[state] for node in self.joules[1:] for state in states) / self.sent
 
 
-def simulate(scheme: str, figures: dict[str, Row], tamperers: int = 0) -> Outcome:
+def seconds(figures: Figures, op: str) -> float:
+    if (milliseconds := figures.get(op).milliseconds) is None:
+        raise ToolError(f"the benchmark has no cycles for {op}")
+    return milliseconds / 1e3
+
+
+def simulate(scheme: str, figures: Figures, tamperers: int = 0) -> Outcome:
     options = {
         "scheme": scheme,
         "sensors": SENSORS,
         "readings": READINGS,
         "period": f"{PERIOD_SECONDS}s",
         "tamperers": tamperers,
-    } | {cost: f"{figures[op].seconds:.9f}s" for cost, op in COSTS[scheme].items()}
+    } | {cost: f"{seconds(figures, op):.9f}s" for cost, op in COSTS[scheme].items()}
     arguments = (f"--{name}={value}" for name, value in options.items())
     result = json.loads(run_program(BUILD / "host/netsim/star", *arguments))
     return Outcome(scheme, message_bytes=result.pop("sent_bytes") / result["sent"], **result)

@@ -4,9 +4,9 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from tabulate import tabulate
 
-from ioe import measurements, network
+from ioe import network
 from ioe.end_to_end import Transcript
-from ioe.measurements import Row
+from ioe.figures import CHIPS, CORTEX_M4, Figures
 from ioe.network import Outcome
 
 TITLES = {"none": "unprotected", "cls": "signed (cls)", "gsc": "signcrypted (gsc)"}
@@ -14,13 +14,14 @@ ACTIVE_STATES = ("processor", "transmit", "receive")
 HEADERS = ["readings", "bytes", "M instr. to send", "accepted", "latency, ms", "mJ to send"]
 
 
-def summary(figures: dict[str, Row], outcomes: list[Outcome]) -> list[list[str]]:
+def summary(figures: Figures, outcomes: list[Outcome]) -> list[list[str]]:
     def cells(outcome: Outcome) -> list[str]:
         op = network.COSTS[outcome.scheme].get("protectCost")
+        instructions = figures.get(op).instructions if op else None
         return [
             TITLES[outcome.scheme],
             f"{outcome.message_bytes:.0f}",
-            f"{figures[op].instructions / 1e6:.2f}" if op else "-",
+            f"{instructions / 1e6:.2f}" if instructions else "-",
             f"{outcome.accepted}/{outcome.sent}",
             f"{outcome.median_latency * 1e3:.1f}",
             f"{outcome.sensor_joules_per_reading(*ACTIVE_STATES) * 1e3:.2f}",
@@ -29,16 +30,16 @@ def summary(figures: dict[str, Row], outcomes: list[Outcome]) -> list[list[str]]
     return [cells(outcome) for outcome in outcomes]
 
 
-def text(figures: dict[str, Row], outcomes: list[Outcome]) -> str:
+def text(figures: Figures, outcomes: list[Outcome]) -> str:
     alignment = ["left"] + ["right"] * (len(HEADERS) - 1)
     return (
         tabulate(summary(figures, outcomes), HEADERS, disable_numparse=True, colalign=alignment)
-        + "\n\nInstructions are counted. Latency (median) and energy are modelled, at an assumed "
-        f"{measurements.ASSUMED_CYCLES_PER_INSTRUCTION} cycles an instruction."
+        + "\n\nInstructions are counted. Latency (median) and energy are modelled, from the "
+        "Cortex-M4's documented timings."
     )
 
 
-def html(transcript: Transcript, figures: dict[str, Row], outcomes: list[Outcome]) -> str:
+def html(transcript: Transcript, figures: Figures, outcomes: list[Outcome]) -> str:
     energy = {
         TITLES[outcome.scheme]: {
             state: outcome.sensor_joules_per_reading(state) * 1e3 for state in ACTIVE_STATES
@@ -53,7 +54,7 @@ def html(transcript: Transcript, figures: dict[str, Row], outcomes: list[Outcome
         most_energy=max(sum(parts.values()) for parts in energy.values()),
         states=ACTIVE_STATES,
         transcript=transcript,
-        figures=figures.values(),
+        figures=figures,
         network=network,
-        measurements=measurements,
+        chip=CHIPS[CORTEX_M4],
     )

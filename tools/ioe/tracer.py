@@ -42,7 +42,7 @@ class Measurement:
     stack_bytes: int
     # The cost is that of so many items, and the row is that of one.
     items: int
-    # The numbers after the stack's, by name.
+    # Of the records that it wrote, by the name of a Row's field.
     sizes: dict[str, int]
 
 

@@ -1,0 +1,155 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What is made of the benchmark's rows: the page, the papers' tables and the regression check."""
+
+import csv
+import re
+from dataclasses import replace
+
+import pytest
+
+from ioe import pages, papers, tables
+from ioe.checkout import ToolError
+from ioe.figures import AVR, COMMITTED, HOST, Figures, Row, changes
+
+
+@pytest.fixture(scope="module")
+def committed():
+    return Figures.read(COMMITTED)
+
+
+def cells(table, *start):
+    lines = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()]
+    return next(line[len(start) :] for line in lines if line[: len(start)] == list(start))
+
+
+def written(figures, folder):
+    papers.write_all(figures, folder)
+    return {
+        path.stem: list(csv.DictReader(path.read_text().splitlines())) for path in folder.iterdir()
+    }
+
+
+def test_the_page_is_that_of_the_committed_figures(committed):
+    """Its tables are not edited by hand: run `make figures`."""
+    assert pages.benchmarks(committed) == pages.BENCHMARKS.read_text()
+
+
+def test_every_row_is_on_the_page(committed):
+    shown = set(re.findall(r"^\| (\S+) ", pages.BENCHMARKS.read_text(), re.M))
+    assert {row.op for row in committed if not row.op.startswith("flash.")} <= shown
+
+
+def test_a_page_without_its_marks_is_refused(tmp_path):
+    (tmp_path / "page.md").write_text(
+        "<!-- make figures: a -->\n<!-- make figures: b -->\n<!-- end -->"
+    )
+    with pytest.raises(ToolError, match="one pair of marks"):
+        pages.filled(tmp_path / "page.md", {"a": "", "b": ""})
+
+
+@pytest.mark.parametrize("text", [None, "", "[]", '{"results": [{"op": 1}]}'])
+def test_other_json_is_refused(tmp_path, text):
+    if text is not None:
+        (tmp_path / "bench.json").write_text(text)
+    with pytest.raises(ToolError, match="not what `make bench` writes"):
+        Figures.read(tmp_path / "bench.json")
+
+
+@pytest.mark.parametrize("target", ["cortex-m4", AVR])
+@pytest.mark.parametrize(
+    ("field", "tolerated", "refused"),
+    [
+        ("instructions", 10_300, 10_301),
+        ("cycles", 9_700, 9_699),
+        ("flash_bytes", 10_300, 10_301),
+        ("stack_bytes", 10_300, 10_301),
+        ("public_bytes", 10_000, 10_001),
+    ],
+)
+def test_a_change_of_over_three_percent_is_found(target, field, tolerated, refused):
+    before, near, far = (
+        Figures([Row("op", target, **{field: value})]) for value in (10_000, tolerated, refused)
+    )
+    assert changes(near, before) == []
+    assert changes(far, before) == [f"op on {target}: {field} went from 10000 to {refused}"]
+    assert len(changes(Figures([]), before)) == len(changes(before, Figures([]))) == 1
+
+
+def test_clock_times_never_gate():
+    assert (
+        changes(Figures([Row("op", HOST, seconds=9)]), Figures([Row("op", HOST, seconds=1)])) == []
+    )
+
+
+def test_time_and_energy_follow_from_cycles():
+    row = Row("cls.p256.sign", "cortex-m4", instructions=270_001, cycles=640_000, stack_bytes=1)
+    line = cells(tables.headline(Figures([row])), row.op)
+    assert line == ["**missed**", "0.27", "0.270", "0.640", "10.0", "0.099", "1", "-"]
+    met = Figures([replace(row, instructions=270_000)])
+    assert cells(tables.headline(met), row.op)[0] == "met"
+
+
+def test_rows_of_other_machines_are_shown(tmp_path):
+    uno = {"op": "cls.p160.sign", "target": AVR, "stack_bytes": 900, "flash_bytes": 20_000}
+    figures = Figures(
+        [
+            Row.of(uno | {"impl": "micro-ecc", "cycles": 8_000_000}),
+            Row.of(uno | {"cycles": 4_000_000}),
+            Row("cls.p256.verify", HOST, seconds=0.0002),
+            Row("cls.p256.verify", HOST, "openssl", seconds=0.0001),
+        ]
+    )
+    shown = tables.of_benchmarks(figures)
+    assert cells(shown["targets on the Uno"], uno["op"]) == [
+        "met",
+        "5",
+        "4.00",
+        "micro-ecc 8.00 (2.00x)",
+    ]
+    assert cells(shown["atmega328p"], uno["op"], "ioe") == [
+        "4,000,000",
+        "250",
+        "11.5",
+        "900",
+        "20,000",
+    ]
+    assert cells(shown["gateway"], "cls.p256.verify", "openssl") == ["10,000", "0.50x"]
+    signing = [line for line in written(figures, tmp_path)["yeh-3"] if line["item"] == "Sign, p160"]
+    assert [(line["ours"], line["status"]) for line in signing] == [
+        ("250", "measured"),
+        ("", "not reproduced"),
+    ]
+
+
+def test_what_is_missing_says_so(tmp_path):
+    for name, table in tables.of_benchmarks(Figures([])).items():
+        assert re.search("not measured|not reproduced|None is imported", table, re.I), name
+    for lines in written(Figures([]), tmp_path).values():
+        assert all(line["status"] == "not reproduced" and line["note"] for line in lines)
+
+
+def test_every_cell_of_the_papers_has_a_figure_or_a_reason(committed, tmp_path):
+    files = written(committed, tmp_path)
+    assert sorted(files) == [
+        *(f"fares-{n}" for n in (1, 2, 3)),
+        *("lpqs-2", "lpqs-4", "ricci-5", "ricci-receivers", "ricci-revoked"),
+        *(f"yeh-{n}" for n in (2, 3, 4, 5, 6)),
+    ]
+    for line in (line for lines in files.values() for line in lines):
+        if line["status"] == "not reproduced":
+            assert line["note"]
+            assert not line["ours"]
+        else:
+            assert float(line["ours"]) > 0
+            is_modelled = line["ours_on"].startswith("Cortex-M4")
+            assert line["status"] == ("modelled" if is_modelled else "measured")
+
+    hundred = committed.get("ricci.revoked_100").cycles - committed.get("ricci.revoked_0").cycles
+    assert float(files["ricci-revoked"][-1]["ours"]) == pytest.approx(hundred / 64_000, abs=1e-3)
+    assert hundred == pytest.approx(100 * committed.get("gsc.revocation_entry").cycles, rel=0.05)
+
+
+def test_the_papers_name_only_rows_that_exist(committed):
+    sources = [cell.source for table in papers.TABLES for cell in table.cells if cell.source]
+    named = {op for source in sources for op in source.rows.split()[::2]}
+    assert named <= {row.op for row in committed}
