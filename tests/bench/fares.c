@@ -21,9 +21,9 @@ static bool bit_of_k(size_t from_top)
 }
 
 /* The binary method branches on the scalar, so the library has none. It is here to be compared. */
-#define DEFINE_ROWS(G, coordinate)                                                                 \
+#define DEFINE_ROWS(G, size)                                                                       \
 	static struct ioe_##G G##_by_bits, G##_by_windows;                                         \
-	static coordinate G##_xy[2];                                                               \
+	static uint8_t G##_encoded[size];                                                          \
                                                                                                    \
 	static int G##_binary(void *unused)                                                        \
 	{                                                                                          \
@@ -50,26 +50,27 @@ static bool bit_of_k(size_t from_top)
 		return 0;                                                                          \
 	}                                                                                          \
                                                                                                    \
-	static int G##_affine(void *point)                                                         \
+	static int G##_encode(void *point)                                                         \
 	{                                                                                          \
-		return ioe_##G##_to_affine(G##_xy[0], G##_xy[1], point) != 0;                      \
+		ioe_##G##_encode(G##_encoded, point);                                              \
+		return 0;                                                                          \
 	}                                                                                          \
                                                                                                    \
 	static void measure_##G(void)                                                              \
 	{                                                                                          \
-		uint8_t first[sizeof(G##_xy)];                                                     \
+		uint8_t first[sizeof(G##_encoded)];                                                \
                                                                                                    \
 		measure_row("fares." #G "_binary", G##_binary, NULL);                              \
 		measure_row("fares." #G "_window", G##_window, NULL);                              \
-		measure_row("fares." #G "_to_affine", G##_affine, &G##_by_bits);                   \
-		memcpy(first, G##_xy, sizeof(first));                                              \
-		board_require(G##_affine(&G##_by_windows) == 0 &&                                  \
-				      memcmp(first, G##_xy, sizeof(first)) == 0,                   \
+		measure_row("fares." #G "_encode", G##_encode, &G##_by_bits);                      \
+		memcpy(first, G##_encoded, sizeof(first));                                         \
+		board_require(G##_encode(&G##_by_windows) == 0 &&                                  \
+				      memcmp(first, G##_encoded, sizeof(first)) == 0,              \
 			      "both methods give one point");                                      \
 	}
 
-DEFINE_ROWS(g1, ioe_fp)
-DEFINE_ROWS(g2, ioe_fp2)
+DEFINE_ROWS(g1, IOE_G1_SIZE)
+DEFINE_ROWS(g2, IOE_G2_SIZE)
 
 static int hash_to_curve(void *point)
 {

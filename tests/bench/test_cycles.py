@@ -104,8 +104,7 @@ def test_the_profiler_names_the_choices():
 def test_firmware_that_fails_or_hangs_is_reported():
     with pytest.raises(ToolError, match="failed: setup"):
         list(trace(firmware.login("cid").elf, provisioning=b"\x7f"))
-    # It reads a random generator that the tracer does not have.
-    with pytest.raises(ToolError, match=r"sensor\.elf failed"):
+    with pytest.raises(ToolError, match="no random generator"):
         list(trace(BUILD / "cortex-m4/samples/baremetal/sensor.elf"))
     slow = firmware.login("lpqs.p503")
     with pytest.raises(ToolError, match="did not end in 1 s"):

@@ -134,6 +134,27 @@ static uint64_t read_ready(uc_engine *uc, uint64_t offset, unsigned int size, vo
 	return 1;
 }
 
+/* The board configures it, but never reads it for a benchmark. */
+static uint64_t refuse_generator(uc_engine *uc, uint64_t offset, unsigned int size, void *unused)
+{
+	(void)uc;
+	(void)offset;
+	(void)size;
+	(void)unused;
+	printf("there is no random generator here: counts must be repeatable\n");
+	exit(1);
+}
+
+static void ignore_write(uc_engine *uc, uint64_t offset, unsigned int size, uint64_t value,
+			 void *unused)
+{
+	(void)uc;
+	(void)offset;
+	(void)size;
+	(void)value;
+	(void)unused;
+}
+
 static void write_uarte(uc_engine *uc, uint64_t offset, unsigned int size, uint64_t value,
 			void *unused)
 {
@@ -175,8 +196,7 @@ int main(void)
 	require(uc_mem_map(uc, RAM, RAM_SIZE, UC_PROT_READ | UC_PROT_WRITE));
 	require(uc_mmio_map(uc, UARTE, PAGE_SIZE, read_ready, NULL, write_uarte, NULL));
 	require(uc_mmio_map(uc, COUNTER, PAGE_SIZE, read_counter, NULL, NULL, NULL));
-	/* The board configures it, but a benchmark has its own generator. */
-	require(uc_mem_map(uc, RNG, PAGE_SIZE, UC_PROT_WRITE));
+	require(uc_mmio_map(uc, RNG, PAGE_SIZE, refuse_generator, NULL, ignore_write, NULL));
 	require(uc_ctl_tlb_mode(uc, UC_TLB_VIRTUAL));
 	require(uc_hook_add(uc, &hook, UC_HOOK_TLB_FILL, (void *)map_page, NULL, 1, 0));
 	require(uc_hook_add(uc, &hook, UC_HOOK_BLOCK, (void *)enter_block, NULL, 1, 0));

@@ -18,7 +18,7 @@ def table(number: str, *lines: tuple[str, float, int, Source | None, str]) -> Ta
 BINARY = "Double and add on the library's formulas, written for this table."
 WINDOW = "The library's own multiplication, in constant time."
 PARALLEL = "The method needs two processors, and a Cortex-M4 is one."
-PROJECTIVE = "From the library's projective coordinates, in constant time."
+PROJECTIVE = "In constant time, and with writing the point as bytes."
 MILLER = "The pairing less its final exponentiation, so with making its inputs affine."
 BLOCKS = "Of 64 bytes, with any key set-up. The paper does not give its length."
 PSA = BLOCKS + " Only the Mbed TLS backend can decrypt CBC."
@@ -37,8 +37,8 @@ TABLES = [
     ),
     table(
         "II",
-        ("To affine in G1", 0.43, 4311, Source("fares.g1_to_affine"), PROJECTIVE),
-        ("To affine in G2", 2.02, 20232, Source("fares.g2_to_affine"), PROJECTIVE),
+        ("To affine in G1", 0.43, 4311, Source("fares.g1_encode"), PROJECTIVE),
+        ("To affine in G2", 2.02, 20232, Source("fares.g2_encode"), PROJECTIVE),
         (
             "Miller loop",
             1140,

@@ -66,6 +66,7 @@ def aes() -> list[Cell]:
             Cell(f"AES-128, {n} bytes", 0.63, UNO, Source(f"yeh.aes128_gcm.bytes_{n}"), gcm)
             for n in sizes
         ),
+        Cell("AES-128, 64 bytes", 0.63, UNO, Source("session.seal", AVR), gcm),
         *(Cell(f"AES-256, {n} bytes", 0.87, UNO, None, no_256) for n in sizes),
     ]
 
