@@ -122,6 +122,22 @@ def beside_the_papers(figures: Figures) -> str:
     return markdown(["table", "theirs on", "ours on", "their ms", "our ms"], lines, left=3)
 
 
+def beside_lpqs(figures: Figures) -> str:
+    def line(title: str, cell: papers.Cell) -> list[str]:
+        result = papers.reproduce(cell, figures)
+        show = "{:,.0f}".format if cell.unit == "bytes" else rounded
+        values = [NONE if each is None else show(each) for each in (cell.published, result.value)]
+        return [f"{title}: {cell.item}", f"{result.platform}: {result.status}", cell.unit, *values]
+
+    lines = (
+        line(table.title, cell)
+        for table in papers.lpqs.TABLES
+        for cell in table.cells
+        if cell.source and cell.published
+    )
+    return markdown(["table", "ours on", "unit", "paper", "ours"], lines, left=3)
+
+
 def beside_the_peers(figures: Figures) -> str:
     lines = []
     for ours in figures.on(CORTEX_M4):
@@ -233,6 +249,7 @@ def of_benchmarks(figures: Figures) -> dict[str, str]:
         **{group: operations(figures, group) for group in GROUPS},
         "other operations": operations(figures, None),
         "logins": logins(figures),
+        "beside lpqs": beside_lpqs(figures),
         "flash": flash(figures),
         "atmega328p": avr(figures),
         "gateway": gateway(figures),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ioe.figures import AVR, CORTEX_M4, HOST, Figures
 
 PLATFORMS = {CORTEX_M4: "Cortex-M4, 64 MHz", AVR: "simavr, 16 MHz", HOST: "host"}
-FIELDS = {"ms": "milliseconds", "cycles": "cycles"}
+FIELDS = {"ms": "milliseconds", "mJ": "millijoules", "cycles": "cycles"}
 
 
 @dataclass(frozen=True)
