@@ -68,7 +68,7 @@ def times() -> list[Cell]:
     for phase, (step, means) in PHASES.items():
         for prime, ms in zip(PRIMES, means, strict=True):
             item, op = f"{phase}, {prime}", f"lpqs.{prime}.{step}"
-            cells.append(Cell(item, ms, PC, Source(op, HOST), note, "ms", prime == "p503"))
+            cells.append(Cell(item, ms, PC, Source(op, HOST), note))
             if prime == "p503":
                 cells.append(Cell(item, ms, PC, Source(op), note))
     return cells
