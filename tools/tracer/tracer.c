@@ -61,9 +61,17 @@ static void enter_block(uc_engine *uc, uint64_t address, uint32_t size, void *un
 static bool map_page(uc_engine *uc, uint64_t address, uc_mem_type access, uc_tlb_entry *entry,
 		     void *unused)
 {
-	(void)uc;
-	(void)access;
+	const uint32_t only_thumb = 1U << 24;
+
 	(void)unused;
+	/*
+	 * Before this call, Unicorn writes out the state of any IT block that the access is in.
+	 * Running code expects to find none there, so the next block would start inside that IT
+	 * block again.
+	 */
+	if (access != UC_MEM_FETCH) {
+		require(uc_reg_write(uc, UC_ARM_REG_EPSR, &only_thumb));
+	}
 	entry->paddr = address;
 	entry->perms = UC_PROT_READ | (address < FLASH_SIZE ? UC_PROT_EXEC : UC_PROT_WRITE);
 	return true;
@@ -126,6 +134,27 @@ static uint64_t read_ready(uc_engine *uc, uint64_t offset, unsigned int size, vo
 	return 1;
 }
 
+/* The board configures it, but never reads it for a benchmark. */
+static uint64_t refuse_generator(uc_engine *uc, uint64_t offset, unsigned int size, void *unused)
+{
+	(void)uc;
+	(void)offset;
+	(void)size;
+	(void)unused;
+	printf("there is no random generator here: counts must be repeatable\n");
+	exit(1);
+}
+
+static void ignore_write(uc_engine *uc, uint64_t offset, unsigned int size, uint64_t value,
+			 void *unused)
+{
+	(void)uc;
+	(void)offset;
+	(void)size;
+	(void)value;
+	(void)unused;
+}
+
 static void write_uarte(uc_engine *uc, uint64_t offset, unsigned int size, uint64_t value,
 			void *unused)
 {
@@ -167,8 +196,7 @@ int main(void)
 	require(uc_mem_map(uc, RAM, RAM_SIZE, UC_PROT_READ | UC_PROT_WRITE));
 	require(uc_mmio_map(uc, UARTE, PAGE_SIZE, read_ready, NULL, write_uarte, NULL));
 	require(uc_mmio_map(uc, COUNTER, PAGE_SIZE, read_counter, NULL, NULL, NULL));
-	/* The board configures it, but a benchmark has its own generator. */
-	require(uc_mem_map(uc, RNG, PAGE_SIZE, UC_PROT_WRITE));
+	require(uc_mmio_map(uc, RNG, PAGE_SIZE, refuse_generator, NULL, ignore_write, NULL));
 	require(uc_ctl_tlb_mode(uc, UC_TLB_VIRTUAL));
 	require(uc_hook_add(uc, &hook, UC_HOOK_TLB_FILL, (void *)map_page, NULL, 1, 0));
 	require(uc_hook_add(uc, &hook, UC_HOOK_BLOCK, (void *)enter_block, NULL, 1, 0));
