@@ -7,7 +7,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from generate import bls12_381, cortex_m, cortex_m_fp512, curves, hash_to_curve
+from generate import bls12_381, cortex_m, cortex_m_fp381, cortex_m_fp512, curves, hash_to_curve
 
 
 def lazily(module: str, function: str, *arguments: int) -> str:
@@ -29,7 +29,7 @@ GENERATORS: dict[str, Callable[[], str]] = {
     },
     "lookup_cortex_m.S": cortex_m.lookup,
     "p256_cortex_m.S": cortex_m.p256,
-    "fp381_cortex_m.S": cortex_m.fp381,
+    "fp381_cortex_m.S": cortex_m_fp381.fp381,
     "fp512_cortex_m.S": cortex_m_fp512.fp512,
 }
 

@@ -4,7 +4,7 @@
 Products go by strips: four words of one factor stay in registers while the other streams past.
 """
 
-from generate.cortex_m import LEFT, RIGHT, combine
+from generate.cortex_m_fp381 import LEFT, RIGHT, combine
 from generate.thumb import Array, Assembly, Registers, listed, registers
 
 WORDS = 16
