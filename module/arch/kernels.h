@@ -33,17 +33,22 @@ extern const struct ioe_modulus ioe_fp381_field;
 /* Modulo p, on values below p. */
 void ioe_fp381_add(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
 void ioe_fp381_sub(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
-/* Modulo pR, on wide values below pR. */
-void ioe_fp381_add_wide(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
-void ioe_fp381_sub_wide(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
-/* Wide, below pR, to wide/R mod p. */
-void ioe_fp381_reduce(ioe_limb *out, const ioe_limb *wide);
+/* ka mod p, for any a and a k from 1 to 255. */
+void ioe_fp381_scale(ioe_limb *out, const ioe_limb *a, ioe_limb k);
+/* low/R + high mod p, for the halves of any wide value. */
+void ioe_fp381_reduce(ioe_limb *out, const ioe_limb *low, const ioe_limb *high);
 
 /* Without reduction, on any values, dropping the carry. A product must not overlap an input. */
 void ioe_add384(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
+void ioe_sub384(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
 void ioe_add768(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
 void ioe_sub768(ioe_limb *out, const ioe_limb *a, const ioe_limb *b);
+/* a + kb */
+void ioe_add_multiple384(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, ioe_limb k);
 void ioe_mul384(ioe_limb *wide, const ioe_limb *a, const ioe_limb *b);
+/* a must be below 2^383. */
+void ioe_sqr384(ioe_limb *wide, const ioe_limb *a);
+void ioe_copy384_if(ioe_limb *out, const ioe_limb *a, ioe_limb mask);
 
 /* Fields with R = 2^512, for any odd modulus m below 2^511. */
 #define IOE_FP512_LIMBS       IOE_LIMBS(512)

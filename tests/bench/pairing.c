@@ -32,8 +32,7 @@ static int multiply(void *context)
 static int pair(void *context)
 {
 	(void)context;
-	ioe_pairing(&pairing.left, (const struct ioe_g1 *[]){&pairing.kP},
-		    (const struct ioe_g2 *[]){&ioe_g2_generator}, 1);
+	ioe_pairing(&pairing.left, &pairing.kP, &ioe_g2_generator);
 	return 0;
 }
 
@@ -48,8 +47,7 @@ void measure_pairing(void)
 	measure_row("pairing.pair", pair, NULL);
 
 	ioe_g2_mul(&pairing.kQ, &ioe_g2_generator, &pairing.k);
-	ioe_pairing(&pairing.right, (const struct ioe_g1 *[]){&ioe_g1_generator},
-		    (const struct ioe_g2 *[]){&pairing.kQ}, 1);
+	ioe_pairing(&pairing.right, &ioe_g1_generator, &pairing.kQ);
 	board_require(memcmp(&pairing.left, &pairing.right, sizeof(pairing.left)) == 0 &&
 			      !fp6_is_zero(pairing.left.tower[1]),
 		      "the pairing is bilinear and not trivial");

@@ -37,13 +37,16 @@ struct subject {
 #define ioe_p256_mul            portable_p256_mul
 #define ioe_fp381_add           portable_fp381_add
 #define ioe_fp381_sub           portable_fp381_sub
-#define ioe_fp381_add_wide      portable_fp381_add_wide
-#define ioe_fp381_sub_wide      portable_fp381_sub_wide
+#define ioe_fp381_scale         portable_fp381_scale
 #define ioe_fp381_reduce        portable_fp381_reduce
 #define ioe_add384              portable_add384
 #define ioe_add768              portable_add768
 #define ioe_sub768              portable_sub768
 #define ioe_mul384              portable_mul384
+#define ioe_sub384              portable_sub384
+#define ioe_add_multiple384     portable_add_multiple384
+#define ioe_sqr384              portable_sqr384
+#define ioe_copy384_if          portable_copy384_if
 #define ioe_fp512_add           portable_fp512_add
 #define ioe_fp512_sub           portable_fp512_sub
 #define ioe_fp512_sub_wide      portable_fp512_sub_wide
@@ -64,13 +67,16 @@ struct subject {
 #undef ioe_p256_mul
 #undef ioe_fp381_add
 #undef ioe_fp381_sub
-#undef ioe_fp381_add_wide
-#undef ioe_fp381_sub_wide
+#undef ioe_fp381_scale
 #undef ioe_fp381_reduce
 #undef ioe_add384
 #undef ioe_add768
 #undef ioe_sub768
 #undef ioe_mul384
+#undef ioe_sub384
+#undef ioe_add_multiple384
+#undef ioe_sqr384
+#undef ioe_copy384_if
 #undef ioe_fp512_add
 #undef ioe_fp512_sub
 #undef ioe_fp512_sub_wide
@@ -80,23 +86,16 @@ struct subject {
 #undef ioe_mul512
 #undef ioe_sqr512
 
-static void ioe_reduce(ioe_limb *out, const ioe_limb *a, const ioe_limb *unused)
-{
-	(void)unused;
-	ioe_fp381_reduce(out, a);
-}
-
-static void portable_reduce(ioe_limb *out, const ioe_limb *a, const ioe_limb *unused)
-{
-	(void)unused;
-	portable_fp381_reduce(out, a);
-}
+static const struct ioe_modulus two_to_the_383 = {
+	.m = (const ioe_limb[IOE_FP381_LIMBS]){[IOE_FP381_LIMBS - 1] = 0x80000000},
+	.limbs = IOE_FP381_LIMBS,
+};
 
 /* The 512-bit kernels take any modulus, so each round draws one. */
 static ioe_limb m512[IOE_FP512_LIMBS];
 static struct ioe_modulus field512 = {.m = m512, .limbs = IOE_FP512_LIMBS};
 
-/* Gives both versions of a 512-bit kernel the common signature. */
+/* Gives both versions of a kernel the common signature. */
 #define ADAPT_ONE(function, ...)                                                                   \
 	static void adapted_##function(ioe_limb *out, const ioe_limb *a, const ioe_limb *b)        \
 	{                                                                                          \
@@ -108,6 +107,10 @@ static struct ioe_modulus field512 = {.m = m512, .limbs = IOE_FP512_LIMBS};
 	}
 #define ADAPT(name, ...) ADAPT_ONE(ioe_##name, __VA_ARGS__) ADAPT_ONE(portable_##name, __VA_ARGS__)
 
+ADAPT(fp381_scale, a, 1 + b[0] % 255)
+ADAPT(add_multiple384, a, b, a[0] ^ b[1])
+ADAPT(sqr384, a)
+ADAPT(copy384_if, a, ioe_mask(b[0] & 1))
 ADAPT(fp512_add, a, b, m512)
 ADAPT(fp512_sub, a, b, m512)
 ADAPT(fp512_sub_wide, a, b, m512)
@@ -124,13 +127,18 @@ static const struct subject subjects[] = {
 	{BOTH(p256_mul), &ioe_p256_field, 8, IN_PLACE},
 	{BOTH(fp381_add), &ioe_fp381_field, 12, IN_PLACE},
 	{BOTH(fp381_sub), &ioe_fp381_field, 12, IN_PLACE},
-	{BOTH(fp381_add_wide), &ioe_fp381_field, 24, IN_PLACE},
-	{BOTH(fp381_sub_wide), &ioe_fp381_field, 24, IN_PLACE},
-	{BOTH(reduce), &ioe_fp381_field, 24, IN_PLACE},
+	{ADAPTED(fp381_scale), &ioe_fp381_field, 12, IN_PLACE},
+	{ADAPTED(fp381_scale), NULL, 12, IN_PLACE},
+	{BOTH(fp381_reduce), &ioe_fp381_field, 12, IN_PLACE},
+	{BOTH(fp381_reduce), NULL, 12, IN_PLACE},
 	{BOTH(add384), NULL, 12, IN_PLACE},
+	{BOTH(sub384), NULL, 12, IN_PLACE},
 	{BOTH(add768), NULL, 24, IN_PLACE},
 	{BOTH(sub768), NULL, 24, IN_PLACE},
+	{ADAPTED(add_multiple384), NULL, 12, IN_PLACE},
 	{BOTH(mul384), NULL, 12, NOT_IN_PLACE},
+	{ADAPTED(sqr384), &two_to_the_383, 12, NOT_IN_PLACE},
+	{ADAPTED(copy384_if), NULL, 12, IN_PLACE},
 	{ADAPTED(fp512_add), &field512, 16, IN_PLACE},
 	{ADAPTED(fp512_sub), &field512, 16, IN_PLACE},
 	{ADAPTED(fp512_sub_wide), &field512, 32, IN_PLACE},

@@ -10,6 +10,8 @@
 #include <ioe/transport.h>
 
 #include "backends/curve/curve.h"
+#include "backends/pairing/pairing.h"
+#include "backends/pairing/relic/port.h"
 #include "backends/symmetric/sha3.h"
 #include "schemes/session/session.h"
 
@@ -33,6 +35,7 @@ EXPORT_SIZE(ioe_idka_server);
 EXPORT_SIZE(ioe_login);
 EXPORT_SIZE(ioe_login_cache);
 EXPORT_SIZE(ioe_login_slot);
+EXPORT_SIZE(ioe_pairing_product);
 EXPORT_SIZE(ioe_policy);
 EXPORT_SIZE(ioe_reassembler);
 EXPORT_SIZE(ioe_replay_cache);
@@ -63,6 +66,19 @@ int probe_sum_public(const struct ioe_curve *curve, struct ioe_point *out,
 		terms[i] = (struct ioe_term){&scalars[i], &points[i]};
 	}
 	return curve->sum_public(out, k, terms, count);
+}
+
+/* ab, a^2, and a times the three parts of b that a line has. */
+void probe_fp12_products(struct ioe_gt out[3], const struct ioe_gt *a, const struct ioe_gt *b)
+{
+	fp12_mul(out[0].tower, a->tower, b->tower);
+	fp12_sqr(out[1].tower, a->tower);
+	fp12_mul_dxs(out[2].tower, a->tower, b->tower);
+}
+
+int probe_product_is_one(struct ioe_pairing_product *product)
+{
+	return ioe_pairing_product_is_one(product);
 }
 
 int probe_sha3_512(uint8_t *digest, const uint8_t *data, size_t len, size_t split)

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """BLS12-381 against arkworks and the public encodings."""
 
-import ctypes
 import json
+from itertools import pairwise, product
 from random import Random
 
 import pytest
@@ -11,10 +11,14 @@ from host.binding import Memory
 from model.bls12_381 import ORDER, Element, P, g, g2, pair
 
 GROUPS = {"g1": (g, 48), "g2": (g2, 96)}
-Z_SQUARED = 0xD201000000010000**2
+R = 2**384
+Z = 0xD201000000010000
+Z_SQUARED = Z**2
 SCALARS = [0, 1, 2, 15, 16, 17, 2**254, ORDER // 2, ORDER - 2, ORDER - 1]
 # Around the split into halves, with each parity of each.
 SCALARS += [Z_SQUARED * high + low for high in (1, 2, Z_SQUARED - 2) for low in (-2, -1, 0, 1)]
+# The same for G2's quarters.
+SCALARS += [Z**i + low for i in (1, 3) for low in (-1, 0, 1)] + [(Z - 2) * (1 + Z + Z**2 + Z**3)]
 SCALARS += [Random(i).randrange(ORDER) for i in range(6)]
 
 
@@ -42,12 +46,23 @@ def test_multiplication(library, group):
     for k in SCALARS:
         library.raw(f"ioe_{group}_mul", out, base, scalar(k))
         assert encoded(library, group, out) == (generator ** (77 * k)).encode()
-    for half in (bytes(16), b"\xff" * 16, Random(1).randbytes(16)):
+    around_z = [(Z * high // 2 + low).to_bytes(16) for high in (1, 2**64) for low in (-1, 0)]
+    for half in (bytes(16), b"\xff" * 16, Random(1).randbytes(16), *around_z):
         k = Memory(48)
         library.raw("ioe_scalar_from_short", k, Memory(half))
         library.raw(f"ioe_{group}_mul_short", out, base, k)
         expected = generator ** (77 * (2 * int.from_bytes(half) + 1))
         assert encoded(library, group, out) == expected.encode()
+
+
+def test_joint_multiplication(library):
+    out, p = Memory(144), decoded(library, "g1", (g**77).encode())
+    # Equal and opposite points meet in the shared sum.
+    for log in (77, -77, 5):
+        q = decoded(library, "g1", (g**log).encode())
+        for k, m in [*zip(SCALARS, SCALARS[::-1], strict=True), (0, 0), (SCALARS[-1],) * 2]:
+            library.raw("ioe_g1_mul_sum", out, p, scalar(k), q, scalar(m))
+            assert encoded(library, "g1", out) == (g ** (77 * k + log * m)).encode()
 
 
 def test_tables_built_at_load_and_at_build_time(library):
@@ -59,28 +74,86 @@ def test_tables_built_at_load_and_at_build_time(library):
             assert encoded(library, "g1", out) == (g ** (log * k)).encode()
 
 
-def pairing(library, *pairs):
-    """In arkworks's serialisation: twelve little-endian coordinates."""
-    left, right = ((ctypes.c_void_p * len(pairs))(*(p[i].address for p in pairs)) for i in (0, 1))
-    out = Memory(576)
-    library.raw("ioe_pairing", out, Memory(bytes(left)), Memory(bytes(right)), len(pairs))
-    coordinates = (int.from_bytes(out.read()[i : i + 48], "little") for i in range(0, 576, 48))
-    return b"".join((c * pow(2, -384, P) % P).to_bytes(48, "little") for c in coordinates).hex()
+def limbs(*numbers):
+    return Memory(b"".join(number.to_bytes(48, "little") for number in numbers))
+
+
+def numbers_in(memory):
+    return [int.from_bytes(memory.read()[i : i + 48], "little") for i in range(0, memory.size, 48)]
+
+
+def test_reductions_take_any_value(library):
+    """They estimate a quotient, which matters at whole multiples of p and half-way between."""
+    rng, out = Random(1), Memory(48)
+    values = [P * half // 2 + near for half in range(20) for near in (-1, 0, 1) if half + near >= 0]
+    values += [R - 1, *(rng.randrange(R) for _ in range(20))]
+    # Dividing the low half by R gives 0, 1, p - 1 and p.
+    for low, high in product([0, R % P, -R % P, P, R - 1, rng.randrange(R)], values):
+        library.raw("ioe_fp381_reduce", out, limbs(low), limbs(high))
+        assert numbers_in(out) == [(low * pow(R, -1, P) + high) % P]
+    for k in (1, 3, 4, 12, 255):
+        for a in [*values, *(value // k + up for value in values[:-21] for up in (0, 1))]:
+            library.raw("ioe_fp381_scale", out, limbs(a), k)
+            assert numbers_in(out) == [k * a % P]
+
+
+def tower_product(a, b):
+    """Schoolbook, in Montgomery form. Coordinate n belongs to w^powers[n // 2], and w^6 = 1 + i."""
+    powers, sums = [0, 2, 4, 1, 3, 5], [0] * 12
+    for m, n in product(range(0, 12, 2), repeat=2):
+        real, imaginary = a[m] * b[n] - a[m + 1] * b[n + 1], a[m] * b[n + 1] + a[m + 1] * b[n]
+        wrapped, power = divmod(powers[m // 2] + powers[n // 2], 6)
+        sums[2 * powers.index(power)] += real - wrapped * imaginary
+        sums[2 * powers.index(power) + 1] += imaginary + wrapped * real
+    return [total * pow(R, -1, P) % P for total in sums]
+
+
+def test_unreduced_sums_stay_in_range_on_extreme_coordinates(library):
+    rng, out = Random(1), Memory(3 * 576)
+    extremes = [[P - 1] * 12, [0, P - 1] * 6, [P - 1, 0] * 6]
+    mixed = [rng.choices([0, 1, P // 2, P - 1, P - 1], k=12) for _ in range(300)]
+    for a, b in [*product(extremes, repeat=2), *pairwise(mixed)]:
+        library.raw("probe_fp12_products", out, limbs(*a), limbs(*b))
+        line = [value * (n // 2 in (0, 1, 4)) for n, value in enumerate(b)]
+        assert numbers_in(out) == [c for other in (b, a, line) for c in tower_product(a, other)]
+
+
+def multiple(library, group, k):
+    """Not affine, and infinity for 0."""
+    point, generator = Memory(3 * GROUPS[group][1]), library.symbol(f"ioe_{group}_generator")
+    library.raw(f"ioe_{group}_mul", point, generator, scalar(k % ORDER))
+    return point
 
 
 def test_pairing_values_equal_those_of_arkworks(library):
-    rng, infinity = Random(1), Memory(144)
-    library.raw("ioe_g1_mul", infinity, library.symbol("ioe_g1_generator"), scalar(0))
-    for _ in range(8):
-        a, b, c, d = (rng.randrange(1, ORDER) for _ in range(4))
-        first, second = (
-            (decoded(library, "g1", (g**x).encode()), decoded(library, "g2", (g2**y).encode()))
-            for x, y in ((a, b), (c, d))
-        )
-        assert pairing(library, first) == str(pair(g**a, g2**b))
-        assert pairing(library, first, second) == str(pair(g ** (a * b + c * d), g2))
-    assert pairing(library, (infinity, first[1]), second) == str(pair(g**c, g2**d))
-    assert pairing(library, (infinity, first[1])) == str(pair(g**0, g2))
+    rng, out = Random(1), Memory(576)
+    for a, b in [(0, 5), (5, 0), (1, 1), *pairwise(rng.randrange(ORDER) for _ in range(9))]:
+        library.raw("ioe_pairing", out, multiple(library, "g1", a), multiple(library, "g2", b))
+        found = b"".join((c * pow(R, -1, P) % P).to_bytes(48, "little") for c in numbers_in(out))
+        assert found.hex() == str(pair(g**a, g2**b))
+
+
+def product_is_one(library, first, logs):
+    state = library.new("ioe_pairing_product")
+    library.raw("ioe_pairing_product_start", state, multiple(library, "g1", first))
+    for a, b in logs:
+        points = multiple(library, "g1", a), multiple(library, "g2", b)
+        library.raw("ioe_pairing_product_include", state, *points)
+    return library.raw("probe_product_is_one", state)
+
+
+def test_products_of_any_length(library):
+    rng = Random(1)
+    # Four pairs share a loop, and the generator's is one of the first four.
+    cases = [
+        [(rng.randrange(ORDER), rng.randrange(ORDER)) for _ in range(count)]
+        for count in (0, 1, 3, 4, 7, 8)
+    ]
+    cases += [[(0, 3), (3, 0)], [(2, 3), (-3, 2)], [(2, 3), (0, 1), (4, 5), (6, 7), (1, 0)]]
+    for logs in cases:
+        first = -sum(a * b for a, b in logs)
+        assert product_is_one(library, first, logs)
+        assert not product_is_one(library, first + 1, logs)
 
 
 @pytest.mark.parametrize("group", GROUPS)

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Constants of BLS12-381, and the context that RELIC would otherwise compute at start-up."""
 
+from collections.abc import Iterator
+
 from generate.tables import Curve, Modulus, braces, limbs
 
 Fp2 = tuple[int, int]
@@ -31,6 +33,18 @@ def fp2_mul(a: Fp2, b: Fp2) -> Fp2:
     return (a[0] * b[0] - a[1] * b[1]) % P, (a[0] * b[1] + a[1] * b[0]) % P
 
 
+def fp2_sub(a: Fp2, b: Fp2) -> Fp2:
+    return (a[0] - b[0]) % P, (a[1] - b[1]) % P
+
+
+def fp2_norm(a: Fp2) -> int:
+    return (a[0] ** 2 + a[1] ** 2) % P
+
+
+def fp2_inverse(a: Fp2) -> Fp2:
+    return fp2_mul((a[0], -a[1]), (pow(fp2_norm(a), -1, P), 0))
+
+
 def xi_power(exponent: int) -> Fp2:
     """(1 + i)^exponent, where 1 + i is the non-residue that the tower is built on."""
     result = (1, 0)
@@ -45,9 +59,26 @@ def fp2(value: Fp2) -> str:
     return braces(*map(FIELD.montgomery, value))
 
 
+def generator_lines() -> Iterator[str]:
+    """Each `struct ioe_line` of the Miller loop, as it doubles and adds its way to -z G2."""
+    x, y = G2
+    for bit in f"{-Z:b}"[1:]:
+        for is_chord in range(1 + int(bit)):
+            if is_chord:
+                rise, run, other_x = fp2_sub(y, G2[1]), fp2_sub(x, G2[0]), G2[0]
+            else:
+                rise, run, other_x = fp2_mul((3, 0), fp2_mul(x, x)), fp2_mul((2, 0), y), x
+            slope = fp2_mul(rise, fp2_inverse(run))
+            constant = fp2_sub(fp2_mul(slope, x), y)
+            yield braces(fp2(constant), fp2(fp2_sub((0, 0), slope)))
+            x = fp2_sub(fp2_sub(fp2_mul(slope, slope), x), other_x)
+            y = fp2_sub(constant, fp2_mul(slope, x))
+
+
 def constants() -> str:
     # With this cube root of unity, (beta x, y) = -z^2 (x, y) on G1.
     beta = pow(2, (P - 1) // 3, P)
+    psi_x = xi_power(-(P - 1) // 3)
     return f"""#include "backends/pairing/relic/constants.h"
 
 _Static_assert(IOE_G1_COMB_BLOCKS == {COMB_BLOCKS} && IOE_G1_COMB_SPACING == {COMB_SPACING},
@@ -57,52 +88,44 @@ _Static_assert(IOE_G1_COMB_BLOCKS == {COMB_BLOCKS} && IOE_G1_COMB_SPACING == {CO
 {ORDER.define("ioe_pairing_order")}
 const ioe_fp ioe_fp_half_p = {FIELD.plain((P - 1) // 2)};
 const ioe_fp ioe_fp_root_exponent = {FIELD.plain((P + 1) // 4)};
-const ioe_limb ioe_fp_wide_half[] = {limbs(P << 383, 768)};
-const ioe_limb ioe_fp_wide_quarter[] = {limbs(P << 382, 768)};
+const ioe_fp ioe_fp_twice_p = {FIELD.plain(2 * P)};
+const ioe_fp ioe_fp_four_p = {FIELD.plain(4 * P)};
 const ioe_fp ioe_g1_beta = {FIELD.montgomery(beta)};
-const ioe_fp2 ioe_g2_psi_x = {fp2(xi_power(-(P - 1) // 3))};
+const ioe_fp ioe_g2_beta = {FIELD.montgomery(fp2_norm(psi_x))};
+const ioe_fp2 ioe_g2_psi_x = {fp2(psi_x)};
 const ioe_fp2 ioe_g2_psi_y = {fp2(xi_power(-(P - 1) // 2))};
 const struct ioe_g1 ioe_g1_generator = {braces(*map(FIELD.montgomery, (*G1, 1)))};
 const struct ioe_g2 ioe_g2_generator = {braces(*map(fp2, (*G2, (1, 0))))};
+const struct ioe_line ioe_g2_generator_lines[] = {braces(*generator_lines())};
 const struct ioe_g1_table ioe_g1_generator_table =
 	{{{Curve(FIELD, 0).comb(G1, COMB_BLOCKS, COMB_SPACING)}}};"""
 
 
 def big_number(value: int) -> str:
     """RELIC's bn_st."""
-    bits = abs(value).bit_length()
+    bits = value.bit_length()
     return braces(
         ".alloc = RLC_BN_SIZE",
         f".used = IOE_LIMBS({bits})",
-        f".sign = {'RLC_NEG' if value < 0 else 'RLC_POS'}",
-        f".dp = {limbs(abs(value), bits)}",
+        ".sign = RLC_POS",
+        f".dp = {limbs(value, bits)}",
     )
 
 
 def relic_context() -> str:
-    """Only the fields that RELIC's tower, Miller loop and final exponentiation read."""
+    """Only the fields that RELIC's tower and its chord read."""
     frobenius = (fp2(xi_power(i * (P - 1) // 6)) for i in range(1, 6))
-    # RELIC reads |z| as signed bit positions.
-    positions = (16, 48, 57, 60, -62, 64)
-    assert sum((1 if i > 0 else -1) << abs(i) for i in positions) == -Z
     return f"""#include "backends/pairing/relic/port.h"
 
 const ctx_t ioe_relic_context = {{
 	.code = RLC_OK,
 	.fp_id = B12_381,
 	.prime = {big_number(P)},
-	.par = {big_number(Z)},
-	.par_sps = {braces(*map(str, positions))},
-	.par_len = {len(positions)},
 	.one = {big_number(2**384 % P)},
 	.conv = {big_number(2**768 % P)},
 	.mod8 = {P % 8},
 	.qnr = -1,
 	.qnr2 = 1,
 	.fp2_p1 = {braces(*frobenius)},
-	.ep_id = B12_P381,
-	.ep_opt_b = RLC_TINY,
-	.ep_is_pairf = EP_B12,
-	.ep2_b = {fp2((4, 4))},
 	.ep2_is_twist = RLC_EP_MTYPE,
 }};"""

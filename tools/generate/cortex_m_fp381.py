@@ -1,98 +1,139 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The BLS12-381 kernels of arch/kernels.h for Cortex-M4 and M33. They hold no branch at all."""
+"""The BLS12-381 kernels of arch/kernels.h for Cortex-M4 and M33. They hold no branch at all.
 
-from generate import bls12_381
+Each reduction ends alike. It takes off a multiple of p that leaves a value between -p and p, by
+adding as many times R - p, and then adds p if that value is negative.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from generate.bls12_381 import P
+from generate.strips import LEFT, RIGHT, combine, multiply, square
 from generate.thumb import Array, Assembly, listed, registers
 
-# Four words of each operand, in the rising order that LDM and STM need.
-LEFT, RIGHT = registers("r4 r5 r6 r7"), registers("r8 r9 r10 r11")
-MODULUS = "fp381_modulus"
+WORDS = 12
+# Local labels of the constants that follow a function: r3 runs from R - p into p.
+NEGATED, MODULUS = 1, 2
+# The top 20 bits of a number give its quotient by p to well within a half.
+DROPPED_BITS = 12
+RECIPROCAL = round(2 ** (32 * WORDS + DROPPED_BITS) / P)
 
 
-def combine(asm: Assembly, operation: str, words: int) -> None:
-    """*r0++ = *r1++ (+ or -) *r2++."""
-    for i in range(0, words, 4):
-        asm(f"ldm r1!, {listed(LEFT)}", f"ldm r2!, {listed(RIGHT)}")
-        asm.chain(operation, LEFT, RIGHT, first=i == 0)
-        asm(f"stm r0!, {listed(LEFT)}")
+def round_quotient(asm: Assembly, top: str, spare: str) -> None:
+    """Turns the top bits of a number into the nearest whole multiple of p."""
+    asm(f"movw {spare}, #{RECIPROCAL}", f"smmulr {top}, {top}, {spare}")
 
 
-def fp381_add_p_if_borrowed(asm: Assembly) -> None:
-    """Corrects the 12 words that end at r0."""
-    asm("sbc r1, r1, r1", "negs r1, r1", "movs r2, #0", "subs r0, #48", f"ldr r3, ={MODULUS}")
-    for _ in range(3):
+def add_p_if_negative(asm: Assembly, top: str = LEFT[-1]) -> None:
+    """Corrects the words that end at r0, whose last is still in `top`. p is at r3."""
+    asm(f"lsrs r1, {top}, #31", "movs r2, #0", f"subs r0, #{4 * WORDS}")
+    for _ in range(0, WORDS, 4):
         asm(f"ldm r0, {listed(LEFT)}", f"ldm r3!, {listed(RIGHT)}")
         asm.row(LEFT, RIGHT, "r1", "r2")
         asm(f"stm r0!, {listed(LEFT)}")
 
 
-def fp381_add(asm: Assembly) -> None:
-    """*r0 = *r1 + *r2 + r12 mod p. The sum carries through r12, taking p off through flags."""
-    asm("mov lr, #1", f"ldr r3, ={MODULUS}")
-    for i in range(3):
+def add_and_reduce(asm: Assembly) -> None:
+    """*r0 = *r1 + *r2 - lr * p, made positive. R - p is at r3."""
+    asm("mov r12, #0")
+    for i in range(0, WORDS, 4):
         asm(f"ldm r1!, {listed(LEFT)}", f"ldm r2!, {listed(RIGHT)}")
-        asm.row(LEFT, RIGHT, "lr", "r12")
+        asm.chain("add", LEFT, RIGHT, first=i == 0)
         asm(f"ldm r3!, {listed(RIGHT)}")
-        asm.chain("sub", LEFT, RIGHT, first=i == 0)
+        asm.row(LEFT, RIGHT, "lr", "r12")
         asm(f"stm r0!, {listed(LEFT)}")
-    fp381_add_p_if_borrowed(asm)
+    add_p_if_negative(asm)
 
 
-def fp381_reduce(asm: Assembly) -> None:
+def scale(asm: Assembly) -> None:
+    """Two carries leave room for three words at a time."""
+    value, negated, carries = LEFT[:3], RIGHT[:3], [LEFT[3], RIGHT[3]]
+    asm(f"ldr lr, {Array('r1', WORDS - 1)}", f"lsr lr, lr, #{DROPPED_BITS}", "mul lr, lr, r2")
+    round_quotient(asm, "lr", "r3")
+    asm("subs r2, #1", f"adr r3, {NEGATED}f")
+    asm.load(carries, None)
+    for _ in range(0, WORDS, 3):
+        asm(f"ldm r1!, {listed(value)}", f"ldm r3!, {listed(negated)}")
+        asm.row(value, value, "r2", carries[0])
+        asm.row(value, negated, "lr", carries[1])
+        asm(f"stm r0!, {listed(value)}")
+    add_p_if_negative(asm, value[-1])
+
+
+def reduce(asm: Assembly) -> None:
     """Divides the low half by R, four words a pass, on the stack; then adds the high half."""
-    scratch, saved_out, saved_wide = Array("sp"), Array("sp", 12), Array("sp", 13)
+    scratch, saved_out, saved_low, saved_high = (Array("sp", i) for i in (0, 12, 13, 14))
     quotient = registers("r0 r2 r12 lr")
-    asm(f"ldr r3, ={MODULUS}")
+    asm(f"adr r3, {MODULUS}f")
     for source in (Array("r1"), scratch, scratch):
         window, carry, minus_inverse = RIGHT, "r1", quotient[-1]
         asm(f"ldm {source.base}, {listed(window)}", f"ldm r3, {listed(LEFT)}")
-        asm(f"ldr {minus_inverse}, [r3, #48]", f"movs {carry}, #0")
+        asm(f"ldr {minus_inverse}, {Array('r3', WORDS)}", f"movs {carry}, #0")
         for word in quotient:
             asm(f"mul {word}, {window[0]}, {minus_inverse}")
             # The finished word is zero by the choice of quotient: it is the next carry.
             carry, window = window[0], asm.row(window, LEFT, word, carry)
         if source != scratch:
             source = Array(carry)
-            asm(f"ldr {carry}, {saved_wide}")
-        asm.multiply_add(scratch, window, quotient, Array("r3", 4), source.at(4), 8, LEFT)
-    asm.load(["r0", "r1"], saved_out)
-    asm("adds r1, #48", "mov r2, sp", "mov r12, #0")
-    fp381_add(asm)
+            asm(f"ldr {carry}, {saved_low}")
+        window, _ = asm.stream_past(
+            scratch, window, quotient, Array("r3", 4), source.at(4), 8, LEFT
+        )
+        asm.store(window, scratch.at(8))
+    asm(f"ldr r0, {saved_out}", f"ldr r2, {saved_high}", f"ldr lr, {Array('r2', WORDS - 1)}")
+    asm(f"lsr lr, lr, #{DROPPED_BITS}", f"add lr, lr, {window[-1]}, lsr #{DROPPED_BITS}")
+    round_quotient(asm, "lr", "r12")
+    asm("mov r1, sp", f"subs r3, #{4 * WORDS}")
+    add_and_reduce(asm)
+
+
+def words_of(number: int) -> list[str]:
+    return [f".word {number >> 32 * i & 0xFFFFFFFF:#010x}" for i in range(WORDS)]
+
+
+@contextmanager
+def modular(asm: Assembly, name: str, saved: str = "r4-r11", frame: int = 0) -> Iterator[None]:
+    """A function with its own R - p, p and -1/p, so that it can be linked at any address."""
+    with asm.function(f"ioe_fp381_{name}", saved, frame):
+        yield
+    asm(".p2align 2", f"{NEGATED}:", *words_of(-P), f"{MODULUS}:", *words_of(P))
+    asm(f".word {-pow(P, -1, 2**32) % 2**32:#010x}")
 
 
 def fp381() -> str:
     asm = Assembly()
-    for name, operation, words in (
-        ("ioe_add384", "add", 12),
-        ("ioe_add768", "add", 24),
-        ("ioe_sub768", "sub", 24),
-    ):
-        with asm.function(name):
-            combine(asm, operation, words)
-    for name, words in (("ioe_fp381_sub", 12), ("ioe_fp381_sub_wide", 24)):
-        with asm.function(name):
-            combine(asm, "sub", words)
-            fp381_add_p_if_borrowed(asm)
-    with asm.function("ioe_fp381_add"):
+    for operation in ("add", "sub"):
+        for words in (WORDS, 2 * WORDS):
+            with asm.function(f"ioe_{operation}{32 * words}"):
+                combine(asm, operation, words)
+    with asm.function("ioe_add_multiple384"):
         asm("mov r12, #0")
-        fp381_add(asm)
-    with asm.function("ioe_fp381_add_wide"):
-        combine(asm, "add", 12)
-        asm("mov r12, #0", "adc r12, r12, #0")
-        fp381_add(asm)
-    with asm.function("ioe_fp381_reduce", saved="r0, r1, r4-r11", frame_words=12):
-        fp381_reduce(asm)
+        for _ in range(0, WORDS, 4):
+            asm(f"ldm r1!, {listed(LEFT)}", f"ldm r2!, {listed(RIGHT)}")
+            asm.row(LEFT, RIGHT, "r3", "r12")
+            asm(f"stm r0!, {listed(LEFT)}")
+    with asm.function("ioe_copy384_if"):
+        # UADD8 turns the mask into the GE flags that SEL reads.
+        asm("uadd8 r2, r2, r2")
+        for _ in range(0, WORDS, 4):
+            asm(f"ldm r0, {listed(LEFT)}", f"ldm r1!, {listed(RIGHT)}")
+            asm(*(f"sel {old}, {new}, {old}" for old, new in zip(LEFT, RIGHT, strict=True)))
+            asm(f"stm r0!, {listed(LEFT)}")
     with asm.function("ioe_mul384", saved="r1, r4-r11"):
-        for i in (0, 4, 8):
-            if i:
-                asm("ldr r1, [sp]")
-            asm.load(LEFT, Array("r1", i))
-            asm.load(RIGHT, None)
-            out, spare = Array("r0", i), registers("r1 r3 r12 lr")
-            asm.multiply_add(out, RIGHT, LEFT, Array("r2"), out if i else None, 12, spare)
+        multiply(asm, WORDS)
+    with asm.function("ioe_sqr384", frame_words=WORDS - 4):
+        square(asm, WORDS)
 
-    p = bls12_381.P
-    asm(f'.section .rodata.{MODULUS}, "a"', ".p2align 2", f"{MODULUS}:")
-    asm(*(f".word {p >> shift & 0xFFFFFFFF:#010x}" for shift in range(0, 384, 32)))
-    asm(f".word {-pow(p, -1, 2**32) % 2**32:#010x}")
+    with modular(asm, "add"):
+        asm("mov lr, #1", f"adr r3, {NEGATED}f")
+        add_and_reduce(asm)
+    with modular(asm, "sub"):
+        combine(asm, "sub", WORDS)
+        asm(f"adr r3, {MODULUS}f")
+        add_p_if_negative(asm)
+    with modular(asm, "scale"):
+        scale(asm)
+    with modular(asm, "reduce", saved="r0-r2, r4-r11", frame=WORDS):
+        reduce(asm)
     return str(asm)

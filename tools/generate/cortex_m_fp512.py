@@ -1,58 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The 512-bit kernels of arch/kernels.h for Cortex-M4 and M33. They hold no branch at all.
+"""The 512-bit kernels of arch/kernels.h for Cortex-M4 and M33. They hold no branch at all."""
 
-Products go by strips: four words of one factor stay in registers while the other streams past.
-"""
-
-from generate.cortex_m_fp381 import LEFT, RIGHT, combine
+from generate.strips import LEFT, RIGHT, ascending, combine, multiply, square
 from generate.thumb import Array, Assembly, Registers, listed, registers
 
 WORDS = 16
 STRIPS = range(0, WORDS, 4)
 # The low words of a modulus that ioe_fp512_reduce_sparse() takes to be all ones.
 FULL_WORDS = 7
-
-
-def ascending(names: Registers) -> list[str]:
-    """In the order that LDM and STM need."""
-    return sorted(names, key=lambda name: 14 if name == "lr" else int(name[1:]))
-
-
-def multiply(asm: Assembly) -> None:
-    spare = registers("r1 r3 r12 lr")
-    for i in STRIPS:
-        out = Array("r0", i)
-        if i:
-            asm("ldr r1, [sp]")
-        asm.load(LEFT, Array("r1", i))
-        asm.load(RIGHT, None)
-        asm.multiply_add(out, RIGHT, LEFT, Array("r2"), out if i else None, WORDS, spare)
-
-
-def square(asm: Assembly) -> None:
-    """Each strip meets itself, and then twice the words above it, which are on the stack."""
-    doubled, spare = Array("sp", -4), registers("r2 r3 r12 lr")
-    above = ascending([*LEFT, *RIGHT, *spare])
-    asm("add r2, r1, #16", f"ldm r2, {listed(above)}")
-    asm.chain("add", above, above, first=True)
-    asm(f"stm sp, {listed(above)}")
-    for i in STRIPS:
-        out, window, carries = Array("r0", 2 * i), RIGHT, spare[:2]
-        asm.load(LEFT, Array("r1", i))
-        asm.load(window, None)
-        for j in (0, 2):
-            asm.load(carries, out.at(j) if i else None)
-            finished = window[:2]
-            for word, carry in zip(LEFT[j : j + 2], carries, strict=True):
-                window = asm.row(window, LEFT, word, carry)
-            asm.store(finished, out.at(j))
-            carries = finished
-        # The bit that doubling moved out of this strip is no part of the words above it.
-        out, stream, free = out.at(4), doubled.at(i + 4), [*spare[2:], *carries]
-        window, _ = asm.stream_past(
-            out, window, LEFT, stream, out if i else None, WORDS - 4 - i, free, even=True
-        )
-        asm.store(window, Array("r0", WORDS + i))
 
 
 def add_modulus_if_borrowed(asm: Assembly) -> None:
@@ -137,9 +92,9 @@ def fp512() -> str:
     with asm.function("ioe_add512"):
         combine(asm, "add", WORDS)
     with asm.function("ioe_mul512", saved="r1, r4-r11"):
-        multiply(asm)
+        multiply(asm, WORDS)
     with asm.function("ioe_sqr512", frame_words=WORDS - 4):
-        square(asm)
+        square(asm, WORDS)
     with asm.function("ioe_fp512_add"):
         add(asm)
     for name, words in (("ioe_fp512_sub", WORDS), ("ioe_fp512_sub_wide", 2 * WORDS)):

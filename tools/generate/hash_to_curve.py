@@ -4,7 +4,7 @@
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
-from generate.bls12_381 import FIELD, Fp2, P, fp2, fp2_mul
+from generate.bls12_381 import FIELD, Fp2, P, fp2, fp2_inverse, fp2_mul
 from generate.tables import braces
 
 # Lowest coefficient first. G1's have no imaginary parts.
@@ -27,10 +27,6 @@ G1_KERNEL = [
 
 def real(*coefficients: int) -> Polynomial:
     return [(coefficient, 0) for coefficient in coefficients]
-
-
-def inverse(a: Fp2) -> Fp2:
-    return fp2_mul((a[0], -a[1]), (pow(a[0] ** 2 + a[1] ** 2, -1, P), 0))
 
 
 def plus(*terms: Sequence[Fp2]) -> Polynomial:
@@ -72,14 +68,14 @@ def define(
     scale: int,
 ) -> str:
     x, y = isogeny(curve, kernel, scale)
-    b_over_a = fp2_mul(curve[0], inverse(curve[1]))
+    b_over_a = fp2_mul(curve[0], fp2_inverse(curve[1]))
     return f"""#include "backends/pairing/relic/constants.h"
 
 const struct {name} {name} = {{
 	.root_of_minus_norm = {FIELD.montgomery(pow(-norm_of_z, (P + 1) // 4, P))},
 	.z = {spell(z)},
 	.minus_b_over_a = {spell(fp2_mul((-1, 0), b_over_a))},
-	.b_over_za = {spell(fp2_mul(b_over_a, inverse(z)))},
+	.b_over_za = {spell(fp2_mul(b_over_a, fp2_inverse(z)))},
 	.curve = {braces(*map(spell, curve))},
 	.kernel = {braces(*map(spell, kernel))},
 	.x_numerator = {braces(*map(spell, x))},

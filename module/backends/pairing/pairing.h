@@ -18,7 +18,6 @@
 #define IOE_G2_SIZE             96
 #define IOE_GT_SIZE             576
 #define IOE_PAIRING_SCALAR_SIZE 32
-#define IOE_PAIRS_MAX           2
 
 /* 3 KB of table buys 52 additions and 25 doublings per multiplication. */
 #define IOE_G1_COMB_BLOCKS  2U
@@ -59,6 +58,9 @@ ioe_limb ioe_g1_equal(const struct ioe_g1 *p, const struct ioe_g1 *q);
 /* p must be in the subgroup. The second takes a k from ioe_scalar_from_short(). */
 void ioe_g1_mul(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_scalar *k);
 void ioe_g1_mul_short(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_scalar *k);
+/* kp + lq, with the doublings of one multiplication. */
+void ioe_g1_mul_sum(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_scalar *k,
+		    const struct ioe_g1 *q, const struct ioe_scalar *l);
 
 /* RFC 9380's hash to G1. Only the symmetric backend can make it fail. */
 int ioe_g1_hash(struct ioe_g1 *out, const char *tag, const uint8_t *message, size_t len);
@@ -77,26 +79,32 @@ void ioe_g1_table_build(struct ioe_g1_table *table, const struct ioe_g1 *base);
 void ioe_g1_table_mul(struct ioe_g1 *out, const struct ioe_g1_table *table,
 		      const struct ioe_scalar *k);
 
-/* The product of 1 to IOE_PAIRS_MAX pairings. It reveals which points are infinity. */
-void ioe_pairing(struct ioe_gt *out, const struct ioe_g1 *const p[], const struct ioe_g2 *const q[],
-		 size_t count);
+/* It reveals whether a point is infinity. */
+void ioe_pairing(struct ioe_gt *out, const struct ioe_g1 *p, const struct ioe_g2 *q);
 /* The twelve coordinates, in the order of the tower. */
 void ioe_gt_encode(uint8_t out[IOE_GT_SIZE], const struct ioe_gt *a);
-/* Whether pair(p1, q1) = pair(p2, q2), for public points. */
-bool ioe_pairings_equal(const struct ioe_g1 *p1, const struct ioe_g2 *q1, const struct ioe_g1 *p2,
-			const struct ioe_g2 *q2);
 
-/* A product of any number of pairings of public points, computed two at a time. */
-struct ioe_pairing_product {
-	struct ioe_gt value;
-	bool has_value;
-	bool has_waiting;
-	struct ioe_g1 waiting_p;
-	struct ioe_g2 waiting_q;
+/* So many pairs share one Miller loop, and all share the final exponentiation. */
+#define IOE_PAIRS_AT_ONCE 4
+
+struct ioe_pair {
+	struct ioe_g1 p;
+	struct ioe_g2 q;
 };
 
-void ioe_pairing_product_start(struct ioe_pairing_product *product, const struct ioe_g1 *p,
-			       const struct ioe_g2 *q);
+/* A product of any number of pairings of public points. */
+struct ioe_pairing_product {
+	/* Of the Miller loops so far. */
+	struct ioe_gt value;
+	bool has_value;
+	/* Whether the first pair that waits is the generator's. */
+	bool has_generator;
+	size_t count;
+	struct ioe_pair waiting[IOE_PAIRS_AT_ONCE];
+};
+
+/* Starts with the pairing of p and G2's generator, whose lines are constants. */
+void ioe_pairing_product_start(struct ioe_pairing_product *product, const struct ioe_g1 *p);
 void ioe_pairing_product_include(struct ioe_pairing_product *product, const struct ioe_g1 *p,
 				 const struct ioe_g2 *q);
 bool ioe_pairing_product_is_one(struct ioe_pairing_product *product);

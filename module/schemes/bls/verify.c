@@ -35,7 +35,7 @@ static int check_equation(const char *tag, const uint8_t *signature, size_t sign
 	IOE_TRY(bls_exact_input(signature, signature_len, IOE_BLS_SIGNATURE_SIZE));
 	IOE_TRY(ioe_g1_decode(&point, signature));
 	ioe_g1_negate(&point, &point);
-	ioe_pairing_product_start(&product, &point, &ioe_g2_generator);
+	ioe_pairing_product_start(&product, &point);
 
 	for (size_t i = 0; i < count; i++) {
 		struct ioe_g2 pk = signer_of(&claims[i])->pk;

@@ -110,9 +110,7 @@ int ioe_gsc_check_proof(const struct gsc_group *group, struct gsc_message *messa
 	IOE_TRY(ioe_g1_decode(&message->B, proof->B));
 
 	/* t1 = A^s1 B^e */
-	ioe_g1_mul(&t1, &message->A, &s1);
-	ioe_g1_mul(&factor, &message->B, &e);
-	ioe_g1_add(&t1, &t1, &factor);
+	ioe_g1_mul_sum(&t1, &message->A, &s1, &message->B, &e);
 
 	/* t2 = g^s2 g'^e */
 	ioe_g1_table_mul(&t2, &ioe_g1_generator_table, &s2);
@@ -123,10 +121,18 @@ int ioe_gsc_check_proof(const struct gsc_group *group, struct gsc_message *messa
 	return memcmp(&recomputed, &e, sizeof(e)) == 0 ? 0 : IOE_ERR_FORGED;
 }
 
-int ioe_gsc_check_pairing(const struct gsc_group *group, const struct ioe_g1 *B_gr,
-			  const struct ioe_g1 *A)
+/* Not inlined, so that the product holds the stack only while it is needed. */
+__attribute__((noinline)) int ioe_gsc_check_pairing(const struct gsc_group *group,
+						    const struct ioe_g1 *B_gr,
+						    const struct ioe_g1 *A)
 {
-	return ioe_pairings_equal(B_gr, &ioe_g2_generator, A, &group->P) ? 0 : IOE_ERR_FORGED;
+	struct ioe_pairing_product product;
+	struct ioe_g1 inverse_A;
+
+	ioe_g1_negate(&inverse_A, A);
+	ioe_pairing_product_start(&product, B_gr);
+	ioe_pairing_product_include(&product, &inverse_A, &group->P);
+	return ioe_pairing_product_is_one(&product) ? 0 : IOE_ERR_FORGED;
 }
 
 int ioe_gsc_check_member(const struct gsc_group *group, struct gsc_message *message,

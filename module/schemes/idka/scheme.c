@@ -71,7 +71,7 @@ int ioe_idka_derive(const struct handshake *handshake, struct idka_material *mat
 {
 	struct ioe_gt K;
 
-	ioe_pairing(&K, &left, &right, 1);
+	ioe_pairing(&K, left, right);
 
 	int err = expand(handshake, material, &K, shared);
 

@@ -39,9 +39,6 @@ endif()
 
 set(relic_sources
   arch/relic_arch_none.c
-  bn/relic_bn_mem.c bn/relic_bn_util.c bn/relic_bn_rec.c bn/relic_bn_add.c bn/relic_bn_mul.c
-  bn/relic_bn_shift.c bn/relic_bn_cmp.c
-  low/easy/relic_bn_add_low.c low/easy/relic_bn_mul_low.c low/easy/relic_bn_shift_low.c
   dv/relic_dv_util.c
   fp/relic_fp_add.c fp/relic_fp_cmp.c fp/relic_fp_inv.c fp/relic_fp_mul.c fp/relic_fp_prime.c
   fp/relic_fp_rdc.c fp/relic_fp_sqr.c fp/relic_fp_util.c
@@ -49,10 +46,8 @@ set(relic_sources
   fpx/relic_fp6_mul.c fpx/relic_fp6_sqr.c fpx/relic_fp12_mul.c fpx/relic_fp12_sqr.c
   fpx/relic_fpx_add.c fpx/relic_fpx_cmp.c fpx/relic_fpx_cyc.c fpx/relic_fpx_frb.c
   fpx/relic_fpx_inv.c fpx/relic_fpx_util.c
-  ep/relic_ep_curve.c ep/relic_ep_norm.c ep/relic_ep_util.c
-  epx/relic_ep2_curve.c epx/relic_ep2_frb.c epx/relic_ep2_neg.c epx/relic_ep2_norm.c
-  epx/relic_ep2_util.c
-  pp/relic_pp_add_k12.c pp/relic_pp_dbl_k12.c pp/relic_pp_exp_k12.c pp/relic_pp_map_k12.c
+  epx/relic_ep2_curve.c
+  pp/relic_pp_add_k12.c
   relic_util.c
 )
 list(TRANSFORM relic_sources PREPEND ${IOE_RELIC_DIR}/src/)
@@ -62,7 +57,8 @@ set_source_files_properties(${relic_sources} TARGET_DIRECTORY ioe PROPERTIES
 ioe_generated_source(bls12_381_constants.c)
 ioe_generated_source(relic_context.c)
 target_sources(ioe PRIVATE
-  fp.c fp2.c g1.c g1_table.c g2.c low_fp.c low_fp2.c pairing.c port.c ${relic_sources})
+  final_exponentiation.c fp.c fp2.c g1.c g1_table.c g2.c low_fp.c low_fp2.c miller_loop.c pairing.c
+  port.c ${relic_sources})
 if(CONFIG_IOE_BLS OR CONFIG_IOE_IDKA)
   ioe_generated_source(hash_to_g1_constants.c)
   target_sources(ioe PRIVATE g1_hash.c)

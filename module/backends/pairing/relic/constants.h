@@ -7,16 +7,28 @@
 
 #include "backends/pairing/pairing.h"
 
-/* Plain integers: (p - 1)/2, (p + 1)/4, pR/2 and pR/4. */
+/* Plain integers: (p - 1)/2, (p + 1)/4, 2p and 4p. */
 extern const ioe_fp ioe_fp_half_p;
 extern const ioe_fp ioe_fp_root_exponent;
-extern const ioe_limb ioe_fp_wide_half[2 * IOE_FP381_LIMBS];
-extern const ioe_limb ioe_fp_wide_quarter[2 * IOE_FP381_LIMBS];
+extern const ioe_fp ioe_fp_twice_p;
+extern const ioe_fp ioe_fp_four_p;
 
-/* The factors of the endomorphisms that the subgroup checks use. */
+/* The factors of the endomorphisms. In each group, (beta x, -y) = z^2 (x, y). */
 extern const ioe_fp ioe_g1_beta;
+extern const ioe_fp ioe_g2_beta;
 extern const ioe_fp2 ioe_g2_psi_x;
 extern const ioe_fp2 ioe_g2_psi_y;
+
+/* -z, for the curve's parameter z. */
+#define IOE_MINUS_Z UINT64_C(0xd201000000010000)
+
+/* A line of the Miller loop, whose value at (x, y) is constant + minus_slope x v + y vw. */
+struct ioe_line {
+	ioe_fp2 constant, minus_slope;
+};
+
+/* The 63 tangents and 5 chords of G2's generator, in the order of the loop. */
+extern const struct ioe_line ioe_g2_generator_lines[68];
 
 /* From tools/generate/hash_to_curve.py. Polynomials have their lowest coefficient first. */
 struct ioe_g1_map {

@@ -3,6 +3,9 @@
 /*
  * Fp and Fp2 under parallel names, for group.inc. Elements are in RELIC's form, and all of
  * this takes constant time, which RELIC's own roots and byte conversions do not.
+ *
+ * An element is below p. A loose one is a sum that was not reduced, below 4p; only what says so
+ * takes it.
  */
 
 #ifndef IOE_BACKENDS_PAIRING_RELIC_FIELD_H_
@@ -12,14 +15,61 @@
 
 #define IOE_FP_SIZE 48
 
-#define ioe_fp_add ioe_fp381_add
-#define ioe_fp_sub ioe_fp381_sub
+#define ioe_fp_add          ioe_fp381_add
+#define ioe_fp_sub          ioe_fp381_sub
+/* From loose elements to a loose one: a + b, and a + kb. */
+#define ioe_fp_add_loosely  ioe_add384
+#define ioe_fp_add_multiple ioe_add_multiple384
+/* ka, for a loose a and a k from 1 to 255. */
+#define ioe_fp_scale        ioe_fp381_scale
+
+/* A product that is yet to be reduced. */
+typedef ioe_limb ioe_fp_wide[2 * IOE_FP381_LIMBS];
+
+static inline void ioe_fp_reduce(ioe_fp out, const ioe_fp_wide a)
+{
+	ioe_fp381_reduce(out, a, a + IOE_FP381_LIMBS);
+}
+
+/* For a difference in two's complement, between -39 and 57 times p^2. */
+static inline void ioe_fp_reduce_signed(ioe_fp out, const ioe_fp_wide a)
+{
+	ioe_add384(out, a + IOE_FP381_LIMBS, ioe_fp_four_p);
+	ioe_fp381_reduce(out, a, out);
+}
+
+/* Unlike memcpy(), this lets the compiler count on the alignment. */
+static inline void ioe_fp_copy(ioe_fp out, const ioe_fp a)
+{
+	struct whole {
+		ioe_fp limbs;
+	};
+
+	*(struct whole *)out = *(const struct whole *)a;
+}
+
+/* For anything that is made of elements. */
+static inline void ioe_fps_copy_if(void *out, const void *a, ioe_limb mask, size_t size)
+{
+	for (size_t i = 0; i < size / sizeof(ioe_fp); i++) {
+		ioe_copy384_if(((ioe_fp *)out)[i], ((const ioe_fp *)a)[i], mask);
+	}
+}
 
 void ioe_fp_negate(ioe_fp out, const ioe_fp a);
+/* p - a, which is loose. */
+void ioe_fp_negate_loosely(ioe_fp out, const ioe_fp a);
+/* The factors may be loose. */
 void ioe_fp_mul(ioe_fp out, const ioe_fp a, const ioe_fp b);
+/* ab + cd and ab - cd, with one reduction. Loose factors may bring each product to 8p^2. */
+void ioe_fp_mul_sum(ioe_fp out, const ioe_fp a, const ioe_fp b, const ioe_fp c, const ioe_fp d);
+void ioe_fp_mul_difference(ioe_fp out, const ioe_fp a, const ioe_fp b, const ioe_fp c,
+			   const ioe_fp d);
 void ioe_fp_square(ioe_fp out, const ioe_fp a);
 /* 0 for 0. */
 void ioe_fp_invert(ioe_fp out, const ioe_fp a);
+/* Inverts one or more values, none of them 0, for the price of one. `out` must be apart. */
+void ioe_fp_invert_all(ioe_fp out[], const ioe_fp values[], size_t count);
 /* These three return a mask: whether a has a root, a > -a, and the bytes are below p. */
 ioe_limb ioe_fp_root(ioe_fp out, const ioe_fp a);
 ioe_limb ioe_fp_is_larger_root(const ioe_fp a);
@@ -31,8 +81,18 @@ void ioe_fp_halve(ioe_fp out, const ioe_fp a);
 
 void ioe_fp2_add(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b);
 void ioe_fp2_sub(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b);
+void ioe_fp2_add_loosely(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b);
+void ioe_fp2_add_multiple(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b, ioe_limb k);
+void ioe_fp2_scale(ioe_fp2 out, const ioe_fp2 a, ioe_limb k);
+void ioe_fp2_negate_loosely(ioe_fp2 out, const ioe_fp2 a);
 void ioe_fp2_negate(ioe_fp2 out, const ioe_fp2 a);
 void ioe_fp2_mul(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b);
+void ioe_fp2_mul_sum(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b, const ioe_fp2 c,
+		     const ioe_fp2 d);
+void ioe_fp2_mul_difference(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b, const ioe_fp2 c,
+			    const ioe_fp2 d);
+void ioe_fp2_mul_fp(ioe_fp2 out, const ioe_fp2 a, const ioe_fp b);
+void ioe_fp2_norm(ioe_fp out, const ioe_fp2 a);
 void ioe_fp2_square(ioe_fp2 out, const ioe_fp2 a);
 void ioe_fp2_invert(ioe_fp2 out, const ioe_fp2 a);
 ioe_limb ioe_fp2_root(ioe_fp2 out, const ioe_fp2 a);

@@ -6,7 +6,9 @@
 
 #include "backends/pairing/relic/field.h"
 
-#define ROOT_WINDOW 4U
+#define ROOT_EXPONENT_BITS 379U
+#define ROOT_WINDOW        5U
+#define ODD_POWERS         (1U << (ROOT_WINDOW - 1))
 
 void ioe_fp_negate(ioe_fp out, const ioe_fp a)
 {
@@ -15,24 +17,52 @@ void ioe_fp_negate(ioe_fp out, const ioe_fp a)
 	ioe_fp_sub(out, zero, a);
 }
 
+void ioe_fp_negate_loosely(ioe_fp out, const ioe_fp a)
+{
+	ioe_sub384(out, ioe_fp381_field.m, a);
+}
+
 void ioe_fp_halve(ioe_fp out, const ioe_fp a)
 {
-	memmove(out, a, sizeof(ioe_fp));
-	ioe_mp_add_if(out, ioe_fp381_field.m, ioe_mask(out[0] & 1), IOE_FP381_LIMBS);
+	ioe_add_multiple384(out, a, ioe_fp381_field.m, a[0] & 1);
 	ioe_mp_halve(out, IOE_FP381_LIMBS);
 }
 
 void ioe_fp_mul(ioe_fp out, const ioe_fp a, const ioe_fp b)
 {
-	ioe_limb wide[2 * IOE_FP381_LIMBS];
+	ioe_fp_wide product;
 
-	ioe_mul384(wide, a, b);
-	ioe_fp381_reduce(out, wide);
+	ioe_mul384(product, a, b);
+	ioe_fp_reduce(out, product);
+}
+
+void ioe_fp_mul_sum(ioe_fp out, const ioe_fp a, const ioe_fp b, const ioe_fp c, const ioe_fp d)
+{
+	ioe_fp_wide ab, cd;
+
+	ioe_mul384(ab, a, b);
+	ioe_mul384(cd, c, d);
+	ioe_add768(ab, ab, cd);
+	ioe_fp_reduce(out, ab);
+}
+
+void ioe_fp_mul_difference(ioe_fp out, const ioe_fp a, const ioe_fp b, const ioe_fp c,
+			   const ioe_fp d)
+{
+	ioe_fp_wide ab, cd;
+
+	ioe_mul384(ab, a, b);
+	ioe_mul384(cd, c, d);
+	ioe_sub768(ab, ab, cd);
+	ioe_fp_reduce_signed(out, ab);
 }
 
 void ioe_fp_square(ioe_fp out, const ioe_fp a)
 {
-	ioe_fp_mul(out, a, a);
+	ioe_fp_wide square;
+
+	ioe_sqr384(square, a);
+	ioe_fp_reduce(out, square);
 }
 
 void ioe_fp_invert(ioe_fp out, const ioe_fp a)
@@ -43,32 +73,61 @@ void ioe_fp_invert(ioe_fp out, const ioe_fp a)
 	ioe_fp_mul(out, out, ioe_fp381_field.r2);
 }
 
+/* Montgomery's trick. */
+void ioe_fp_invert_all(ioe_fp out[], const ioe_fp values[], size_t count)
+{
+	/* out[i] is at first the product of the values before i, and out[0] that of all. */
+	ioe_fp_copy(out[0], values[0]);
+	for (size_t i = 1; i < count; i++) {
+		ioe_fp_copy(out[i], out[0]);
+		ioe_fp_mul(out[0], out[0], values[i]);
+	}
+	ioe_fp_invert(out[0], out[0]);
+	for (size_t i = count - 1; i > 0; i--) {
+		ioe_fp_mul(out[i], out[i], out[0]);
+		ioe_fp_mul(out[0], out[0], values[i]);
+	}
+}
+
+static unsigned int root_exponent_bit(unsigned int bit)
+{
+	return ioe_fp_root_exponent[bit / IOE_LIMB_BITS] >> (bit % IOE_LIMB_BITS) & 1;
+}
+
+/* A sliding window. The exponent is a public constant, so it may branch and index. */
 ioe_limb ioe_fp_root(ioe_fp out, const ioe_fp a)
 {
-	ioe_fp powers[1U << ROOT_WINDOW];
+	ioe_fp powers[ODD_POWERS];
 	ioe_fp root;
 
-	memcpy(powers[0], ioe_fp381_field.r, sizeof(ioe_fp));
-	for (size_t i = 1; i < 1U << ROOT_WINDOW; i++) {
-		ioe_fp_mul(powers[i], powers[i - 1], a);
+	ioe_fp_copy(powers[0], a);
+	ioe_fp_square(root, a);
+	for (size_t i = 1; i < ODD_POWERS; i++) {
+		ioe_fp_mul(powers[i], powers[i - 1], root);
 	}
 
-	/* The exponent is a public constant, so it may index. */
-	memcpy(root, powers[0], sizeof(root));
-	for (unsigned int bit = 380; bit > 0;) {
-		bit -= ROOT_WINDOW;
+	ioe_fp_copy(root, a);
+	for (unsigned int left = ROOT_EXPONENT_BITS - 1; left > 0;) {
+		unsigned int width = left < ROOT_WINDOW ? left : ROOT_WINDOW;
+		unsigned int digit = 0;
 
-		ioe_limb digit = ioe_fp_root_exponent[bit / IOE_LIMB_BITS] >> (bit % IOE_LIMB_BITS);
-
-		for (unsigned int i = 0; i < ROOT_WINDOW; i++) {
+		/* A window is one zero, or begins and ends with a one. */
+		while (width > 1 &&
+		       !(root_exponent_bit(left - 1) && root_exponent_bit(left - width))) {
+			width--;
+		}
+		while (width-- > 0) {
+			digit = 2 * digit + root_exponent_bit(--left);
 			ioe_fp_square(root, root);
 		}
-		ioe_fp_mul(root, root, powers[digit % (1U << ROOT_WINDOW)]);
+		if (digit != 0) {
+			ioe_fp_mul(root, root, powers[digit / 2]);
+		}
 	}
 
-	memcpy(out, root, sizeof(root));
+	ioe_fp_copy(out, root);
 	ioe_fp_square(root, root);
-	ioe_fp_sub(root, root, powers[1]);
+	ioe_fp_sub(root, root, powers[0]);
 	ioe_wipe(powers, sizeof(powers));
 	return ioe_mp_is_zero(root, IOE_FP381_LIMBS);
 }

@@ -5,6 +5,8 @@
 #include "backends/pairing/relic/field.h"
 #include "backends/pairing/relic/port.h"
 
+#include <relic_fpx_low.h>
+
 void ioe_fp2_add(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b)
 {
 	ioe_fp_add(out[0], a[0], b[0]);
@@ -17,6 +19,30 @@ void ioe_fp2_sub(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b)
 	ioe_fp_sub(out[1], a[1], b[1]);
 }
 
+void ioe_fp2_add_loosely(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b)
+{
+	ioe_fp_add_loosely(out[0], a[0], b[0]);
+	ioe_fp_add_loosely(out[1], a[1], b[1]);
+}
+
+void ioe_fp2_add_multiple(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b, ioe_limb k)
+{
+	ioe_fp_add_multiple(out[0], a[0], b[0], k);
+	ioe_fp_add_multiple(out[1], a[1], b[1], k);
+}
+
+void ioe_fp2_scale(ioe_fp2 out, const ioe_fp2 a, ioe_limb k)
+{
+	ioe_fp_scale(out[0], a[0], k);
+	ioe_fp_scale(out[1], a[1], k);
+}
+
+void ioe_fp2_negate_loosely(ioe_fp2 out, const ioe_fp2 a)
+{
+	ioe_fp_negate_loosely(out[0], a[0]);
+	ioe_fp_negate_loosely(out[1], a[1]);
+}
+
 void ioe_fp2_negate(ioe_fp2 out, const ioe_fp2 a)
 {
 	ioe_fp_negate(out[0], a[0]);
@@ -26,6 +52,40 @@ void ioe_fp2_negate(ioe_fp2 out, const ioe_fp2 a)
 void ioe_fp2_mul(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b)
 {
 	fp2_mul(out, a, b);
+}
+
+void ioe_fp2_mul_sum(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b, const ioe_fp2 c,
+		     const ioe_fp2 d)
+{
+	dv2_t ab, cd;
+
+	fp2_muln_low(ab, a, b);
+	fp2_muln_low(cd, c, d);
+	fp2_addd_low(ab, ab, cd);
+	ioe_fp_reduce_signed(out[0], ab[0]);
+	ioe_fp_reduce(out[1], ab[1]);
+}
+
+void ioe_fp2_mul_difference(ioe_fp2 out, const ioe_fp2 a, const ioe_fp2 b, const ioe_fp2 c,
+			    const ioe_fp2 d)
+{
+	dv2_t ab, cd;
+
+	fp2_muln_low(ab, a, b);
+	fp2_muln_low(cd, c, d);
+	fp2_subc_low(ab, ab, cd);
+	fp2_rdcn_low(out, ab);
+}
+
+void ioe_fp2_mul_fp(ioe_fp2 out, const ioe_fp2 a, const ioe_fp b)
+{
+	ioe_fp_mul(out[0], a[0], b);
+	ioe_fp_mul(out[1], a[1], b);
+}
+
+void ioe_fp2_norm(ioe_fp out, const ioe_fp2 a)
+{
+	ioe_fp_mul_sum(out, a[0], a[0], a[1], a[1]);
 }
 
 void ioe_fp2_square(ioe_fp2 out, const ioe_fp2 a)
@@ -44,16 +104,12 @@ void ioe_fp2_mul_nonresidue(ioe_fp2 out, const ioe_fp2 a)
 
 	ioe_fp_sub(real, a[0], a[1]);
 	ioe_fp_add(out[1], a[0], a[1]);
-	memcpy(out[0], real, sizeof(real));
+	ioe_fp_copy(out[0], real);
 }
 
 ioe_limb ioe_fp2_root_of_norm(ioe_fp n, const ioe_fp2 a)
 {
-	ioe_fp square;
-
-	ioe_fp_square(n, a[0]);
-	ioe_fp_square(square, a[1]);
-	ioe_fp_add(n, n, square);
+	ioe_fp2_norm(n, a);
 	return ioe_fp_root(n, n);
 }
 
@@ -69,7 +125,7 @@ void ioe_fp2_root_given_norm(ioe_fp2 out, const ioe_fp2 a, const ioe_fp n)
 
 	ioe_fp_add(d, n, a[0]);
 	ioe_fp_halve(d, d);
-	ioe_mp_copy_if(d, a[0], ioe_mp_is_zero(d, IOE_FP381_LIMBS), IOE_FP381_LIMBS);
+	ioe_copy384_if(d, a[0], ioe_mp_is_zero(d, IOE_FP381_LIMBS));
 
 	ioe_limb swap = ~ioe_fp_root(s, d);
 
@@ -79,8 +135,8 @@ void ioe_fp2_root_given_norm(ioe_fp2 out, const ioe_fp2 a, const ioe_fp n)
 
 	memcpy(root[0], s, sizeof(s));
 	memcpy(root[1], d, sizeof(d));
-	ioe_mp_copy_if(root[0], d, swap, IOE_FP381_LIMBS);
-	ioe_mp_copy_if(root[1], s, swap, IOE_FP381_LIMBS);
+	ioe_copy384_if(root[0], d, swap);
+	ioe_copy384_if(root[1], s, swap);
 	memcpy(out, root, sizeof(root));
 }
 

@@ -16,7 +16,7 @@ static ioe_limb root_or_root_times_z(element a)
 	element other;
 
 	ioe_fp_mul(other, a, MAP.root_of_minus_norm);
-	ioe_mp_copy_if(a, other, ~is_square, IOE_FP381_LIMBS);
+	ioe_copy384_if(a, other, ~is_square);
 	return is_square;
 }
 

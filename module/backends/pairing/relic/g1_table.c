@@ -2,8 +2,6 @@
 
 /* Fixed-base multiplication in G1 with the signed comb of backends/recode.h. */
 
-#include <string.h>
-
 #include <ioe/keys.h>
 
 #include "backends/pairing/relic/group.h"
@@ -17,6 +15,9 @@
 static void fill_block(ioe_fp (*entries)[2], struct ioe_g1 teeth[IOE_COMB_TEETH])
 {
 	struct ioe_g1 *sum = &teeth[IOE_COMB_TEETH - 1];
+	struct {
+		ioe_fp z[IOE_LOOKUP_ENTRIES], inverses[IOE_LOOKUP_ENTRIES];
+	} s;
 
 	for (size_t i = 0; i + 1 < IOE_COMB_TEETH; i++) {
 		ioe_g1_negate(&teeth[i], &teeth[i]);
@@ -32,8 +33,16 @@ static void fill_block(ioe_fp (*entries)[2], struct ioe_g1 teeth[IOE_COMB_TEETH]
 			ioe_g1_negate(flipped, flipped);
 			ioe_g1_add(sum, sum, flipped);
 		}
-		ioe_g1_to_affine(entries[index][0], entries[index][1], sum);
+		ioe_fp_copy(entries[index][0], sum->x);
+		ioe_fp_copy(entries[index][1], sum->y);
+		ioe_fp_copy(s.z[index], sum->z);
 	}
+	ioe_fp_invert_all(s.inverses, s.z, IOE_LOOKUP_ENTRIES);
+	for (size_t i = 0; i < IOE_LOOKUP_ENTRIES; i++) {
+		ioe_fp_mul(entries[i][0], entries[i][0], s.inverses[i]);
+		ioe_fp_mul(entries[i][1], entries[i][1], s.inverses[i]);
+	}
+	ioe_wipe(&s, sizeof(s));
 }
 
 void ioe_g1_table_build(struct ioe_g1_table *table, const struct ioe_g1 *base)
@@ -74,7 +83,6 @@ void ioe_g1_table_mul(struct ioe_g1 *out, const struct ioe_g1_table *table,
 	} s;
 
 	ioe_recode(&ioe_pairing_order, &s.signs, k, COMB_BITS);
-	memcpy(s.entry.z, ioe_fp381_field.r, sizeof(s.entry.z));
 	*out = (struct ioe_g1){.y = {1}};
 
 	for (unsigned int offset = IOE_G1_COMB_SPACING; offset-- > 0;) {
@@ -83,7 +91,7 @@ void ioe_g1_table_mul(struct ioe_g1 *out, const struct ioe_g1_table *table,
 		for (unsigned int bit = offset; bit < COMB_BITS; bit += BLOCK_BITS) {
 			look_up(&s.entry, entries,
 				ioe_digit_at(&s.signs, bit, IOE_G1_COMB_SPACING, IOE_COMB_TEETH));
-			ioe_g1_add(out, out, &s.entry);
+			ioe_g1_add_affine(out, s.entry.x, s.entry.y);
 			entries += IOE_LOOKUP_ENTRIES;
 		}
 		if (offset > 0) {

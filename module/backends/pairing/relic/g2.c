@@ -9,11 +9,15 @@ typedef struct ioe_g2 point;
 #define GROUP(name) ioe_g2_##name
 
 /* b = 4(1 + i) */
-static void mul_by_b(element out, const element a)
+static void mul_by_b_times(element out, const element a, ioe_limb factor)
 {
-	ioe_fp2_mul_nonresidue(out, a);
-	ioe_fp2_add(out, out, out);
-	ioe_fp2_add(out, out, out);
+	ioe_fp real;
+
+	ioe_sub384(real, ioe_fp_four_p, a[1]);
+	ioe_add384(real, real, a[0]);
+	ioe_add384(out[1], a[0], a[1]);
+	ioe_fp_scale(out[0], real, 4 * factor);
+	ioe_fp_scale(out[1], out[1], 4 * factor);
 }
 
 static ioe_limb in_subgroup(const point *p);
@@ -31,13 +35,30 @@ static void psi(point *out, const point *p)
 	ioe_fp2_mul(out->y, out->y, ioe_g2_psi_y);
 }
 
-static void mul_by_z_squared(point *p)
+/* Scalars have four parts, in base -z. */
+#define PARTS 4U
+
+static void mul_by_base_power(point *p, size_t power)
 {
-	psi(p, p);
-	psi(p, p);
+	if (power % 2 != 0) {
+		psi(p, p);
+		ioe_fp2_negate(p->y, p->y);
+	}
+	if (power >= 2) {
+		mul_by_z_squared(p);
+	}
 }
 
 #include "backends/pairing/relic/multiply.inc"
+
+void ioe_g2_double_with_tangent(struct ioe_g2 *p, ioe_fp2 constant, ioe_fp2 xx, ioe_fp2 yz2)
+{
+	element yy;
+
+	ioe_fp2_square(xx, p->x);
+	double_with_terms(p, p, yy, constant, yz2);
+	ioe_fp2_sub(constant, constant, yy);
+}
 
 /* Scott's test: psi(P) = zP holds on G2 and nowhere else on the twist. */
 static ioe_limb in_subgroup(const point *p)
@@ -64,8 +85,7 @@ void ioe_g2_clear_cofactor(struct ioe_g2 *p)
 	ioe_g2_add(&sum, &sum, &term);
 
 	ioe_g2_double(&term, p);
-	psi(&term, &term);
-	psi(&term, &term);
+	mul_by_z_squared(&term);
 	ioe_g2_add(p, p, &sum);
 	ioe_g2_negate(p, p);
 	ioe_g2_add(p, p, &term);

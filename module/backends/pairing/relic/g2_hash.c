@@ -17,9 +17,9 @@ static ioe_limb root_or_root_times_z(element a)
 	const ioe_limb is_square = ioe_fp2_root_of_norm(n, a);
 
 	ioe_fp_mul(other[0], n, MAP.root_of_minus_norm);
-	ioe_mp_copy_if(n, other[0], ~is_square, IOE_FP381_LIMBS);
+	ioe_copy384_if(n, other[0], ~is_square);
 	ioe_fp2_mul(other, a, MAP.z);
-	ioe_mp_copy_if((ioe_limb *)a, (ioe_limb *)other, ~is_square, (size_t)2 * IOE_FP381_LIMBS);
+	ioe_fps_copy_if(a, other, ~is_square, sizeof(other));
 	ioe_fp2_root_given_norm(a, a, n);
 	return is_square;
 }

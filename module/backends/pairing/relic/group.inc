@@ -5,23 +5,20 @@
  * multiplications are not constant-time, so these use its field with the complete homogeneous
  * formulas of Renes, Costello and Batina, under which no input is a special case.
  *
- * The including file defines `element`, `point`, FIELD(), GROUP(), mul_by_b() and in_subgroup().
+ * The including file defines `element`, `point`, FIELD(), GROUP(), in_subgroup(), and
+ * mul_by_b_times(), which multiplies a loose element by b and a small factor.
  */
 
 #include <string.h>
 
 #include <ioe/keys.h>
 
-#define ELEMENT_LIMBS    (sizeof(element) / sizeof(ioe_limb))
-#define ENCODED_SIZE     sizeof(element)
-#define LIMBS_OF(object) ((ioe_limb *)(object))
+#define ELEMENT_LIMBS (sizeof(element) / sizeof(ioe_limb))
+#define ENCODED_SIZE  sizeof(element)
 
 #define FLAG_COMPRESSED 0x80
 #define FLAG_INFINITY   0x40
 #define FLAG_LARGER_Y   0x20
-
-/* -z, for the curve's parameter z. */
-#define MINUS_Z UINT64_C(0xd201000000010000)
 
 static ioe_limb is_zero(const element a)
 {
@@ -34,19 +31,10 @@ static void set_one(element out)
 	memcpy(out, ioe_fp381_field.r, sizeof(ioe_fp));
 }
 
-static void triple(element out, const element a)
-{
-	element twice;
-
-	FIELD(add)(twice, a, a);
-	FIELD(add)(out, twice, a);
-}
-
-static void mul_by_3b(element out, const element a)
-{
-	triple(out, a);
-	mul_by_b(out, out);
-}
+/* Of two points: xx = x1 x2, xy = x1 y2 + x2 y1, and so on. The last two may be loose. */
+struct products {
+	element xx, yy, zz, xy, yz, xz;
+};
 
 /* a1 b2 + a2 b1, given aa = a1 a2 and bb = b1 b2. */
 static void cross_product(element out, const element a1, const element b1, const element a2,
@@ -54,67 +42,70 @@ static void cross_product(element out, const element a1, const element b1, const
 {
 	element sum;
 
-	FIELD(add)(out, a1, b1);
-	FIELD(add)(sum, a2, b2);
+	FIELD(add_loosely)(out, a1, b1);
+	FIELD(add_loosely)(sum, a2, b2);
 	FIELD(mul)(out, out, sum);
 	FIELD(sub)(out, out, aa);
 	FIELD(sub)(out, out, bb);
 }
 
+static void finish_addition(point *out, struct products *s)
+{
+	element minus;
+
+	FIELD(add_multiple)(s->xx, s->xx, s->xx, 2);
+	mul_by_b_times(s->zz, s->zz, 3);
+	mul_by_b_times(s->xz, s->xz, 3);
+	FIELD(sub)(minus, s->yy, s->zz);
+	FIELD(add_loosely)(s->yy, s->yy, s->zz);
+
+	FIELD(mul_difference)(out->x, minus, s->xy, s->yz, s->xz);
+	FIELD(mul_sum)(out->y, minus, s->yy, s->xx, s->xz);
+	FIELD(mul_sum)(out->z, s->yy, s->yz, s->xx, s->xy);
+}
+
 void GROUP(add)(point *out, const point *p, const point *q)
 {
-	element xx, yy, zz, xy, yz, xz;
+	struct products s;
 
-	FIELD(mul)(xx, p->x, q->x);
-	FIELD(mul)(yy, p->y, q->y);
-	FIELD(mul)(zz, p->z, q->z);
-	cross_product(xy, p->x, p->y, q->x, q->y, xx, yy);
-	cross_product(yz, p->y, p->z, q->y, q->z, yy, zz);
-	cross_product(xz, p->x, p->z, q->x, q->z, xx, zz);
+	FIELD(mul)(s.xx, p->x, q->x);
+	FIELD(mul)(s.yy, p->y, q->y);
+	FIELD(mul)(s.zz, p->z, q->z);
+	cross_product(s.xy, p->x, p->y, q->x, q->y, s.xx, s.yy);
+	cross_product(s.yz, p->y, p->z, q->y, q->z, s.yy, s.zz);
+	cross_product(s.xz, p->x, p->z, q->x, q->z, s.xx, s.zz);
+	finish_addition(out, &s);
+}
 
-	triple(xx, xx);
-	mul_by_3b(zz, zz);
-	mul_by_3b(xz, xz);
-	/* out->x, out->z = yy -+ 3b zz */
-	FIELD(sub)(out->x, yy, zz);
-	FIELD(add)(out->z, yy, zz);
+/* Also gives y^2, 3b z^2 and 2yz of p, from which the pairing makes the tangent. */
+static void double_with_terms(point *out, const point *p, element yy, element zz3b, element yz2)
+{
+	element xy2, minus, plus, yy4;
 
-	FIELD(mul)(out->y, out->x, out->z);
-	FIELD(mul)(zz, xx, xz);
-	FIELD(add)(out->y, out->y, zz);
-	FIELD(mul)(out->x, out->x, xy);
-	FIELD(mul)(zz, yz, xz);
-	FIELD(sub)(out->x, out->x, zz);
-	FIELD(mul)(out->z, out->z, yz);
-	FIELD(mul)(zz, xx, xy);
-	FIELD(add)(out->z, out->z, zz);
+	FIELD(square)(yy, p->y);
+	FIELD(square)(zz3b, p->z);
+	mul_by_b_times(zz3b, zz3b, 3);
+	FIELD(add_loosely)(xy2, p->y, p->y);
+	FIELD(mul)(yz2, xy2, p->z);
+	FIELD(mul)(xy2, xy2, p->x);
+
+	FIELD(negate_loosely)(minus, zz3b);
+	FIELD(add_multiple)(minus, yy, minus, 3);
+	FIELD(add_loosely)(plus, yy, zz3b);
+	FIELD(add_multiple)(yy4, yy, yy, 3);
+
+	/* x' = 2xy(y^2 - 9b z^2), z' = 8y^3 z, y' = (y^2 - 9b z^2)(y^2 + 3b z^2) + 24b y^2 z^2 */
+	FIELD(mul)(out->x, minus, xy2);
+	FIELD(mul)(out->z, yy4, yz2);
+	FIELD(add_loosely)(out->y, zz3b, zz3b);
+	FIELD(mul_sum)(out->y, minus, plus, yy4, out->y);
 }
 
 void GROUP(double)(point *out, const point *p)
 {
-	element yy, yy8, zz3b, xy, t;
+	element terms[3];
 
-	FIELD(square)(yy, p->y);
-	FIELD(square)(zz3b, p->z);
-	mul_by_3b(zz3b, zz3b);
-	FIELD(mul)(xy, p->x, p->y);
-	FIELD(add)(yy8, yy, yy);
-	FIELD(add)(yy8, yy8, yy8);
-	FIELD(add)(yy8, yy8, yy8);
-
-	/* z' = 8y^3 z */
-	FIELD(mul)(t, p->y, p->z);
-	FIELD(mul)(out->z, t, yy8);
-
-	/* x' = 2xy(y^2 - 9b z^2) and y' = (y^2 - 9b z^2)(y^2 + 3b z^2) + 24b y^2 z^2 */
-	triple(t, zz3b);
-	FIELD(sub)(t, yy, t);
-	FIELD(mul)(out->x, t, xy);
-	FIELD(add)(out->x, out->x, out->x);
-	FIELD(add)(yy, yy, zz3b);
-	FIELD(mul)(out->y, t, yy);
-	FIELD(mul)(t, zz3b, yy8);
-	FIELD(add)(out->y, out->y, t);
+	double_with_terms(out, p, terms[0], terms[1], terms[2]);
 }
 
 void GROUP(negate)(point *out, const point *p)
@@ -128,22 +119,30 @@ void GROUP(negate_if)(point *p, ioe_limb mask)
 	element negated;
 
 	FIELD(negate)(negated, p->y);
-	ioe_mp_copy_if(LIMBS_OF(p->y), LIMBS_OF(negated), mask, ELEMENT_LIMBS);
+	ioe_fps_copy_if(p->y, negated, mask, sizeof(negated));
 }
 
 static ioe_limb ratios_equal(const element a1, const element z1, const element a2, const element z2)
 {
-	element left, right;
+	element difference;
 
-	FIELD(mul)(left, a1, z2);
-	FIELD(mul)(right, a2, z1);
-	FIELD(sub)(left, left, right);
-	return is_zero(left);
+	FIELD(mul_difference)(difference, a1, z2, a2, z1);
+	return is_zero(difference);
 }
 
 ioe_limb GROUP(equal)(const point *p, const point *q)
 {
 	return ratios_equal(p->x, p->z, q->x, q->z) & ratios_equal(p->y, p->z, q->y, q->z);
+}
+
+static void mul_by_z_squared(point *p)
+{
+	ioe_fp *x = (ioe_fp *)p->x;
+
+	for (size_t i = 0; i < ELEMENT_LIMBS / IOE_FP381_LIMBS; i++) {
+		ioe_fp_mul(x[i], x[i], GROUP(beta));
+	}
+	FIELD(negate)(p->y, p->y);
 }
 
 /* Valid for any point of the curve. out must not be p. */
@@ -152,14 +151,15 @@ static void mul_by_z(point *out, const point *p)
 	*out = *p;
 	for (int bit = 62; bit >= 0; bit--) {
 		GROUP(double)(out, out);
-		if ((MINUS_Z >> bit & 1) != 0) {
+		if ((IOE_MINUS_Z >> bit & 1) != 0) {
 			GROUP(add)(out, out, p);
 		}
 	}
 	GROUP(negate)(out, out);
 }
 
-ioe_limb GROUP(to_affine)(element x, element y, const point *p)
+/* Infinity becomes (0, 0). Returns a mask that says so. */
+static ioe_limb to_affine(element x, element y, const point *p)
 {
 	const ioe_limb infinity = is_zero(p->z);
 	element inverse;
@@ -174,7 +174,7 @@ ioe_limb GROUP(to_affine)(element x, element y, const point *p)
 void GROUP(encode)(uint8_t out[ENCODED_SIZE], const point *p)
 {
 	element affine[2];
-	const ioe_limb infinity = GROUP(to_affine)(affine[0], affine[1], p);
+	const ioe_limb infinity = to_affine(affine[0], affine[1], p);
 
 	FIELD(to_bytes)(out, affine[0]);
 	out[0] |= (uint8_t)(FLAG_COMPRESSED | (infinity & FLAG_INFINITY) |
@@ -201,7 +201,7 @@ static int decompress(point *out, uint8_t bytes[ENCODED_SIZE])
 	}
 
 	set_one(out->z);
-	mul_by_b(out->z, out->z);
+	mul_by_b_times(out->z, out->z, 1);
 	FIELD(square)(out->y, out->x);
 	FIELD(mul)(out->y, out->y, out->x);
 	FIELD(add)(out->y, out->y, out->z);

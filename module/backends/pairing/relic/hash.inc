@@ -28,7 +28,7 @@ static void evaluate(element out, const element x, const element *coefficients, 
 
 static void copy_if(element out, const element a, ioe_limb mask)
 {
-	ioe_mp_copy_if((ioe_limb *)out, (const ioe_limb *)a, mask, PARTS * IOE_FP381_LIMBS);
+	ioe_fps_copy_if(out, a, mask, sizeof(element));
 }
 
 static void map_to_isogenous_curve(element x, element y, const element u)
@@ -62,7 +62,7 @@ static void map_to_isogenous_curve(element x, element y, const element u)
 
 static void map_to_curve(point *out, const uint8_t uniform[UNIFORM_SIZE])
 {
-	ioe_limb wide[2 * IOE_FP381_LIMBS];
+	ioe_fp_wide wide;
 	element u, x, y, kernel;
 
 	for (size_t i = 0; i < PARTS; i++) {
@@ -71,7 +71,7 @@ static void map_to_curve(point *out, const uint8_t uniform[UNIFORM_SIZE])
 		/* Reduction divides by R; two factors of R then give Montgomery form. */
 		ioe_mp_from_bytes(wide, (size_t)2 * IOE_FP381_LIMBS, uniform + i * PART_SIZE,
 				  PART_SIZE);
-		ioe_fp381_reduce(part, wide);
+		ioe_fp_reduce(part, wide);
 		ioe_fp_mul(part, part, ioe_fp381_field.r2);
 		ioe_fp_mul(part, part, ioe_fp381_field.r2);
 	}

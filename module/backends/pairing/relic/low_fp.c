@@ -35,21 +35,24 @@ void fp_hlvm_low(dig_t *c, const dig_t *a)
 	ioe_fp_halve(c, a);
 }
 
-/* Halves a wide value modulo p. It is below 2pR, so adding p cannot overflow. */
+/* Halves a signed wide value modulo p. */
 void fp_hlvd_low(dig_t *c, const dig_t *a)
 {
-	const ioe_limb odd = ioe_mask(a[0] & 1);
-	ioe_limb addend[2 * IOE_FP381_LIMBS] = {0};
+	const size_t top = (size_t)2 * IOE_FP381_LIMBS - 1;
+	ioe_fp_wide even = {0};
 
-	ioe_mp_copy_if(addend, ioe_fp381_field.m, odd, IOE_FP381_LIMBS);
-	ioe_add768(c, a, addend);
-	ioe_mp_halve(c, (size_t)2 * IOE_FP381_LIMBS);
+	ioe_copy384_if(even, ioe_fp381_field.m, ioe_mask(a[0] & 1));
+	ioe_add768(even, even, a);
+	for (size_t i = 0; i < top; i++) {
+		c[i] = even[i] >> 1 | even[i + 1] << (IOE_LIMB_BITS - 1);
+	}
+	c[top] = even[top] >> 1 | (even[top] & (ioe_limb)1 << (IOE_LIMB_BITS - 1));
 }
 
 dig_t fp_mul1_low(dig_t *c, const dig_t *a, dig_t digit)
 {
 	const ioe_fp factor = {digit};
-	ioe_limb wide[2 * IOE_FP381_LIMBS];
+	ioe_fp_wide wide;
 
 	ioe_mul384(wide, a, factor);
 	dv_copy(c, wide, IOE_FP381_LIMBS);
@@ -68,7 +71,7 @@ void fp_sqrm_low(dig_t *c, const dig_t *a)
 
 void fp_rdcn_low(dig_t *c, dig_t *a)
 {
-	ioe_fp381_reduce(c, a);
+	ioe_fp_reduce(c, a);
 }
 
 void fp_invm_low(dig_t *c, const dig_t *a)

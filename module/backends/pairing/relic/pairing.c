@@ -1,30 +1,32 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The optimal ate pairing: RELIC's Miller loop and final exponentiation. */
+/* The optimal ate pairing, and products of pairings. */
 
-#include "backends/pairing/relic/group.h"
+#include <ioe/keys.h>
+
+#include "backends/pairing/relic/field.h"
+#include "backends/pairing/relic/pairing_steps.h"
 #include "backends/pairing/relic/port.h"
 
-void ioe_pairing(struct ioe_gt *out, const struct ioe_g1 *const p[], const struct ioe_g2 *const q[],
-		 size_t count)
+/* Such a pair contributes 1. */
+static bool has_infinity(const struct ioe_g1 *p, const struct ioe_g2 *q)
 {
-	ep_t left[IOE_PAIRS_MAX];
-	ep2_t right[IOE_PAIRS_MAX];
-	int finite = 0;
+	return ioe_reveal(ioe_mp_is_zero(p->z, IOE_FP381_LIMBS) |
+			  ioe_mp_is_zero((const ioe_limb *)q->z, (size_t)2 * IOE_FP381_LIMBS));
+}
 
-	/* A pair with infinity contributes 1. */
-	for (size_t i = 0; i < count; i++) {
-		if (ioe_reveal(ioe_g1_to_affine(left[finite]->x, left[finite]->y, p[i]) |
-			       ioe_g2_to_affine(right[finite]->x, right[finite]->y, q[i]))) {
-			continue;
-		}
-		fp_set_dig(left[finite]->z, 1);
-		fp2_set_dig(right[finite]->z, 1);
-		left[finite]->coord = BASIC;
-		right[finite]->coord = BASIC;
-		finite++;
+void ioe_pairing(struct ioe_gt *out, const struct ioe_g1 *p, const struct ioe_g2 *q)
+{
+	if (has_infinity(p, q)) {
+		fp12_set_dig(out->tower, 1);
+		return;
 	}
-	pp_map_sim_oatep_k12(out->tower, left, right, finite);
+
+	struct ioe_pair pair = {*p, *q};
+
+	ioe_miller_loop(out, &pair, 1, NULL);
+	ioe_wipe(&pair, sizeof(pair));
+	ioe_final_exponentiation(out);
 }
 
 void ioe_gt_encode(uint8_t out[IOE_GT_SIZE], const struct ioe_gt *a)
@@ -36,58 +38,48 @@ void ioe_gt_encode(uint8_t out[IOE_GT_SIZE], const struct ioe_gt *a)
 	}
 }
 
-bool ioe_pairings_equal(const struct ioe_g1 *p1, const struct ioe_g2 *q1, const struct ioe_g1 *p2,
-			const struct ioe_g2 *q2)
-{
-	struct ioe_g1 minus_p2;
-	struct ioe_gt product;
-
-	ioe_g1_negate(&minus_p2, p2);
-	ioe_pairing(&product, (const struct ioe_g1 *[]){p1, &minus_p2},
-		    (const struct ioe_g2 *[]){q1, q2}, 2);
-	return fp12_cmp_dig(product.tower, 1) == RLC_EQ;
-}
-
-void ioe_pairing_product_start(struct ioe_pairing_product *product, const struct ioe_g1 *p,
-			       const struct ioe_g2 *q)
+void ioe_pairing_product_start(struct ioe_pairing_product *product, const struct ioe_g1 *p)
 {
 	product->has_value = false;
-	product->has_waiting = false;
-	ioe_pairing_product_include(product, p, q);
+	product->count = 0;
+	ioe_pairing_product_include(product, p, &ioe_g2_generator);
+	product->has_generator = product->count > 0;
 }
 
-/* Multiplies in the waiting pair, and the given one unless it is NULL. */
-static void absorb(struct ioe_pairing_product *product, const struct ioe_g1 *p,
-		   const struct ioe_g2 *q)
+/* Not inlined, so that its factor and the final exponentiation do not hold the stack at once. */
+__attribute__((noinline)) static void absorb_waiting(struct ioe_pairing_product *product)
 {
 	struct ioe_gt factor;
 
-	ioe_pairing(&factor, (const struct ioe_g1 *[]){&product->waiting_p, p},
-		    (const struct ioe_g2 *[]){&product->waiting_q, q}, p != NULL ? 2 : 1);
+	ioe_miller_loop(product->has_value ? &factor : &product->value, product->waiting,
+			product->count, product->has_generator ? ioe_g2_generator_lines : NULL);
 	if (product->has_value) {
-		fp12_mul(factor.tower, factor.tower, product->value.tower);
+		fp12_mul(product->value.tower, product->value.tower, factor.tower);
 	}
-	product->value = factor;
 	product->has_value = true;
-	product->has_waiting = false;
+	product->has_generator = false;
+	product->count = 0;
 }
 
 void ioe_pairing_product_include(struct ioe_pairing_product *product, const struct ioe_g1 *p,
 				 const struct ioe_g2 *q)
 {
-	if (product->has_waiting) {
-		absorb(product, p, q);
+	if (has_infinity(p, q)) {
 		return;
 	}
-	product->waiting_p = *p;
-	product->waiting_q = *q;
-	product->has_waiting = true;
+	if (product->count == IOE_PAIRS_AT_ONCE) {
+		absorb_waiting(product);
+	}
+	product->waiting[product->count++] = (struct ioe_pair){*p, *q};
 }
 
 bool ioe_pairing_product_is_one(struct ioe_pairing_product *product)
 {
-	if (product->has_waiting) {
-		absorb(product, NULL, NULL);
+	/* A pair leaves only when another comes, so none waits only if none was finite. */
+	if (product->count == 0) {
+		return true;
 	}
+	absorb_waiting(product);
+	ioe_final_exponentiation(&product->value);
 	return fp12_cmp_dig(product->value.tower, 1) == RLC_EQ;
 }
