@@ -7,7 +7,15 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from generate import bls12_381, cortex_m, cortex_m_fp512, cortex_m_p256, curves, hash_to_curve
+from generate import (
+    bls12_381,
+    cortex_m_fp381,
+    cortex_m_fp512,
+    cortex_m_lookup,
+    cortex_m_p256,
+    curves,
+    hash_to_curve,
+)
 
 
 def lazily(module: str, function: str, *arguments: int) -> str:
@@ -27,9 +35,9 @@ GENERATORS: dict[str, Callable[[], str]] = {
         f"sidh_p{bits}_constants.c": partial(lazily, "sidh", "constants", bits)
         for bits in (503, 751, 1019, 1533)
     },
-    "lookup_cortex_m.S": cortex_m.lookup,
+    "lookup_cortex_m.S": cortex_m_lookup.lookup,
     "p256_cortex_m.S": cortex_m_p256.p256,
-    "fp381_cortex_m.S": cortex_m.fp381,
+    "fp381_cortex_m.S": cortex_m_fp381.fp381,
     "fp512_cortex_m.S": cortex_m_fp512.fp512,
 }
 
