@@ -4,6 +4,9 @@
 
 include(CheckSymbolExists)
 check_symbol_exists(__ARM_FEATURE_SIMD32 "" CONFIG_IOE_CPU_HAS_UMAAL)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "avr")
+  include(${CMAKE_CURRENT_LIST_DIR}/avr_options.cmake)
+endif()
 
 option(CONFIG_IOE_CLS "Certificateless signatures" ON)
 option(CONFIG_IOE_CLS_P256 "cls on P-256" ON)
@@ -43,6 +46,7 @@ set(IOE_PQCLEAN_DIR ${PROJECT_SOURCE_DIR}/.deps/pqclean CACHE PATH "PQClean sour
 set(IOE_MBEDTLS_DIR ${PROJECT_SOURCE_DIR}/.deps/mbedtls CACHE PATH "Mbed TLS 3.6 sources")
 option(IOE_BUILD_PROGRAMS "Build the samples, tests and benchmark" OFF)
 option(IOE_BUILD_PEERS "Build the libraries that the benchmark compares against" OFF)
+option(IOE_BUILD_UNO "Build the Uno sample and its tests, or what this target adds to them" OFF)
 option(IOE_BUILD_NETSIM "Build the ns-3 scenario" OFF)
 
 if(NOT (CONFIG_IOE_CLS OR CONFIG_IOE_GSC OR CONFIG_IOE_BLS OR CONFIG_IOE_IDKA OR CONFIG_IOE_PQID
@@ -86,8 +90,11 @@ ioe_derive(NEEDS_MBEDTLS CONFIG_IOE_CURVE_MBEDTLS OR CONFIG_IOE_SYMMETRIC_PSA)
 get_cmake_property(variables VARIABLES)
 list(FILTER variables INCLUDE REGEX "^CONFIG_IOE_")
 list(REMOVE_DUPLICATES variables)
-list(REMOVE_ITEM variables CONFIG_IOE_LPQS_ROUNDS)
+list(REMOVE_ITEM variables CONFIG_IOE_LPQS_ROUNDS CONFIG_IOE_AVR_NAME_MAX)
 set(IOE_DEFINITIONS "")
+if(CONFIG_IOE_AVR)
+  set(IOE_DEFINITIONS CONFIG_IOE_AVR_NAME_MAX=${CONFIG_IOE_AVR_NAME_MAX})
+endif()
 if(CONFIG_IOE_LPQS)
   set(IOE_DEFINITIONS CONFIG_IOE_LPQS_ROUNDS=${CONFIG_IOE_LPQS_ROUNDS})
 endif()

@@ -10,7 +10,7 @@ endif()
 set(IOE_MODULE_DIR ${CMAKE_CURRENT_SOURCE_DIR})
 include(generate.cmake)
 
-# Both build at -O2, where the published speeds and stack sizes hold.
+# Both build at -O2, where the published speeds and stack sizes hold. avr/ overrides that.
 if(COMMAND zephyr_library_named)
   zephyr_library_named(ioe)
   zephyr_include_directories(include)
@@ -30,8 +30,13 @@ target_include_directories(ioe PRIVATE .)
 # The opaque public structs are read through other types.
 target_compile_options(ioe PRIVATE -fno-strict-aliasing)
 
-add_subdirectory(arch)
-add_subdirectory(backends)
+if(CONFIG_IOE_AVR)
+  add_subdirectory(avr)
+else()
+  add_subdirectory(arch)
+  add_subdirectory(backends)
+  target_sources(ioe PRIVATE wire/error.c)
+endif()
 add_subdirectory(schemes)
 add_subdirectory(transport)
-target_sources(ioe PRIVATE wire/error.c wire/identity.c wire/record.c)
+target_sources(ioe PRIVATE wire/identity.c wire/record.c)

@@ -22,8 +22,10 @@ typedef unsigned __int128 ioe_double_limb;
 typedef uint32_t ioe_limb;
 typedef uint64_t ioe_double_limb;
 #define IOE_WORD(value) (uint32_t)(value), (uint32_t)((uint64_t)(value) >> 32)
+#elif IOE_LIMB_BITS == 8 && defined(__AVR__)
+typedef uint8_t ioe_limb;
 #else
-#error "IOE_LIMB_BITS must be 32 or 64"
+#error "IOE_LIMB_BITS must be 32 or 64, or 8 on an AVR"
 #endif
 
 #define IOE_LIMBS(bits) (((bits) + IOE_LIMB_BITS - 1) / IOE_LIMB_BITS)
@@ -37,9 +39,18 @@ static inline ioe_limb ioe_mask(ioe_limb bit)
 	return mask;
 }
 
+/* The same in 32 bits, whatever the size of a limb. */
+static inline uint32_t ioe_mask32(uint32_t bit)
+{
+	uint32_t mask = 0 - bit;
+
+	__asm__("" : "+r"(mask));
+	return mask;
+}
+
 static inline ioe_limb ioe_mask_if_zero(ioe_limb value)
 {
-	return ioe_mask((~value & (value - 1)) >> (IOE_LIMB_BITS - 1));
+	return ioe_mask((ioe_limb)(~value & (value - 1)) >> (IOE_LIMB_BITS - 1));
 }
 
 /* Marks a value that came from secrets as public, for the constant-time test. */

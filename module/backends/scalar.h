@@ -5,9 +5,13 @@
 #ifndef IOE_BACKENDS_SCALAR_H_
 #define IOE_BACKENDS_SCALAR_H_
 
+#include <ioe/keys.h>
+
 #include "arch/mp.h"
 
-#ifdef CONFIG_IOE_CLS_P384
+#ifdef __AVR__
+#define IOE_SCALAR_MAX_SIZE IOE_CLS_SCALAR_MAX_SIZE
+#elif defined(CONFIG_IOE_CLS_P384)
 #define IOE_SCALAR_MAX_SIZE 48
 #else
 #define IOE_SCALAR_MAX_SIZE 32

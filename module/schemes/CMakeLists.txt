@@ -38,8 +38,11 @@ if(CONFIG_IOE_SESSION)
 endif()
 if(CONFIG_IOE_CLS)
   target_sources(ioe PRIVATE
-    cls/authority.c cls/batch.c cls/enrol.c cls/scheme.c cls/sign.c cls/stream.c cls/suites.c
-    cls/verify.c)
+    cls/authority.c cls/enrol.c cls/scheme.c cls/sign.c cls/stream.c cls/suites.c cls/verify.c)
+endif()
+# A batch's working memory is ten times an AVR's RAM.
+if(CONFIG_IOE_CLS AND NOT CONFIG_IOE_AVR)
+  target_sources(ioe PRIVATE cls/batch.c)
 endif()
 if(CONFIG_IOE_CLS_HANDSHAKE)
   target_sources(ioe PRIVATE cls/handshake.c)

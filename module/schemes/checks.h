@@ -18,6 +18,9 @@
 		}                                                                                  \
 	} while (0)
 
+/* For a function whose locals must not stay on the stack through its caller's other calls. */
+#define IOE_OWN_FRAME __attribute__((noinline))
+
 #define IOE_ASSERT_FITS(state, public)                                                             \
 	_Static_assert(sizeof(state) <= sizeof(public) && _Alignof(state) <= _Alignof(public),     \
 		       #public " is too small")

@@ -5,8 +5,10 @@
 #include <string.h>
 
 #include "arch/bytes.h"
+#include "schemes/checks.h"
 
 #define TAG_PREFIX "ioe/1/"
+#define WIDE_DIGESTS ((2 * IOE_SCALAR_MAX_SIZE + IOE_DIGEST_MAX_SIZE - 1) / IOE_DIGEST_MAX_SIZE)
 
 #ifdef CONFIG_IOE_SHA3
 #define DISPATCH(hash, sha3_call, sha256_call)                                                     \
@@ -75,11 +77,24 @@ int ioe_hash(const struct ioe_domain *domain, uint8_t *digest, const char *label
 	return ioe_hash_finish(&hash, digest);
 }
 
+/* `out` may be the seed. */
+static int expand(const struct ioe_domain *domain, struct ioe_hash *hash, uint8_t *out,
+		  const uint8_t *seed, uint8_t counter)
+{
+	/* With its length in front, this and the seed fit one block of SHA-256. */
+	static const char tag[] = TAG_PREFIX "expand";
+
+	start(domain, hash);
+	ioe_hash_add_length(hash, strlen(tag));
+	add_text(hash, tag);
+	ioe_hash_add_bytes(hash, seed, domain->digest_size);
+	ioe_hash_add_bytes(hash, &counter, 1);
+	return ioe_hash_finish(hash, out);
+}
+
 int ioe_hash_to_bytes(const struct ioe_domain *domain, uint8_t *out, size_t len, const char *label,
 		      const struct ioe_field *fields, size_t count)
 {
-	/* With its length in front, this and the seed fit one block of SHA-256. */
-	static const char expand_tag[] = TAG_PREFIX "expand";
 	const size_t size = domain->digest_size;
 	struct {
 		struct ioe_hash hash;
@@ -92,26 +107,41 @@ int ioe_hash_to_bytes(const struct ioe_domain *domain, uint8_t *out, size_t len,
 	int err = ioe_hash_finish(&s.hash, s.seed);
 
 	for (size_t done = 0; err == 0 && done < len; done += size) {
-		const uint8_t counter = (uint8_t)(done / size);
-
-		start(domain, &s.hash);
-		ioe_hash_add_length(&s.hash, strlen(expand_tag));
-		add_text(&s.hash, expand_tag);
-		ioe_hash_add_bytes(&s.hash, s.seed, size);
-		ioe_hash_add_bytes(&s.hash, &counter, 1);
-		err = ioe_hash_finish(&s.hash, s.block);
+		err = expand(domain, &s.hash, s.block, s.seed, (uint8_t)(done / size));
 		memcpy(out + done, s.block, len - done < size ? len - done : size);
 	}
 	ioe_wipe(&s, sizeof(s));
 	return err;
 }
 
+/* The same bytes, with less stack: `out` has whole digests, and the last first holds the seed. */
+IOE_OWN_FRAME static int hash_to_digests(const struct ioe_domain *domain, uint8_t *out, size_t len,
+					 const char *label, const struct ioe_field *fields,
+					 size_t count)
+{
+	const uint8_t size = domain->digest_size;
+	uint8_t *seed = out;
+	struct ioe_hash hash;
+
+	while (seed + size < out + len) {
+		seed += size;
+	}
+	ioe_hash_start(domain, &hash, label, fields, count);
+
+	int err = ioe_hash_finish(&hash, seed);
+
+	for (uint8_t counter = 0; err == 0 && out <= seed; counter++, out += size) {
+		err = expand(domain, &hash, out, seed, counter);
+	}
+	return err;
+}
+
 int ioe_hash_to_scalar(const struct ioe_domain *domain, struct ioe_scalar *out, const char *label,
 		       const struct ioe_field *fields, size_t count)
 {
-	uint8_t wide[2 * IOE_SCALAR_MAX_SIZE];
-	int err = ioe_hash_to_bytes(domain, wide, 2 * ioe_scalar_size(domain->order), label, fields,
-				    count);
+	uint8_t wide[WIDE_DIGESTS * IOE_DIGEST_MAX_SIZE];
+	int err = hash_to_digests(domain, wide, 2 * ioe_scalar_size(domain->order), label, fields,
+				  count);
 
 	if (err == 0) {
 		ioe_scalar_from_wide(domain->order, out, wide);

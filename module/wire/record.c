@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "arch/bytes.h"
-#include "arch/limb.h"
+#include "arch/mp.h"
 
 /*
  * CRC-32 as in zlib. It catches damage in storage, where a flipped bit could otherwise turn a
@@ -18,7 +18,7 @@ static uint32_t checksum(const uint8_t *data, size_t len)
 	for (size_t i = 0; i < len; i++) {
 		crc ^= data[i];
 		for (int bit = 0; bit < 8; bit++) {
-			crc = (crc >> 1) ^ ((uint32_t)ioe_mask(crc & 1) & 0xedb88320);
+			crc = (crc >> 1) ^ (ioe_mask32(crc & 1) & 0xedb88320);
 		}
 	}
 	return ~crc;
@@ -157,9 +157,13 @@ int ioe_read_end(struct ioe_reader *reader)
 	if (reader->position != reader->len) {
 		ioe_read_fail(reader, IOE_ERR_LENGTH);
 	}
-	if (reader->error == 0 && stored != NULL &&
-	    !ioe_reveal(ioe_mask_if_zero(ioe_get_be32(stored) ^ checksum(reader->data, covered)))) {
-		ioe_read_fail(reader, IOE_ERR_CORRUPT);
+	if (reader->error == 0 && stored != NULL) {
+		uint8_t expected[IOE_CHECKSUM_SIZE];
+
+		ioe_put_be32(expected, checksum(reader->data, covered));
+		if (!ioe_reveal(ioe_bytes_equal(stored, expected, sizeof(expected)))) {
+			ioe_read_fail(reader, IOE_ERR_CORRUPT);
+		}
 	}
 	return reader->error;
 }

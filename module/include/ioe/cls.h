@@ -32,8 +32,10 @@ enum ioe_cls_suite {
 	IOE_CLS_P160 = 4,
 };
 
+#ifndef __AVR__
 /** Bytes in a scalar or coordinate of the largest suite. */
 #define IOE_CLS_SCALAR_MAX_SIZE 48
+#endif
 
 /** @name Buffer sizes that suffice for any suite and name @{ */
 #define IOE_CLS_MASTER_KEY_MAX_SIZE (8 + 2 * IOE_CLS_SCALAR_MAX_SIZE)
@@ -60,22 +62,22 @@ enum ioe_cls_suite {
 
 /** A loaded device key. Secret: ioe_wipe() it when done. */
 struct ioe_cls_signer {
-	uint64_t opaque[14 + 3 * IOE_CLS_SCALAR_MAX_SIZE / 8];
+	IOE_OPAQUE_(14 + 3 * IOE_CLS_SCALAR_MAX_SIZE / 8, IOE_AVR_SIGNER_);
 };
 
 /** One slot of a verifier's cache. */
 struct ioe_cls_peer {
-	uint64_t opaque[3 * IOE_CLS_SCALAR_MAX_SIZE / 8];
+	IOE_OPAQUE_(3 * IOE_CLS_SCALAR_MAX_SIZE / 8, IOE_AVR_PEER_);
 };
 
 /** A trusted authority and the peers seen under it. One thread at a time. */
 struct ioe_cls_verifier {
-	uint64_t opaque[7 + 2 * IOE_CLS_SCALAR_MAX_SIZE / 8];
+	IOE_OPAQUE_(7 + 2 * IOE_CLS_SCALAR_MAX_SIZE / 8, IOE_AVR_VERIFIER_);
 };
 
 /** A message that is being signed or verified in pieces. */
 struct ioe_cls_stream {
-	uint64_t opaque[48];
+	IOE_OPAQUE_(48, IOE_AVR_STREAM_);
 };
 
 /** One signature in a batch. The first members are the inputs of ioe_cls_verify(). */

@@ -10,6 +10,10 @@
 
 #include <errno.h>
 
+#ifdef __AVR__
+#include <ioe/avr_platform.h>
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

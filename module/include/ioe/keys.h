@@ -27,8 +27,13 @@
 extern "C" {
 #endif
 
+#ifndef __AVR__
 /** Longest name, in bytes. */
-#define IOE_NAME_MAX          64
+#define IOE_NAME_MAX 64
+/* The contents of a working object: so many words, or on an AVR so many bytes. */
+#define IOE_OPAQUE_(words, avr_bytes) uint64_t opaque[words]
+#endif
+
 /** Longest encoded identity. */
 #define IOE_IDENTITY_MAX_SIZE (13 + IOE_NAME_MAX)
 /** Longest associated data. It is authenticated, but neither encrypted nor sent. */

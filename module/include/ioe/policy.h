@@ -50,7 +50,7 @@ enum ioe_key_role {
 };
 
 struct ioe_policy {
-	uint64_t opaque[7];
+	IOE_OPAQUE_(7, IOE_AVR_POLICY_);
 };
 
 /**

@@ -24,8 +24,10 @@
 extern "C" {
 #endif
 
+#ifndef __AVR__
 /** Longest message of a cls or idka handshake. */
 #define IOE_HANDSHAKE_MESSAGE_MAX_SIZE 291
+#endif
 
 /** A session message is this much longer than its plaintext. */
 #define IOE_SESSION_OVERHEAD      23
@@ -41,12 +43,12 @@ extern "C" {
 
 /** One side of one handshake. Secret until it is finished: ioe_wipe() it if you give up. */
 struct ioe_handshake {
-	uint64_t opaque[91];
+	IOE_OPAQUE_(91, IOE_AVR_HANDSHAKE_);
 };
 
 /** Secret: ioe_wipe() it when done. Never copy or store one, or a nonce may be used twice. */
 struct ioe_session {
-	uint64_t opaque[28];
+	IOE_OPAQUE_(28, IOE_AVR_SESSION_);
 };
 
 /**

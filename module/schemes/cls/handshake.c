@@ -12,18 +12,12 @@
 #include "schemes/cls/sign.h"
 #include "schemes/cls/verify.h"
 
+/* A proof is ID, PK, T and tau. It names a device, so it is secret. */
 #define PROOF_MAX_SIZE (IOE_IDENTITY_MAX_SIZE + 2 * IOE_POINT_MAX_SIZE + IOE_SCALAR_MAX_SIZE)
 
 _Static_assert(IOE_HEADER_SIZE + IOE_POINT_MAX_SIZE + PROOF_MAX_SIZE + IOE_AEAD_TAG_SIZE <=
 		       IOE_HANDSHAKE_MESSAGE_MAX_SIZE,
 	       "message 2");
-
-/* Secret: a proof is ID, PK, T and tau, and names a device. */
-struct workspace {
-	struct ioe_point point;
-	struct ioe_aead_key key;
-	uint8_t proof[PROOF_MAX_SIZE];
-};
 
 static const struct cls_suite *suite_of(const struct handshake *handshake)
 {
@@ -56,14 +50,29 @@ static int write_ephemeral(struct handshake *handshake, uint8_t index)
 	return 0;
 }
 
-/* Replaces the ephemeral key by the x of its product with the point in the workspace. */
-static int share_secret(struct workspace *w, struct handshake *handshake)
+static int multiply_ephemeral(struct ioe_point *point, struct handshake *handshake,
+			      const uint8_t *received)
 {
 	const struct ioe_curve *curve = suite_of(handshake)->curve;
 
-	IOE_TRY(curve->mul(&w->point, &w->point, &handshake->secret.ephemeral));
-	memcpy(handshake->secret.retained, w->point.x, ioe_coordinate_size(curve));
+	IOE_TRY(ioe_point_decode(curve, point, received));
+	/* A responder draws its key only once the point has proved valid. */
+	if (handshake->awaited == 0) {
+		IOE_TRY(write_ephemeral(handshake, 1));
+	}
+	IOE_TRY(curve->mul(point, point, &handshake->secret.ephemeral));
+	memcpy(handshake->secret.retained, point->x, ioe_coordinate_size(curve));
 	return 0;
+}
+
+/* Replaces the ephemeral key by the x of its product with the peer's point. */
+IOE_OWN_FRAME static int share_secret(struct handshake *handshake, const uint8_t *received)
+{
+	struct ioe_point point;
+	int err = multiply_ephemeral(&point, handshake, received);
+
+	ioe_wipe(&point, sizeof(point));
+	return err;
 }
 
 static int derive(const struct handshake *handshake, void *out, size_t len, const char *label)
@@ -74,9 +83,18 @@ static int derive(const struct handshake *handshake, void *out, size_t len, cons
 	return ioe_handshake_derive(handshake, out, len, label, shared);
 }
 
-static int derive_proof_key(struct workspace *w, const struct handshake *handshake)
+/* `cipher` is session_seal or session_open. */
+IOE_OWN_FRAME static int apply_proof_key(const struct handshake *handshake, session_cipher *cipher,
+					 uint8_t *out, const uint8_t *in, size_t len)
 {
-	return derive(handshake, &w->key, sizeof(w->key), "ioe/1/sigma/proof");
+	struct ioe_aead_key key;
+	int err = derive(handshake, &key, sizeof(key), "ioe/1/sigma/proof");
+
+	if (err == 0) {
+		err = cipher(&key, out, NULL, 0, in, len);
+	}
+	ioe_wipe(&key, sizeof(key));
+	return err;
 }
 
 static int derive_session_keys(struct handshake *handshake)
@@ -92,54 +110,67 @@ static int fill_from_handshake(void *random, uint8_t *out, size_t len)
 }
 
 /* Adds the sealed proof to the output and to the transcript. */
-static int write_proof(struct workspace *w, struct handshake *handshake, enum cls_purpose purpose)
+static int write_proof(struct handshake *handshake, enum cls_purpose purpose)
 {
 	const struct cls_signer *signer = handshake->own_key;
 	const struct ioe_field fields[] = {CLS_SIGNER_FIELDS(signer)};
 	const struct ioe_rng rng = {fill_from_handshake, handshake->secret.random};
 	const size_t len = cls_signer_size(signer) + cls_signature_size(signer->suite);
-	uint8_t *sealed = handshake->output + handshake->output_len;
+	uint8_t *proof = handshake->output + handshake->output_len;
 
-	ioe_append(ioe_append(w->proof, fields[0]), fields[1]);
-	IOE_TRY(ioe_cls_sign_object(signer, &rng, purpose, transcript_of(handshake), w->proof,
+	ioe_append(ioe_append(proof, fields[0]), fields[1]);
+	IOE_TRY(ioe_cls_sign_object(signer, &rng, purpose, transcript_of(handshake), proof,
 				    cls_signer_size(signer)));
-	IOE_TRY(derive_proof_key(w, handshake));
-	IOE_TRY(session_seal(&w->key, sealed, NULL, 0, w->proof, len));
-	ioe_declassify(sealed, len + IOE_AEAD_TAG_SIZE);
+	IOE_TRY(apply_proof_key(handshake, session_seal, proof, proof, len));
+	ioe_declassify(proof, len + IOE_AEAD_TAG_SIZE);
 	handshake->output_len += len + IOE_AEAD_TAG_SIZE;
-	return ioe_handshake_absorb(handshake, sealed, len + IOE_AEAD_TAG_SIZE);
+	return ioe_handshake_absorb(handshake, proof, len + IOE_AEAD_TAG_SIZE);
 }
 
-/* Takes the rest of the message, and adds it to the transcript. */
-static int read_proof(struct workspace *w, struct handshake *handshake, struct ioe_reader *message,
-		      enum cls_purpose purpose)
+/* Whoever made the proof becomes the peer. */
+static int check_proof(struct handshake *handshake, enum cls_purpose purpose,
+		       struct ioe_field proof)
 {
 	const struct cls_verifier *verifier = handshake->verifier;
-	const struct ioe_field c = ioe_read_rest(message, IOE_AEAD_TAG_SIZE);
-	struct ioe_reader proof = {.data = w->proof, .len = c.len};
+	struct ioe_reader reader = {.data = proof.data, .len = proof.len};
 	struct cls_claim claim;
 
-	IOE_TRY(message->error);
-	IOE_TRY(ioe_input_check(c.data, c.len, sizeof(w->proof)));
-	if (!ioe_is_loaded(verifier) || verifier->suite != suite_of(handshake)) {
-		return IOE_ERR_ARGUMENT;
-	}
-	IOE_TRY(derive_proof_key(w, handshake));
-	IOE_TRY(session_open(&w->key, w->proof, NULL, 0, c.data, c.len));
-	/* Hidden on the air, but verified in variable time, as any signature is. */
-	ioe_declassify(w->proof, c.len);
-
-	ioe_cls_read_signer(verifier->suite, &proof, &claim);
-	ioe_read(&proof, cls_signature_size(verifier->suite));
-	IOE_TRY(proof.error == 0 && proof.position < proof.len ? IOE_ERR_LENGTH : proof.error);
-	IOE_TRY(ioe_handshake_name_peer(handshake, claim.id));
-	IOE_TRY(ioe_cls_hash_object(verifier, &claim, purpose, transcript_of(handshake),
-				    (struct ioe_field){w->proof, c.len}));
+	ioe_cls_read_signer(verifier->suite, &reader, &claim);
+	ioe_read(&reader, cls_signature_size(verifier->suite));
+	IOE_TRY(reader.error == 0 && reader.position < reader.len ? IOE_ERR_LENGTH : reader.error);
+	IOE_TRY(ioe_handshake_check_name(handshake, claim.id));
+	IOE_TRY(ioe_cls_hash_object(verifier, &claim, purpose, transcript_of(handshake), proof));
 	IOE_TRY(ioe_cls_check(verifier, &claim));
+	ioe_keep(&handshake->peer.id, claim.id);
 	handshake->peer.suite = verifier->suite->id;
 	handshake->peer.authority_len = verifier->suite->point_size;
 	ioe_point_encode(verifier->suite->curve, handshake->peer.authority, &verifier->M);
-	return ioe_handshake_absorb(handshake, c.data, c.len + IOE_AEAD_TAG_SIZE);
+	return 0;
+}
+
+/* Takes the rest of the message, and adds it to the transcript. */
+IOE_OWN_FRAME static int read_proof(struct handshake *handshake, struct ioe_reader *message,
+				    enum cls_purpose purpose)
+{
+	const struct cls_verifier *verifier = handshake->verifier;
+	const struct ioe_field c = ioe_read_rest(message, IOE_AEAD_TAG_SIZE);
+	uint8_t proof[PROOF_MAX_SIZE];
+
+	IOE_TRY(message->error);
+	IOE_TRY(ioe_input_check(c.data, c.len, sizeof(proof)));
+	if (!ioe_is_loaded(verifier) || verifier->suite != suite_of(handshake)) {
+		return IOE_ERR_ARGUMENT;
+	}
+
+	int err = apply_proof_key(handshake, session_open, proof, c.data, c.len);
+
+	if (err == 0) {
+		/* Hidden on the air, but verified in variable time, as any signature is. */
+		ioe_declassify(proof, c.len);
+		err = check_proof(handshake, purpose, (struct ioe_field){proof, c.len});
+	}
+	ioe_wipe(proof, sizeof(proof));
+	return err != 0 ? err : ioe_handshake_absorb(handshake, c.data, c.len + IOE_AEAD_TAG_SIZE);
 }
 
 static int write_first(struct handshake *handshake)
@@ -147,53 +178,35 @@ static int write_first(struct handshake *handshake)
 	return write_ephemeral(handshake, 0);
 }
 
-static int answer_first(struct workspace *w, struct handshake *handshake,
-			struct ioe_reader *message)
+static int answer_first(struct handshake *handshake, struct ioe_reader *message)
 {
-	const struct cls_suite *suite = suite_of(handshake);
-	const uint8_t *X = ioe_read(message, suite->point_size);
+	const uint8_t *X = ioe_read(message, suite_of(handshake)->point_size);
 
 	IOE_TRY(ioe_read_end(message));
-	IOE_TRY(ioe_point_decode(suite->curve, &w->point, X));
-	IOE_TRY(write_ephemeral(handshake, 1));
-	IOE_TRY(share_secret(w, handshake));
+	IOE_TRY(share_secret(handshake, X));
 	IOE_TRY(ioe_handshake_absorb(handshake, handshake->output, handshake->output_len));
-	IOE_TRY(write_proof(w, handshake, CLS_PURPOSE_RESPONDER));
+	IOE_TRY(write_proof(handshake, CLS_PURPOSE_RESPONDER));
 	ioe_wipe(handshake->secret.random, IOE_RANDOM_SIZE);
 	return 0;
 }
 
-static int answer_second(struct workspace *w, struct handshake *handshake,
-			 struct ioe_reader *message)
+static int answer_second(struct handshake *handshake, struct ioe_reader *message)
 {
-	const struct cls_suite *suite = suite_of(handshake);
-	const uint8_t *Y = ioe_read(message, suite->point_size);
+	const uint8_t *Y = ioe_read(message, suite_of(handshake)->point_size);
 
 	IOE_TRY(message->error);
-	IOE_TRY(ioe_point_decode(suite->curve, &w->point, Y));
-	IOE_TRY(share_secret(w, handshake));
+	IOE_TRY(share_secret(handshake, Y));
 	IOE_TRY(ioe_handshake_absorb(handshake, message->data, message->position));
-	IOE_TRY(read_proof(w, handshake, message, CLS_PURPOSE_RESPONDER));
+	IOE_TRY(read_proof(handshake, message, CLS_PURPOSE_RESPONDER));
 	ioe_handshake_write(handshake, 2, NULL, 0);
-	IOE_TRY(write_proof(w, handshake, CLS_PURPOSE_INITIATOR));
+	IOE_TRY(write_proof(handshake, CLS_PURPOSE_INITIATOR));
 	return derive_session_keys(handshake);
 }
 
-static int check_third(struct workspace *w, struct handshake *handshake, struct ioe_reader *message)
+static int check_third(struct handshake *handshake, struct ioe_reader *message)
 {
-	IOE_TRY(read_proof(w, handshake, message, CLS_PURPOSE_INITIATOR));
+	IOE_TRY(read_proof(handshake, message, CLS_PURPOSE_INITIATOR));
 	return derive_session_keys(handshake);
-}
-
-static int take_message(struct handshake *handshake, struct ioe_reader *message)
-{
-	static int (*const steps[])(struct workspace *, struct handshake *, struct ioe_reader *) = {
-		answer_first, answer_second, check_third};
-	struct workspace w;
-	int err = steps[handshake->awaited](&w, handshake, message);
-
-	ioe_wipe(&w, sizeof(w));
-	return err;
 }
 
 static int begin(struct ioe_handshake *handshake, struct handshake_start *start)
@@ -218,7 +231,7 @@ int ioe_cls_connect(struct ioe_handshake *handshake, const struct ioe_cls_signer
 		    size_t ad_len)
 {
 	static const struct handshake_role role = {IOE_TYPE_CLS_HANDSHAKE,
-						   {NULL, take_message, NULL}};
+						   {NULL, answer_second, NULL}};
 	struct handshake_start start = {
 		.role = &role,
 		.own_key = signer,
@@ -237,7 +250,7 @@ int ioe_cls_listen(struct ioe_handshake *handshake, const struct ioe_cls_signer 
 		   const uint8_t *ad, size_t ad_len)
 {
 	static const struct handshake_role role = {IOE_TYPE_CLS_HANDSHAKE,
-						   {take_message, NULL, take_message}};
+						   {answer_first, NULL, check_third}};
 	struct handshake_start start = {
 		.role = &role,
 		.own_key = signer,

@@ -191,8 +191,7 @@ int ioe_cls_check(const struct cls_verifier *verifier, const struct cls_claim *c
 	return ioe_cls_admit(verifier, claim);
 }
 
-/* Not inlined, so that a verifier with no cache does not pay for its stack. */
-__attribute__((noinline)) static int check_new_peer(struct cls_verifier *verifier,
+IOE_OWN_FRAME static int check_new_peer(struct cls_verifier *verifier,
 						    const struct cls_claim *claim)
 {
 	const struct cls_suite *suite = verifier->suite;

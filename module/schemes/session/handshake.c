@@ -47,12 +47,18 @@ int ioe_handshake_derive(const struct handshake *handshake, void *out, size_t le
 			(const uint8_t *)label, strlen(label));
 }
 
-int ioe_handshake_name_peer(struct handshake *handshake, struct ioe_field identity)
+int ioe_handshake_check_name(const struct handshake *handshake, struct ioe_field identity)
 {
 	if (is_initiator(handshake) &&
 	    !ioe_identity_has_name(identity, ioe_kept(&handshake->peer.id))) {
 		return IOE_ERR_MISMATCH;
 	}
+	return 0;
+}
+
+int ioe_handshake_name_peer(struct handshake *handshake, struct ioe_field identity)
+{
+	IOE_TRY(ioe_handshake_check_name(handshake, identity));
 	ioe_keep(&handshake->peer.id, identity);
 	return 0;
 }
@@ -152,6 +158,44 @@ static int take_turn(struct handshake *next, struct ioe_reader *reader, const ui
 	return 0;
 }
 
+#ifdef __AVR__
+
+/* No backend can fail here, so a step that fails has changed no more than these two. */
+static int try_turn(struct handshake *state, struct ioe_reader *reader, const uint8_t *digest)
+{
+	struct {
+		uint8_t transcript[IOE_SHA256_SIZE];
+		struct ioe_scalar ephemeral;
+	} before = {.ephemeral = state->secret.ephemeral};
+
+	memcpy(before.transcript, state->transcript, sizeof(before.transcript));
+
+	int err = take_turn(state, reader, digest);
+
+	if (err != 0) {
+		memcpy(state->transcript, before.transcript, sizeof(before.transcript));
+		state->secret.ephemeral = before.ephemeral;
+	}
+	ioe_wipe(&before, sizeof(before));
+	return err;
+}
+
+#else
+
+static int try_turn(struct handshake *state, struct ioe_reader *reader, const uint8_t *digest)
+{
+	struct handshake next = *state;
+	int err = take_turn(&next, reader, digest);
+
+	if (err == 0) {
+		*state = next;
+	}
+	ioe_wipe(&next, sizeof(next));
+	return err;
+}
+
+#endif
+
 int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *message,
 			  size_t message_len)
 {
@@ -169,15 +213,7 @@ int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *messag
 	if (!ioe_is_loaded(state->own_key)) {
 		return IOE_ERR_ARGUMENT;
 	}
-
-	struct handshake next = *state;
-	int err = take_turn(&next, &reader, digest);
-
-	if (err == 0) {
-		*state = next;
-	}
-	ioe_wipe(&next, sizeof(next));
-	return err;
+	return try_turn(state, &reader, digest);
 }
 
 int ioe_handshake_output(const struct ioe_handshake *handshake, uint8_t *message,

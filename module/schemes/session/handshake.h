@@ -19,7 +19,8 @@ struct handshake;
 
 /*
  * Takes the awaited message, whose header has been read, and sets the output. It works on a copy,
- * which is kept only if it returns 0, and is wiped either way.
+ * which is kept only if it returns 0, and is wiped either way. An AVR has no room for one, so a
+ * step of cls changes only the transcript and the ephemeral key until the message has proved good.
  */
 typedef int (*handshake_step)(struct handshake *handshake, struct ioe_reader *message);
 
@@ -92,7 +93,9 @@ int ioe_handshake_absorb(struct handshake *handshake, const uint8_t *data, size_
 int ioe_handshake_derive(const struct handshake *handshake, void *out, size_t len,
 			 const char *label, struct ioe_field secret);
 
-/* Whether an identity is the one asked for, if this side connected. It becomes the peer. */
+/* Whether an identity is the one asked for, if this side connected. */
+int ioe_handshake_check_name(const struct handshake *handshake, struct ioe_field identity);
+/* The same, and it becomes the peer. */
 int ioe_handshake_name_peer(struct handshake *handshake, struct ioe_field identity);
 
 #endif /* IOE_SCHEMES_SESSION_HANDSHAKE_H_ */

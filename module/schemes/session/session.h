@@ -21,6 +21,9 @@
 #define session_open   ioe_gcm_open
 #endif
 
+typedef int session_cipher(const struct ioe_aead_key *key, uint8_t *out, const uint8_t *ad,
+			   size_t ad_len, const uint8_t *in, size_t len);
+
 struct session {
 	uint32_t loaded;
 	uint32_t sent;

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: Apache-2.0
+import pytest
+
+from ioe.avr import SUITES
+
+
+@pytest.fixture(params=SUITES)
+def suite(request):
+    return request.param

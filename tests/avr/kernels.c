@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Entries to the backends for tests/avr/test_kernels.py, where a plain symbol will not do. */
+
+#include "backends/curve/avr/constants.h"
+#include "backends/symmetric/sha3.h"
+#include "backends/symmetric/symmetric.h"
+
+const struct ioe_curve *probe_curve(void)
+{
+	return &CURVE;
+}
+
+int probe_mul_base(struct ioe_point *out, const struct ioe_scalar *k)
+{
+	return CURVE.mul_base(out, k);
+}
+
+int probe_mul(struct ioe_point *out, const struct ioe_point *point, const struct ioe_scalar *k)
+{
+	return CURVE.mul(out, point, k);
+}
+
+int probe_sum(struct ioe_point *out, const struct ioe_scalar *k, const struct ioe_term *terms,
+	      size_t count)
+{
+	return CURVE.sum_public(out, k, terms, count);
+}
+
+/* Both take the data in two pieces. */
+void probe_sha256(uint8_t *digest, const uint8_t *data, size_t len)
+{
+	struct ioe_sha256 hash;
+
+	ioe_sha256_start(&hash);
+	ioe_sha256_update(&hash, data, len / 3);
+	ioe_sha256_update(&hash, data + len / 3, len - len / 3);
+	(void)ioe_sha256_finish(&hash, digest);
+}
+
+void probe_sha3(uint8_t *digest, const uint8_t *data, size_t len)
+{
+	struct ioe_sha3 hash;
+
+	ioe_sha3_start(&hash);
+	ioe_sha3_update(&hash, data, len / 3);
+	ioe_sha3_update(&hash, data + len / 3, len - len / 3);
+	ioe_sha3_finish(&hash, digest);
+}
+
+int main(void)
+{
+	return 0;
+}
