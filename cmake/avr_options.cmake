@@ -3,7 +3,18 @@
 # The defaults on an AVR, which has room for cls alone.
 
 set(CONFIG_IOE_AVR ON)
-set(CONFIG_IOE_AVR_NAME_MAX 32 CACHE STRING "Longest name of this device or a peer, 1 to 64")
+
+# In 2 KB of RAM, a key exchange fits only the smaller curves, and only with shorter names.
+if(CONFIG_IOE_CLS_P160 OR CONFIG_IOE_CLS_P192)
+  option(CONFIG_IOE_CLS_HANDSHAKE "Key exchange between cls devices" ON)
+else()
+  option(CONFIG_IOE_CLS_HANDSHAKE "Key exchange between cls devices" OFF)
+endif()
+set(longest_name 64)
+if(CONFIG_IOE_CLS_HANDSHAKE)
+  set(longest_name 32)
+endif()
+set(CONFIG_IOE_AVR_NAME_MAX ${longest_name} CACHE STRING "Longest name, here or of a peer")
 if(NOT CONFIG_IOE_AVR_NAME_MAX MATCHES "^[1-9][0-9]?$" OR CONFIG_IOE_AVR_NAME_MAX GREATER 64)
   message(FATAL_ERROR "CONFIG_IOE_AVR_NAME_MAX must be 1 to 64.")
 endif()

@@ -75,7 +75,7 @@ void ioe_scalar_add_product(const struct ioe_modulus *order, struct ioe_scalar *
 void ioe_scalar_negate(const struct ioe_modulus *order, struct ioe_scalar *out,
 		       const struct ioe_scalar *a)
 {
-	static const struct ioe_scalar zero;
+	const struct ioe_scalar zero = {0};
 
 	ioe_mod_sub(out->limbs, zero.limbs, a->limbs, order);
 }

@@ -38,3 +38,7 @@ add_probe(kernels kernels.c ioe probe_curve probe_mul_base probe_mul probe_sum p
           ioe_aes_sbox ioe_gcm_seal ioe_gcm_open ioe_hkdf ioe_avr_seed_install ioe_avr_random_start
           ioe_avr_random_fill)
 ioe_use_internals(kernels)
+
+if(IOE_BUILD_PEERS)
+  include(micro_ecc.cmake)
+endif()

@@ -32,7 +32,8 @@ class Kernels:
         chip = self.chip
         with chip.scope():
             guarded = [
-                chip.place(each + b"\x5a") if isinstance(each, bytes) else each for each in arguments
+                chip.place(each + b"\x5a") if isinstance(each, bytes) else each
+                for each in arguments
             ]
             self.last = chip.call(name, *guarded)
         self.timings.add((self.last.cycles, self.last.path))
@@ -65,7 +66,9 @@ def kernels(suite):
 def edges(modulus):
     bits = modulus.bit_length()
     near = [0, 1, 2, modulus // 2, 2**bits - modulus, *(2**i for i in (31, 32, 64, 96, bits - 1))]
-    return sorted({sign * (each + step) % modulus for each in near for step in (0, 1) for sign in (1, -1)})
+    return sorted(
+        {sign * (each + step) % modulus for each in near for step in (0, 1) for sign in (1, -1)}
+    )
 
 
 def carry_prone(generator, modulus):
@@ -227,7 +230,9 @@ def test_multiples_of_a_point(kernels):
 
 def test_a_multiplication_leaves_nothing_of_its_scalar_on_the_stack(kernels, suite):
     point = [kernels.point(kernels.curve.G)]
-    for name, inputs in [("probe_mul_base", []), ("probe_mul", point)][: 1 if suite == "p256" else 2]:
+    for name, inputs in [("probe_mul_base", []), ("probe_mul", point)][
+        : 1 if suite == "p256" else 2
+    ]:
         stacks = set()
         for _ in range(2):
             k = kernels.scalar(kernels.random.randrange(kernels.curve.n))

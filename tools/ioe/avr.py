@@ -16,6 +16,7 @@ from typing import Self
 from ioe.checkout import BUILD, ToolError
 
 SUITES = {"p160": 4, "p192": 3, "p256": 1}
+SUITES_WITH_HANDSHAKE = ("p160", "p192")
 CLOCK_HZ = 16_000_000
 FLASH_SIZE, EEPROM_SIZE = 32768, 1024
 RAM_START, RAM_END = 0x100, 0x900
@@ -89,8 +90,8 @@ def firmware(suite: str, name: str = "samples/uno/uno") -> Firmware:
 
 
 @dataclass
-class PowerCutError(Exception):
-    """The chip was about to write this byte of EEPROM."""
+class WritePausedError(Exception):
+    """The chip is about to write this byte of EEPROM. Chip.talk() lets it go on."""
 
     address: int
     value: int
@@ -107,15 +108,14 @@ class Call:
 
 
 class Chip:
-    """Just out of reset. With `writes`, it loses power at the next write to EEPROM after so many."""
+    """Just out of reset."""
 
-    def __init__(self, program: Firmware, eeprom: bytes = ERASED, writes: int = -1) -> None:
+    def __init__(self, program: Firmware, eeprom: bytes = ERASED) -> None:
         self.program = program
         self._handle = _library().chip_new(program.flash, len(program.flash))
         if not self._handle:
             raise ToolError(f"simavr cannot load {len(program.flash)} bytes into an ATmega328P.")
         self._state: _State = self._handle.contents
-        self._state.writes_left = writes
         self.ram = memoryview(self._state.data.contents).cast("B")
         self.eeprom = memoryview(self._state.eeprom.contents).cast("B")
         self.eeprom[:] = eeprom
@@ -130,6 +130,15 @@ class Chip:
     @property
     def cycles(self) -> int:
         return int(self._state.cycles)
+
+    @property
+    def path(self) -> int:
+        """As a call's, since the reset."""
+        return int(self._state.path)
+
+    @property
+    def last_line(self) -> bytes:
+        return bytes(self._state.line[: self._state.line_len])
 
     @property
     def stack_bytes(self) -> int:
@@ -149,7 +158,7 @@ class Chip:
         if self._state.lowest_stack + 1 < self._free:
             raise ToolError(f"the stack overflowed by {self._free - self._state.lowest_stack - 1}")
         if stop == _Stop.WRITE:
-            raise PowerCutError(
+            raise WritePausedError(
                 int.from_bytes(self.ram[_EEAR : _EEAR + 2], "little"), self.ram[_EEDR]
             )
         if stop != expected:
@@ -159,7 +168,11 @@ class Chip:
         """Sends to the UART, and returns the next line from it."""
         self._state.input, self._state.input_len, self._state.line_len = text, len(text), 0
         self._run(_Stop.LINE)
-        return bytes(self._state.line[: self._state.line_len])
+        return self.last_line
+
+    def pause_after(self, writes: int) -> None:
+        """Stops the chip before the write to EEPROM that follows so many."""
+        self._state.writes_left = writes
 
     def run_to_main(self) -> Self:
         self._run(_Stop.RETURNED, self.program.symbols["main"])

@@ -38,7 +38,9 @@ class Api:
         program = firmware(suite, f"tests/avr/{probe}")
         self.chip = Chip(program).run_to_main()
         layout = f"<{len(Sizes._fields)}H"
-        self.sizes = Sizes(*struct.unpack_from(layout, program.flash, program.symbols["probe_sizes"]))
+        self.sizes = Sizes(
+            *struct.unpack_from(layout, program.flash, program.symbols["probe_sizes"])
+        )
         self.new = self.chip.place
         self.calls: list[Call] = []
         self._random = self.new(32)

@@ -2,10 +2,11 @@
 """Cycles, stack and flash on the ATmega328P in simavr, beside micro-ecc's ECDSA."""
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ioe.avr import SUITES, Call, Chip, firmware
+from tabulate import tabulate
+
+from ioe.avr import SUITES, SUITES_WITH_HANDSHAKE, Call, Chip, firmware
 from ioe.avr_api import Api, Output
 from ioe.checkout import ToolError, run_tool
 
@@ -100,7 +101,9 @@ class Suite:
         sides = [self.begin(sensor_key, "cls_connect", b"gateway")]
         sides.append(self.begin(gateway_key, "cls_listen"))
         for (sender, outgoing), (receiver, incoming) in (sides, sides[::-1], sides):
-            (message,) = sender("handshake_output", outgoing, Output(sender.sizes.handshake_message))
+            (message,) = sender(
+                "handshake_output", outgoing, Output(sender.sizes.handshake_message)
+            )
             receiver("handshake_receive", incoming, message)
 
         data = MESSAGE
@@ -120,6 +123,50 @@ def measure_ioe(name: str) -> list[Row]:
     suite = Suite(name)
     key = suite.enrol("sensor-7")
     suite.sign_and_verify(key)
-    if "ioe_cls_connect" in firmware(name, "tests/avr/channels").symbols:
+    if name in SUITES_WITH_HANDSHAKE:
         suite.shake_hands(key, suite.enrol("gateway"))
     return suite.rows
+
+
+def measure_micro_ecc(suite: str, probe: str = "micro_ecc") -> list[Row]:
+    """ECDSA doing cls's job. First contact also checks a minimal certificate: a name and a key."""
+    chip = Chip(firmware(suite, f"tests/avr/{probe}")).run_to_main()
+    pair_size = 2 * int(suite[1:]) // 8
+
+    def call(name: str, *arguments: int) -> Call:
+        done = chip.call(f"ecdsa_{name}", *arguments)
+        if done.result != 0:
+            raise ToolError(f"micro-ecc failed to {name} on {suite}")
+        return done
+
+    secret, authority, seal, signature = (chip.place(pair_size) for _ in range(4))
+    certificate, public = chip.place(24), chip.place(pair_size)
+    message = chip.place(MESSAGE)
+    call("keygen", secret, authority)
+    issuer_secret = chip.place(chip.read(secret, pair_size))
+    call("keygen", secret, public)
+    call("sign", issuer_secret, seal, certificate, 24 + pair_size)
+
+    sign = call("sign", secret, signature, message, len(MESSAGE))
+    check = call("verify", authority, seal, certificate, 24 + pair_size)
+    verify = call("verify", public, signature, message, len(MESSAGE))
+    if chip.call("ecdsa_verify", public, signature, message, len(MESSAGE) - 1).result == 0:
+        raise ToolError(f"micro-ecc accepted an altered message on {suite}")
+    return [
+        row(f"cls.{suite}.{op}", "micro-ecc", suite, chip, calls)
+        for op, calls in [("sign", [sign]), ("verify", [check, verify]), ("verify_known", [verify])]
+    ]
+
+
+def measure() -> list[Row]:
+    """Where two suites have an op, the last one's row stands."""
+    rows = (each for suite in SUITES for each in measure_ioe(suite) + measure_micro_ecc(suite))
+    return list({(each.op, each.impl): each for each in rows}.values())
+
+
+def main() -> None:
+    print(tabulate(measure(), headers="keys", intfmt=","))
+
+
+if __name__ == "__main__":
+    run_tool(main)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: packages.sh GROUP...   (build, netsim, test)
+# Usage: packages.sh GROUP...   (build, avr, netsim, test)
 # Installs the system packages that are missing on Debian 12; lists them on other systems.
 . "$(dirname "$0")/common.sh"
 
@@ -32,6 +32,11 @@ for group in "$@"; do
 		need ca-certificates "TLS roots for the downloads" \
 			test -s /etc/ssl/certs/ca-certificates.crt -o -s /etc/ssl/cert.pem
 		;;
+	avr)
+		need gcc-avr "AVR GCC" avr-gcc --version
+		need avr-libc "its C library" has_header avr-gcc c avr/pgmspace.h
+		need libsimavr-dev "simavr, as a library" has_header gcc c simavr/sim_avr.h
+		;;
 	netsim)
 		need libns3-dev "ns-3 3.37" has_header g++ c++ ns3/nstime.h
 		;;
@@ -41,7 +46,7 @@ for group in "$@"; do
 		need clang-tidy "clang-tidy 14" clang-tidy --version
 		need valgrind "Valgrind and its headers" has_header gcc c valgrind/memcheck.h
 		;;
-	*) die "unknown package group '$group'" "Choose from: build, netsim, test." ;;
+	*) die "unknown package group '$group'" "Choose from: build, avr, netsim, test." ;;
 	esac
 done
 

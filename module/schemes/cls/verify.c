@@ -102,33 +102,39 @@ int ioe_cls_hash_object(const struct cls_verifier *verifier, struct cls_claim *c
 	return ioe_cls_hash_claim(verifier, claim, mu);
 }
 
+IOE_OWN_FRAME static bool encodes(const struct cls_suite *suite, const uint8_t *bytes,
+				  const struct ioe_point *point)
+{
+	uint8_t expected[IOE_POINT_MAX_SIZE];
+
+	ioe_point_encode(suite->curve, expected, point);
+	return memcmp(expected, bytes, suite->point_size) == 0;
+}
+
 /*
  * T = tau G + terms, where the terms sum to -kY. A T that equals the encoding of a point is
  * valid, so it is decoded, at the price of a square root, only to say what is wrong with it.
+ * `T` is scratch, and may be a term's point.
  */
 static int check_equation(const struct cls_suite *suite, const struct cls_claim *claim,
-			  const struct ioe_term *terms, size_t count)
+			  struct ioe_point *T, const struct ioe_term *terms, size_t count)
 {
-	struct ioe_point T;
-	uint8_t expected[IOE_POINT_MAX_SIZE];
-	int err = suite->curve->sum_public(&T, &claim->tau, terms, count);
+	int err = suite->curve->sum_public(T, &claim->tau, terms, count);
 
-	if (err == 0) {
-		ioe_point_encode(suite->curve, expected, &T);
-		if (memcmp(expected, claim->T, suite->point_size) == 0) {
-			return 0;
-		}
-	} else if (err != IOE_ERR_INFINITY) {
-		return err;
+	if (err == 0 && encodes(suite, claim->T, T)) {
+		return 0;
 	}
-	IOE_TRY(ioe_point_decode(suite->curve, &T, claim->T));
+	IOE_TRY(err == IOE_ERR_INFINITY ? 0 : err);
+	IOE_TRY(ioe_point_decode(suite->curve, T, claim->T));
 	return IOE_ERR_FORGED;
 }
 
 static int verify_known(const struct cls_suite *suite, const struct cls_claim *claim,
 			const struct ioe_point *Y)
 {
-	return check_equation(suite, claim, &(struct ioe_term){&claim->minus_k, Y}, 1);
+	struct ioe_point T;
+
+	return check_equation(suite, claim, &T, &(struct ioe_term){&claim->minus_k, Y}, 1);
 }
 
 /* -kY = -k PK - kh M, which never forms Y. */
@@ -141,7 +147,7 @@ static int verify_once(const struct cls_verifier *verifier, const struct cls_cla
 	IOE_TRY(ioe_point_decode(suite->curve, &PK, claim->PK));
 	ioe_scalar_mul(suite->domain.order, &minus_kh, &claim->minus_k, &claim->h);
 	return check_equation(
-		suite, claim,
+		suite, claim, &PK,
 		(const struct ioe_term[]){{&claim->minus_k, &PK}, {&minus_kh, &verifier->M}}, 2);
 }
 
@@ -192,7 +198,7 @@ int ioe_cls_check(const struct cls_verifier *verifier, const struct cls_claim *c
 }
 
 IOE_OWN_FRAME static int check_new_peer(struct cls_verifier *verifier,
-						    const struct cls_claim *claim)
+					const struct cls_claim *claim)
 {
 	const struct cls_suite *suite = verifier->suite;
 	struct peer peer = {.h = claim->h};

@@ -17,7 +17,8 @@ static int solve_y(struct ioe_point *point, bool odd)
 {
 	element y_squared;
 	element y;
-	element t;
+	struct affine scratch;
+	ioe_limb *t = scratch.x;
 
 	/* y^2 = (x^2 - 3)x + b */
 	from_bytes(y, point->x);
@@ -25,13 +26,13 @@ static int solve_y(struct ioe_point *point, bool odd)
 	set_small(t, 3);
 	ioe_field_sub(y_squared, y_squared, t);
 	ioe_field_mul(y_squared, y_squared, y);
-	memcpy_P(t, ioe_curve_b, sizeof(t));
+	memcpy_P(t, ioe_curve_b, ELEMENT_SIZE);
 	ioe_field_add(y_squared, y_squared, t);
 
-	power(y, y_squared, t);
+	power(y, y_squared, &scratch);
 	ioe_field_mul(y, y, y_squared);
 	ioe_field_square(t, y);
-	if (memcmp(t, y_squared, sizeof(t)) != 0) {
+	if (memcmp(t, y_squared, ELEMENT_SIZE) != 0) {
 		return IOE_ERR_OFF_CURVE;
 	}
 	negate_if(y, ioe_mask((y[0] & 1) ^ odd), t);

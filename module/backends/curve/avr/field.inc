@@ -63,12 +63,11 @@ static void power_of_ones(element out, const element a, uint8_t ones, element sc
 }
 
 /* a^((p - 3) / 4), from which the root and the inverse both follow. The arguments must differ. */
-static void power(element out, const element a, element scratch)
+static void power(element out, const element a, struct affine *scratch)
 {
 	const struct bit_run *run = ioe_curve_exponent;
-	element factor;
 
-	power_of_ones(out, a, pgm_read_byte(&run->ones), scratch);
+	power_of_ones(out, a, pgm_read_byte(&run->ones), scratch->x);
 	for (;;) {
 		square_times(out, pgm_read_byte(&run->zeros));
 		run++;
@@ -79,19 +78,18 @@ static void power(element out, const element a, element scratch)
 			return;
 		}
 		square_times(out, ones);
-		power_of_ones(factor, a, ones, scratch);
-		ioe_field_mul(out, out, factor);
+		power_of_ones(scratch->y, a, ones, scratch->x);
+		ioe_field_mul(out, out, scratch->y);
 	}
 }
 
 /* By binary Euclid, in variable time, for a nonzero `a`, which it overwrites. */
-static void invert_public(element out, element a, element scratch)
+static void invert_public(element out, element a, struct affine *scratch)
 {
-	element p;
 	/* u = ua * a and v = va * a, throughout. */
 	ioe_limb *u = a;
-	ioe_limb *ua = scratch;
-	ioe_limb *v = p;
+	ioe_limb *ua = scratch->x;
+	ioe_limb *v = scratch->y;
 	ioe_limb *va = out;
 
 	copy(v, FIELD.m);

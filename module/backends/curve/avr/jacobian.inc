@@ -104,8 +104,8 @@ static void add_entry(struct work *w)
 /* Makes x and y of a finite, public sum affine. z is lost. */
 static void normalize_public(struct work *w)
 {
-	invert_public(w->entry.x, w->sum.z, w->t);
-	scale(w->sum.x, w->sum.y, w->entry.x, w->t);
+	invert_public(w->t, w->sum.z, &w->entry);
+	scale(w->sum.x, w->sum.y, w->t, w->entry.x);
 }
 
 /* out = last + 2P, where `last` is a small odd multiple of the public P, or NULL for P itself. */

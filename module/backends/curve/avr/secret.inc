@@ -32,17 +32,17 @@ static void finish(struct ioe_point *out, struct work *w, struct jacobian *spare
 	ioe_mp_copy_if((ioe_limb *)&w->sum, (ioe_limb *)spare, ~were_equal, sizeof(*spare));
 
 	/* 1/z = z^(p - 2) */
-	power(w->entry.x, w->sum.z, w->t);
-	square_times(w->entry.x, 2);
-	ioe_field_mul(w->entry.x, w->entry.x, w->sum.z);
-	scale(w->sum.x, w->sum.y, w->entry.x, w->t);
+	power(w->t, w->sum.z, &w->entry);
+	square_times(w->t, 2);
+	ioe_field_mul(w->t, w->t, w->sum.z);
+	scale(w->sum.x, w->sum.y, w->t, w->entry.x);
 	write_sum(out, w);
 }
 
-/* Covers what finish() and its callees leave below the caller: an element and a product. */
+/* Covers what finish() and its callees leave below the caller: their registers and a product. */
 __attribute__((noinline)) static void wipe_stack(void)
 {
-	uint8_t used[3 * ELEMENT_SIZE + 72];
+	uint8_t used[2 * ELEMENT_SIZE + 72];
 
 	ioe_wipe(used, sizeof(used));
 }
@@ -57,7 +57,8 @@ static int mul_base(struct ioe_point *out, const struct ioe_scalar *k)
 
 	ioe_recode(&ORDER, &s.signs, k, COMB_TEETH * COMB_SPACING);
 	for (uint8_t offset = COMB_SPACING - 1;; offset--) {
-		const struct ioe_digit digit = ioe_digit_at(&s.signs, offset, COMB_SPACING, COMB_TEETH);
+		const struct ioe_digit digit =
+			ioe_digit_at(&s.signs, offset, COMB_SPACING, COMB_TEETH);
 
 		for (ioe_limb i = 0; i < COMB_ENTRIES; i++) {
 			ioe_mp_copy_flash_if((ioe_limb *)&s.w.entry,
