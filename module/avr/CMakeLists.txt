@@ -14,7 +14,8 @@ if(NOT curves MATCHES "^p[0-9]+$")
 endif()
 
 # The time goes to the assembly, so the C is built for size and for shallow frames.
-set(for_size -Os -mcall-prologues -mstrict-X -fconserve-stack -flto)
+set(for_size -Os -mcall-prologues -mstrict-X -fconserve-stack -flto
+             -fno-inline-small-functions -fno-move-loop-invariants)
 target_compile_options(ioe PUBLIC $<$<COMPILE_LANGUAGE:C>:${for_size}>)
 target_link_options(ioe PUBLIC ${for_size} -fno-strict-aliasing)
 target_compile_definitions(ioe PRIVATE IOE_LIMB_BITS=8)

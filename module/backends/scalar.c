@@ -75,9 +75,12 @@ void ioe_scalar_add_product(const struct ioe_modulus *order, struct ioe_scalar *
 void ioe_scalar_negate(const struct ioe_modulus *order, struct ioe_scalar *out,
 		       const struct ioe_scalar *a)
 {
-	const struct ioe_scalar zero = {0};
+	const ioe_limb nonzero = ~ioe_mp_is_zero(a->limbs, order->limbs);
 
-	ioe_mod_sub(out->limbs, zero.limbs, a->limbs, order);
+	ioe_mp_sub(out->limbs, order->m, a->limbs, order->limbs);
+	for (size_t i = 0; i < order->limbs; i++) {
+		out->limbs[i] &= nonzero;
+	}
 }
 
 void ioe_scalar_invert(const struct ioe_modulus *order, struct ioe_scalar *out,

@@ -208,7 +208,7 @@ def scalars_that_add_equal_points(n, teeth, spacing):
 
 def test_multiples_of_the_generator(kernels, suite):
     curve, n = kernels.curve, kernels.curve.n
-    teeth = 6 if suite == "p256" else 5
+    teeth = 5 if suite == "p192" else 6
     special = list(scalars_that_add_equal_points(n, teeth, -(-n.bit_length() // teeth)))
     assert special or suite != "p192"
     for k in [1, 2, n - 1, n - 2, n // 2, *special, kernels.random.randrange(n)]:

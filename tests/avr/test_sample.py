@@ -10,6 +10,7 @@ from ioe.checkout import BUILD, ToolError
 from ioe.renode import run_firmware
 from ioe.uno import Uno, parse_answer, run_gateway
 from model import cls
+from model.wire import fields_of
 
 MESSAGE = bytes(range(fleet.MESSAGE_MAX))
 # What an interrupt of the user's own may need.
@@ -62,12 +63,13 @@ def test_the_simulator_notices_a_stack_that_overflows():
 
 def test_signing_runs_the_same_instructions_for_any_key_and_nonce(suite):
     """The whole command, on the image that ships: loading the key, drawing, signing, printing."""
-    runs = set()
-    for key, seed in [(RANDOM, SEED), (SEED, RANDOM), (RANDOM[::-1], SEED)]:
-        record = key_of(suite, b"sensor", key)
+    runs, S = set(), cls.SUITES[SUITES[suite]]
+    ID, PK, _, M = fields_of(cls.KEY, key_of(suite, b"sensor"), None, S.point, S.scalar, S.point)
+    for d, seed in [(1, SEED), (S.curve.n - 1, RANDOM), (S.curve.n // 3, SEED)]:
+        record = S.record(cls.KEY, ID, PK, S.H.encode(d), M)
         eeprom = fleet.seeded(suite, seed)
         uno = Uno(suite, fleet.changed(eeprom, fleet.KEY.start, bytes([len(record)]) + record))
-        uno.ask("sign", key)
+        uno.ask("sign", seed)
         runs.add((uno.cycles, uno.path))
     assert len(runs) == 1
 
@@ -203,7 +205,8 @@ def test_signatures_cross_between_an_uno_and_a_cortex_m4():
         claim = uno.ask("public-key"), uno.ask("sign", MESSAGE)
         for message in (MESSAGE, flipped(MESSAGE, 0)):
             page += b"".join(bytes([len(each)]) + each for each in (*trust, *claim, message))
-    lines = run_firmware(BUILD / "uno-cortex-m4/tests/avr/cortex_m_peer.elf", provisioning=page)
+    peer = BUILD / "uno-cortex-m4/tests/avr/cortex_m_peer.elf"
+    _research_warning, *lines = run_firmware(peer, provisioning=page)
     for (suite, uno), good, bad in zip(unos.items(), lines[::2], lines[1::2], strict=True):
         signature, *verdict = good.split()
         assert verdict == ["from", longest(suite, b"sensor").hex()]

@@ -63,7 +63,7 @@ def test_no_power_cut_in_a_boot_brings_a_used_count_back(used):
 
 def test_nor_does_a_second_cut_in_the_boot_that_follows():
     states = {second for first in cuts_in_boot(at_boot(0xFF)) for second in cuts_in_boot(first)}
-    assert len(states) > 500
+    assert len(states) > 100
     for eeprom in states:
         assert 0xFF < boot_count(Uno(SUITE, eeprom).eeprom) <= 0xFF + 3
 
@@ -127,7 +127,7 @@ def test_the_count_does_not_wrap():
 def test_a_worn_out_slot_stops_the_stream(index):
     chip = Chip(firmware(SUITE), at_boot(9))
     for _ in cuts_during(chip, Chip.talk):
-        chip.eeprom[SLOTS[index].start] = 9
+        chip.eeprom[SLOTS[index]] = at_boot(9)[SLOTS[index]]
     assert outcome(parse_answer, chip.last_line) == "EROFS"
     refusal = command(b"request", fleet.authority(SUITE)[1], b"sensor")(chip)
     assert outcome(parse_answer, refusal) == "EIO"

@@ -9,6 +9,8 @@ import pytest
 
 from ioe.checkout import BUILD, ROOT
 
+AVR = f"CMAKE_TOOLCHAIN_FILE={ROOT}/cmake/avr.cmake"
+
 
 def run(*command):
     return subprocess.run(command, capture_output=True, text=True, check=False)
@@ -40,6 +42,10 @@ def only(*schemes):
         (["IOE_RELIC_DIR=nowhere"], "IOE_RELIC_DIR"),
         (["IOE_PQCLEAN_DIR=nowhere"], "IOE_PQCLEAN_DIR"),
         (["CONFIG_IOE_SYMMETRIC_PSA=ON", "IOE_MBEDTLS_DIR=nowhere"], "IOE_MBEDTLS_DIR"),
+        ([AVR, "CONFIG_IOE_GSC=ON"], "CONFIG_IOE_GSC"),
+        ([AVR, "CONFIG_IOE_CLS_P192=ON"], "one suite"),
+        ([AVR, "CONFIG_IOE_CLS_HANDSHAKE=ON"], "CONFIG_IOE_CLS_HANDSHAKE"),
+        ([AVR, "CONFIG_IOE_AVR_NAME_MAX=65"], "CONFIG_IOE_AVR_NAME_MAX"),
     ],
 )
 def test_an_impossible_choice_names_its_option(tmp_path, options, named):

@@ -22,6 +22,9 @@ PRESETS = [
     "cortex-m4",
     "cortex-m4-peers",
     "cortex-m4-logins",
+    "uno-host",
+    "uno-cortex-m4",
+    "uno-p192",
 ]
 NEEDS_ZEPHYR = ("module/service/", "module/mesh/", "samples/mesh/", "tests/zephyr/")
 
@@ -51,20 +54,30 @@ def test_python(tool):
     assert not complaints(sys.executable, "-m", *tool.split())
 
 
+def c_library_of(compiler):
+    search_path = run(compiler, "-xc", "-E", "-v", "/dev/null").stderr
+    return re.search(r"(\S+)\nEnd of search list", search_path)[1]
+
+
 def test_clang_tidy():
-    preset_of = {}
+    preset_of, command_of = {}, {}
     for preset in reversed(PRESETS):
         commands = json.loads((BUILD / preset / "compile_commands.json").read_text())
         preset_of |= {Path(command["file"]).resolve(): preset for command in commands}
-    search_path = run("arm-none-eabi-gcc", "-xc", "-E", "-v", "/dev/null").stderr
-    newlib = re.search(r"(\S+)\nEnd of search list", search_path)[1]
+        command_of |= {Path(command["file"]).resolve(): command["command"] for command in commands}
+    newlib, avr_libc = c_library_of("arm-none-eabi-gcc"), c_library_of("avr-gcc")
 
     def tidy(name):
         preset = preset_of.get(ROOT / name)
         if preset is None:
             # Zephyr samples and the host's benchmark use nothing but the C library and our headers.
             flags = [name, "--", "-Imodule/include", "-Itests/support"]
-        elif preset.startswith("cortex"):
+        elif preset == "uno-p192":
+            # Clang refuses GCC's other AVR flags.
+            shared = re.findall(r" (-[DI]\S+|-mmcu=\S+|-isystem \S+)", command_of[ROOT / name])
+            flags = [name, "--", "--target=avr", "-Os", f"-isystem{avr_libc}"]
+            flags += [each.replace("-isystem ", "-isystem") for each in shared]
+        elif "cortex" in preset:
             target = ["--extra-arg=--target=arm-none-eabi", f"--extra-arg=-isystem{newlib}"]
             flags = ["-p", BUILD / preset, *target, "--extra-arg=-Wno-unknown-attributes", name]
         else:
@@ -106,6 +119,7 @@ def test_includes_run_one_way():
         "transport": ("transport", "schemes", "wire", "arch"),
         "service": ("service", "zephyr", "psa", "wire"),
         "mesh": ("mesh", "zephyr"),
+        "avr": ("backends", "arch"),
     }
     layers = "|".join({name for names in allowed.values() for name in names})
     for name in files("module/*.c", "module/*.h", "module/*.inc"):

@@ -201,7 +201,7 @@ class Chip:
         return bytes(self.ram[address : address + size])
 
     def call(self, name: str, *arguments: int) -> Call:
-        """After run_to_main(). Each argument has at most 16 bits; the first nine go in registers."""
+        """After run_to_main(). Each argument is 16 bits wide; the first nine go in registers."""
         words = [each.to_bytes(2, "little") for each in arguments]
         pushed = (_RETURN // 2).to_bytes(2) + b"".join(words[9:])
         self.write(0, bytes([0xA5, 0, *range(0x42, 0x60)]))

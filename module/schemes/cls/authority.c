@@ -98,6 +98,7 @@ static int issue(struct secrets *secret, const struct ioe_rng *rng, uint8_t *PK,
 	struct ioe_point X;
 	struct ioe_point R;
 	struct ioe_scalar h;
+	const struct ioe_scalar one = {{1}};
 
 	IOE_TRY(ioe_scalar_decode_key(order, &secret->s, e->s.data));
 	IOE_TRY(ioe_point_decode(suite->curve, &X, e->X.data));
@@ -109,8 +110,8 @@ static int issue(struct secrets *secret, const struct ioe_rng *rng, uint8_t *PK,
 		IOE_FIELDS(e->s, {secret->random, IOE_RANDOM_SIZE}, e->M, e->id, e->X)));
 	IOE_TRY(suite->curve->mul_base(&R, &secret->r));
 	ioe_declassify(&R, sizeof(R));
-	IOE_TRY(suite->curve->sum_public(
-		&R, NULL, (const struct ioe_term[]){{&ioe_cls_one, &X}, {&ioe_cls_one, &R}}, 2));
+	IOE_TRY(suite->curve->sum_public(&R, NULL,
+					 (const struct ioe_term[]){{&one, &X}, {&one, &R}}, 2));
 	ioe_point_encode(suite->curve, PK, &R);
 
 	IOE_TRY(ioe_cls_identity_hash(suite, &h, e->id, PK, e->M.data));

@@ -2,8 +2,6 @@
 
 #include "schemes/cls/scheme.h"
 
-const struct ioe_scalar ioe_cls_one = {{1}};
-
 int ioe_cls_read_header(struct ioe_reader *reader, const struct cls_suite **suite,
 			enum ioe_type type, const uint8_t *data, size_t len)
 {
@@ -48,7 +46,8 @@ int ioe_cls_device_point(const struct cls_suite *suite, struct ioe_point *Y,
 			 const struct ioe_point *PK, const struct ioe_scalar *h,
 			 const struct ioe_point *M)
 {
-	const struct ioe_term terms[] = {{&ioe_cls_one, PK}, {h, M}};
+	const struct ioe_scalar one = {{1}};
+	const struct ioe_term terms[] = {{&one, PK}, {h, M}};
 	int err = suite->curve->sum_public(Y, NULL, terms, 2);
 
 	return err == IOE_ERR_INFINITY ? IOE_ERR_FORGED : err;

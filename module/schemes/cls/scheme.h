@@ -82,6 +82,4 @@ int ioe_cls_message_hash(const struct cls_suite *suite, uint8_t *mu, enum cls_pu
 int ioe_cls_challenge(const struct cls_suite *suite, struct ioe_scalar *k, const uint8_t *mu,
 		      const struct ioe_scalar *h, const uint8_t *PK, const uint8_t *T);
 
-extern const struct ioe_scalar ioe_cls_one;
-
 #endif /* IOE_SCHEMES_CLS_SCHEME_H_ */

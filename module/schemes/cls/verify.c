@@ -129,8 +129,8 @@ static int check_equation(const struct cls_suite *suite, const struct cls_claim 
 	return IOE_ERR_FORGED;
 }
 
-static int verify_known(const struct cls_suite *suite, const struct cls_claim *claim,
-			const struct ioe_point *Y)
+IOE_OWN_FRAME static int verify_known(const struct cls_suite *suite, const struct cls_claim *claim,
+				      const struct ioe_point *Y)
 {
 	struct ioe_point T;
 

@@ -124,6 +124,15 @@ static int read_header(const struct handshake *state, struct ioe_reader *reader,
 		       : IOE_ERR_MISMATCH;
 }
 
+IOE_OWN_FRAME static int digest_message(uint8_t out[HANDSHAKE_SEEN_SIZE], struct ioe_field message)
+{
+	uint8_t digest[IOE_SHA256_SIZE];
+
+	IOE_TRY(ioe_hash(&domain, digest, "seen", &message, 1));
+	memcpy(out, digest, HANDSHAKE_SEEN_SIZE);
+	return 0;
+}
+
 static int check_turn(const struct handshake *state, uint8_t index, const uint8_t *digest)
 {
 	if (state->role->steps[index] == NULL || index > state->awaited) {
@@ -160,23 +169,33 @@ static int take_turn(struct handshake *next, struct ioe_reader *reader, const ui
 
 #ifdef __AVR__
 
-/* No backend can fail here, so a step that fails has changed no more than these two. */
+struct undo {
+	uint8_t transcript[IOE_SHA256_SIZE];
+	struct ioe_scalar ephemeral;
+};
+
+_Static_assert(sizeof(struct undo) <= sizeof(struct session_keys), "the curve is too large");
+
+/*
+ * No backend can fail here, so a step that fails has changed no more than those two. They wait
+ * where the keys will be, which only the success of the last step writes.
+ */
 static int try_turn(struct handshake *state, struct ioe_reader *reader, const uint8_t *digest)
 {
-	struct {
-		uint8_t transcript[IOE_SHA256_SIZE];
-		struct ioe_scalar ephemeral;
-	} before = {.ephemeral = state->secret.ephemeral};
+	struct undo *undo = (struct undo *)&state->keys;
 
-	memcpy(before.transcript, state->transcript, sizeof(before.transcript));
+	memcpy(undo->transcript, state->transcript, sizeof(undo->transcript));
+	undo->ephemeral = state->secret.ephemeral;
 
 	int err = take_turn(state, reader, digest);
 
 	if (err != 0) {
-		memcpy(state->transcript, before.transcript, sizeof(before.transcript));
-		state->secret.ephemeral = before.ephemeral;
+		memcpy(state->transcript, undo->transcript, sizeof(undo->transcript));
+		state->secret.ephemeral = undo->ephemeral;
 	}
-	ioe_wipe(&before, sizeof(before));
+	if (!state->has_keys) {
+		ioe_wipe(undo, sizeof(*undo));
+	}
 	return err;
 }
 
@@ -200,7 +219,7 @@ int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *messag
 			  size_t message_len)
 {
 	struct handshake *state = (struct handshake *)handshake;
-	uint8_t digest[IOE_SHA256_SIZE];
+	uint8_t digest[HANDSHAKE_SEEN_SIZE];
 	struct ioe_reader reader;
 	uint8_t index;
 
@@ -208,7 +227,7 @@ int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *messag
 		return IOE_ERR_ARGUMENT;
 	}
 	IOE_TRY(read_header(state, &reader, &index, message, message_len));
-	IOE_TRY(ioe_hash(&domain, digest, "seen", IOE_FIELDS({message, message_len})));
+	IOE_TRY(digest_message(digest, (struct ioe_field){message, message_len}));
 	IOE_TRY(check_turn(state, index, digest));
 	if (!ioe_is_loaded(state->own_key)) {
 		return IOE_ERR_ARGUMENT;

@@ -9,7 +9,7 @@ from generate.curves import NamedCurve
 from generate.tables import Curve, Point, braces
 
 # As constants.h has them.
-TEETH = {"p160": 5, "p192": 5, "p256": 6}
+TEETH = {"p160": 6, "p192": 5, "p256": 6}
 
 
 def array(number: int, size: int) -> str:

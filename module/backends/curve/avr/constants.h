@@ -15,7 +15,7 @@
 #define ORDER        ioe_p160_order
 #define ELEMENT_SIZE 20U
 #define ORDER_BITS   161U
-#define COMB_TEETH   5U
+#define COMB_TEETH   6U
 #elif defined(CONFIG_IOE_CLS_P192)
 #define CURVE        ioe_curve_p192
 #define FIELD        ioe_p192_field

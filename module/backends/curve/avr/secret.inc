@@ -51,8 +51,10 @@ static int mul_base(struct ioe_point *out, const struct ioe_scalar *k)
 {
 	struct {
 		struct work w;
-		struct ioe_signs signs;
-		struct jacobian spare;
+		union {
+			struct ioe_signs signs;
+			struct jacobian spare;
+		};
 	} s;
 
 	ioe_recode(&ORDER, &s.signs, k, COMB_TEETH * COMB_SPACING);
