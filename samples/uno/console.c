@@ -44,7 +44,7 @@ static char get(void)
 	const char character = UDR0;
 
 	console.in_line = character != '\n' && character != '\r';
-	return console.in_line && character != '\t' ? character : ' ';
+	return (char)(console.in_line && character != '\t' ? character : ' ');
 }
 
 static char skip_spaces(void)

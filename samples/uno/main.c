@@ -10,7 +10,17 @@
 #include "store.h"
 
 #define WORDS "seed request accept public-key sign verify forget connect listen "
-enum { SEED, REQUEST, ACCEPT, PUBLIC_KEY, SIGN, VERIFY, FORGET, CONNECT, LISTEN };
+enum {
+	SEED,
+	REQUEST,
+	ACCEPT,
+	PUBLIC_KEY,
+	SIGN,
+	VERIFY,
+	FORGET,
+	CONNECT,
+	LISTEN
+};
 
 COMMAND static int install_seed(void)
 {
@@ -117,6 +127,15 @@ COMMAND static int verify(void)
 	return console_value(signer.name, signer.name_len);
 }
 
+/* The seed goes too, since the key could be worked out from it. */
+static int forget(void)
+{
+	TRY(console_end());
+	store_erase(STORE_SEED, STORE_END);
+	/* With no seed to find, this stops the random bytes. */
+	return store_start() == IOE_ERR_NOT_FOUND && !store_has(STORE_KEY) ? 0 : IOE_ERR_STORAGE;
+}
+
 static int run(uint8_t command)
 {
 	switch (command) {
@@ -132,9 +151,7 @@ static int run(uint8_t command)
 	case VERIFY:
 		return verify();
 	case FORGET:
-		TRY(console_end());
-		store_erase(STORE_AUTHORITY, STORE_END);
-		return 0;
+		return forget();
 #ifdef CONFIG_IOE_CLS_HANDSHAKE
 	case CONNECT:
 	case LISTEN:

@@ -13,6 +13,8 @@ from model.wire import Identity
 SEED = bytes(range(32))
 RANDOM = bytes(range(1, 33))
 MESSAGE_MAX = 128
+# Of 2,048 bytes, this leaves room for an interrupt of the user's own.
+RAM_MAX = 1984
 # Where samples/uno/store.h keeps things.
 SLOTS = slice(32, 40), slice(40, 48)
 PENDING, KEY = slice(128, 320), slice(320, 512)

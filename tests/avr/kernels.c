@@ -27,24 +27,26 @@ int probe_sum(struct ioe_point *out, const struct ioe_scalar *k, const struct io
 	return CURVE.sum_public(out, k, terms, count);
 }
 
-/* Both take the data in two pieces. */
-void probe_sha256(uint8_t *digest, const uint8_t *data, size_t len)
+/* Both hash the data so many times over. */
+void probe_sha256(uint8_t *digest, const uint8_t *data, size_t len, size_t times)
 {
 	struct ioe_sha256 hash;
 
 	ioe_sha256_start(&hash);
-	ioe_sha256_update(&hash, data, len / 3);
-	ioe_sha256_update(&hash, data + len / 3, len - len / 3);
+	while (times-- > 0) {
+		ioe_sha256_update(&hash, data, len);
+	}
 	(void)ioe_sha256_finish(&hash, digest);
 }
 
-void probe_sha3(uint8_t *digest, const uint8_t *data, size_t len)
+void probe_sha3(uint8_t *digest, const uint8_t *data, size_t len, size_t times)
 {
 	struct ioe_sha3 hash;
 
 	ioe_sha3_start(&hash);
-	ioe_sha3_update(&hash, data, len / 3);
-	ioe_sha3_update(&hash, data + len / 3, len - len / 3);
+	while (times-- > 0) {
+		ioe_sha3_update(&hash, data, len);
+	}
 	ioe_sha3_finish(&hash, digest);
 }
 

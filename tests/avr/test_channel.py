@@ -5,13 +5,12 @@ import pytest
 
 from avr import fleet
 from avr.fleet import RANDOM, SEED, flipped, key_of, longest, outcome
-from ioe.avr import RAM_END, RAM_START, SUITES_WITH_HANDSHAKE
+from ioe.avr import RAM_END, SUITES_WITH_HANDSHAKE
 from ioe.uno import Uno
 from model import cls, session, sigma
 from model.session import GCM, KEY
 
 PLAINTEXT = bytes(range(fleet.MESSAGE_MAX))
-SPARE_RAM = 64
 
 
 def predict(uno, connecting, peer_key, peer_name, **options):
@@ -54,7 +53,7 @@ def test_an_exchange_with_the_longest_names(suite, connecting):
     ram = uno.read(0, RAM_END)
     assert not any(key[at : at + 6] in ram for key in (sending, receiving) for at in range(11))
     assert outcome(uno.ask, "seal", b"") == "ENOTSUP"
-    assert uno.ram_bytes <= RAM_END - RAM_START - SPARE_RAM
+    assert uno.ram_bytes <= fleet.RAM_MAX
 
 
 def badly_signed(*arguments):

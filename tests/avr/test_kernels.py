@@ -157,8 +157,12 @@ def test_hashes(name, function):
         kernels.timings.clear()
         for data in (bytes(length), b"\xff" * length, kernels.random.randbytes(length)):
             expected = hashlib.new(function, data).digest()
-            assert kernels.run(f"probe_{name}", bytes(len(expected)), data, length)[1] == expected
+            assert (
+                kernels.run(f"probe_{name}", bytes(len(expected)), data, length, 1)[1] == expected
+            )
         assert len(kernels.timings) == 1
+    expected = hashlib.new(function, data * 17).digest()
+    assert kernels.run(f"probe_{name}", bytes(len(expected)), data, length, 17)[1] == expected
 
 
 def test_hkdf():
@@ -269,6 +273,8 @@ def test_public_sums(kernels):
             result, out, *_ = kernels.run("probe_sum", blank, base, array, len(terms))
         expected = (-errno.ENODATA, blank) if total == INFINITY else (0, kernels.point(total))
         assert (result, out) == expected, (k, terms)
+    # These are public and take variable time, which shows that the other tests would see it.
+    assert len(kernels.timings) > 10
 
 
 def test_decoding(kernels):

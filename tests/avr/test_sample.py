@@ -5,7 +5,7 @@ import pytest
 
 from avr import fleet
 from avr.fleet import RANDOM, SEED, flipped, key_of, longest, outcome
-from ioe.avr import ERASED, RAM_END, RAM_START, SUITES, SUITES_WITH_HANDSHAKE, firmware
+from ioe.avr import ERASED, RAM_END, SUITES, SUITES_WITH_HANDSHAKE, firmware
 from ioe.checkout import BUILD, ToolError
 from ioe.renode import run_firmware
 from ioe.uno import Uno, parse_answer, run_gateway
@@ -13,8 +13,6 @@ from model import cls
 from model.wire import fields_of
 
 MESSAGE = bytes(range(fleet.MESSAGE_MAX))
-# What an interrupt of the user's own may need.
-SPARE_RAM = 64
 
 
 def test_an_uno_enrols_signs_and_verifies_as_the_model_does(suite):
@@ -42,7 +40,7 @@ def test_an_uno_enrols_signs_and_verifies_as_the_model_does(suite):
     claim = cls.public_key(peer), cls.sign(RANDOM, peer, b"", MESSAGE)
     assert uno.ask("verify", *claim, MESSAGE) == longest(suite, b"peer")
     assert outcome(uno.ask, "verify", *claim, flipped(MESSAGE, 0)) == "EBADMSG"
-    assert uno.ram_bytes <= RAM_END - RAM_START - SPARE_RAM
+    assert uno.ram_bytes <= fleet.RAM_MAX
 
 
 def test_the_image_leaves_room_for_the_bootloader_and_holds_no_eeprom(suite):
@@ -107,8 +105,10 @@ def test_a_key_is_kept_until_it_is_forgotten():
     assert outcome(uno.ask, "forget", b"x") == "EMSGSIZE"
     assert uno.ask("public-key") == cls.public_key(fleet.stored_key(fleet.enrolled("p160")))
     uno.ask("forget")
-    assert uno.eeprom[48:] == ERASED[48:]
+    assert uno.eeprom == ERASED
     assert outcome(uno.ask, "sign", b"") == "ENOENT"
+    assert outcome(uno.ask, "request", authority, b"other") == "EIO"
+    uno.ask("seed", RANDOM)
     assert outcome(uno.ask, "request", authority, b"other") == "OK"
 
 

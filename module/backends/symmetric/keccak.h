@@ -17,7 +17,10 @@
 #define IOE_SHAKE_SUFFIX 0x1f
 
 #define IOE_KECCAK_LANES  25
-/* Bit i of a lane lies in slice i % IOE_KECCAK_SLICES, so a rotation never crosses limbs. */
+/*
+ * Bit i of a lane lies in slice i % IOE_KECCAK_SLICES, so a rotation never crosses limbs. On an AVR
+ * the slices are plain bytes.
+ */
 #define IOE_KECCAK_SLICES (64 / IOE_LIMB_BITS)
 
 struct ioe_keccak {

@@ -35,14 +35,14 @@ static void load(struct record *record, int folder, const char *name)
 	close(file);
 }
 
-void authority_open(struct record *master_key, struct record *authority, const char *name,
+void authority_open(struct record *master_key, struct record *authority, const char *path,
 		    enum ioe_cls_suite suite)
 {
 	const int folder =
-		mkdir(name, 0700) == 0 || errno == EEXIST ? open(name, O_RDONLY | O_DIRECTORY) : -1;
+		mkdir(path, 0700) == 0 || errno == EEXIST ? open(path, O_RDONLY | O_DIRECTORY) : -1;
 
 	if (folder < 0) {
-		err(EXIT_FAILURE, "cannot open the folder %s", name);
+		err(EXIT_FAILURE, "cannot open the folder %s", path);
 	}
 	if (faccessat(folder, MASTER_KEY_FILE, F_OK, 0) != 0 &&
 	    faccessat(folder, AUTHORITY_FILE, F_OK, 0) != 0) {
@@ -56,6 +56,6 @@ void authority_open(struct record *master_key, struct record *authority, const c
 	close(folder);
 	/* The third byte of any record is its suite. */
 	if (authority->len > 2 && authority->bytes[2] != suite) {
-		errx(EXIT_FAILURE, "the authority in %s is of another suite", name);
+		errx(EXIT_FAILURE, "the authority in %s is of another suite", path);
 	}
 }

@@ -19,12 +19,12 @@ extern const struct ioe_rng rng;
 /* Exits with a message unless the result is 0. */
 void check(const char *what, int result);
 
-/* Reads the authority in that folder, which it first creates if there is none. */
-void authority_open(struct record *master_key, struct record *authority, const char *folder,
+/* Reads the authority in the folder at `path`, which it first creates if there is none. */
+void authority_open(struct record *master_key, struct record *authority, const char *path,
 		    enum ioe_cls_suite suite);
 
 /* Opening the port resets an Uno, so this waits for it to boot. */
-void serial_open(const char *port);
+void serial_open(const char *path);
 /* Sends a command with a list of arguments that ends in NULL, and returns the Uno's result. */
 int serial_ask(struct record *value, const char *command, const struct record *const *arguments);
 

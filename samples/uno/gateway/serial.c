@@ -36,19 +36,19 @@ static bool read_line(char line[LINE_SIZE], int seconds)
 	return false;
 }
 
-void serial_open(const char *name)
+void serial_open(const char *path)
 {
 	struct termios settings;
 	char greeting[LINE_SIZE];
 
-	port = open(name, O_RDWR | O_NOCTTY);
+	port = open(path, O_RDWR | O_NOCTTY);
 	if (port < 0 || tcgetattr(port, &settings) != 0) {
-		err(EXIT_FAILURE, "cannot open the serial port %s", name);
+		err(EXIT_FAILURE, "cannot open the serial port %s", path);
 	}
 	cfmakeraw(&settings);
 	settings.c_cflag |= CLOCAL | CREAD;
 	if (cfsetspeed(&settings, B115200) != 0 || tcsetattr(port, TCSANOW, &settings) != 0) {
-		err(EXIT_FAILURE, "cannot set up %s", name);
+		err(EXIT_FAILURE, "cannot set up %s", path);
 	}
 	/* A board that does not reset says nothing. */
 	(void)read_line(greeting, BOOT_SECONDS);

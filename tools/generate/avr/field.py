@@ -87,7 +87,9 @@ def terms_of_p160(asm: Assembly) -> list[list[tuple[int, Word]]]:
     extra: list[list[Word]] = [
         [top, ["r1"] * 3 + [low_bit], ["r1"] * 3 + ["r17"]],
         [("Z", 4), shifted_top],
-        *([("Z", 4 * i)] for i in range(2, 5)),
+        [("Z", 8)],
+        [("Z", 12)],
+        [("Z", 16)],
     ]
     return [[(1, word) for word in [("Y", 4 * i), ("Y", 20 + 4 * i), *extra[i]]] for i in range(5)]
 

@@ -33,7 +33,7 @@
 #endif
 
 #define COMB_SPACING ((ORDER_BITS + COMB_TEETH - 1) / COMB_TEETH)
-#define COMB_ENTRIES (1U << (COMB_TEETH - 1))
+#define COMB_ENTRIES ((uint8_t)(1U << (COMB_TEETH - 1)))
 
 /* Below p, and not in Montgomery form. */
 typedef ioe_limb element[ELEMENT_SIZE];

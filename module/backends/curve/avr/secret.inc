@@ -10,7 +10,7 @@
  */
 
 #define SECRET_WINDOW    3U
-#define SECRET_MULTIPLES (1U << (SECRET_WINDOW - 1))
+#define SECRET_MULTIPLES ((uint8_t)(1U << (SECRET_WINDOW - 1)))
 #define SECRET_DIGITS    ((ORDER_BITS + SECRET_WINDOW - 1) / SECRET_WINDOW)
 
 /* Adds the last entry and writes the result. */
@@ -93,7 +93,7 @@ static int mul(struct ioe_point *out, const struct ioe_point *point, const struc
 		};
 	} s;
 
-	for (uint8_t i = 0; i < SECRET_MULTIPLES - 1; i++) {
+	for (size_t i = 0; i + 1 < SECRET_MULTIPLES; i++) {
 		next_odd_multiple(&s.w, &s.multiples[i], point, i > 0 ? &s.multiples[i - 1] : NULL);
 	}
 	ioe_recode(&ORDER, &s.signs, k, SECRET_DIGITS * SECRET_WINDOW);
