@@ -47,12 +47,18 @@ int ioe_handshake_derive(const struct handshake *handshake, void *out, size_t le
 			(const uint8_t *)label, strlen(label));
 }
 
-int ioe_handshake_name_peer(struct handshake *handshake, struct ioe_field identity)
+int ioe_handshake_check_name(const struct handshake *handshake, struct ioe_field identity)
 {
 	if (is_initiator(handshake) &&
 	    !ioe_identity_has_name(identity, ioe_kept(&handshake->peer.id))) {
 		return IOE_ERR_MISMATCH;
 	}
+	return 0;
+}
+
+int ioe_handshake_name_peer(struct handshake *handshake, struct ioe_field identity)
+{
+	IOE_TRY(ioe_handshake_check_name(handshake, identity));
 	ioe_keep(&handshake->peer.id, identity);
 	return 0;
 }
@@ -118,6 +124,15 @@ static int read_header(const struct handshake *state, struct ioe_reader *reader,
 		       : IOE_ERR_MISMATCH;
 }
 
+IOE_OWN_FRAME static int digest_message(uint8_t out[HANDSHAKE_SEEN_SIZE], struct ioe_field message)
+{
+	uint8_t digest[IOE_SHA256_SIZE];
+
+	IOE_TRY(ioe_hash(&domain, digest, "seen", &message, 1));
+	memcpy(out, digest, HANDSHAKE_SEEN_SIZE);
+	return 0;
+}
+
 static int check_turn(const struct handshake *state, uint8_t index, const uint8_t *digest)
 {
 	if (state->role->steps[index] == NULL || index > state->awaited) {
@@ -152,11 +167,59 @@ static int take_turn(struct handshake *next, struct ioe_reader *reader, const ui
 	return 0;
 }
 
+#ifdef __AVR__
+
+struct undo {
+	uint8_t transcript[IOE_SHA256_SIZE];
+	struct ioe_scalar ephemeral;
+};
+
+_Static_assert(sizeof(struct undo) <= sizeof(struct session_keys), "the curve is too large");
+
+/*
+ * No backend can fail here, so a step that fails has changed no more than those two. They wait
+ * where the keys will be, which only the success of the last step writes.
+ */
+static int try_turn(struct handshake *state, struct ioe_reader *reader, const uint8_t *digest)
+{
+	struct undo *undo = (struct undo *)&state->keys;
+
+	memcpy(undo->transcript, state->transcript, sizeof(undo->transcript));
+	undo->ephemeral = state->secret.ephemeral;
+
+	int err = take_turn(state, reader, digest);
+
+	if (err != 0) {
+		memcpy(state->transcript, undo->transcript, sizeof(undo->transcript));
+		state->secret.ephemeral = undo->ephemeral;
+	}
+	if (!state->has_keys) {
+		ioe_wipe(undo, sizeof(*undo));
+	}
+	return err;
+}
+
+#else
+
+static int try_turn(struct handshake *state, struct ioe_reader *reader, const uint8_t *digest)
+{
+	struct handshake next = *state;
+	int err = take_turn(&next, reader, digest);
+
+	if (err == 0) {
+		*state = next;
+	}
+	ioe_wipe(&next, sizeof(next));
+	return err;
+}
+
+#endif
+
 int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *message,
 			  size_t message_len)
 {
 	struct handshake *state = (struct handshake *)handshake;
-	uint8_t digest[IOE_SHA256_SIZE];
+	uint8_t digest[HANDSHAKE_SEEN_SIZE];
 	struct ioe_reader reader;
 	uint8_t index;
 
@@ -164,20 +227,12 @@ int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *messag
 		return IOE_ERR_ARGUMENT;
 	}
 	IOE_TRY(read_header(state, &reader, &index, message, message_len));
-	IOE_TRY(ioe_hash(&domain, digest, "seen", IOE_FIELDS({message, message_len})));
+	IOE_TRY(digest_message(digest, (struct ioe_field){message, message_len}));
 	IOE_TRY(check_turn(state, index, digest));
 	if (!ioe_is_loaded(state->own_key)) {
 		return IOE_ERR_ARGUMENT;
 	}
-
-	struct handshake next = *state;
-	int err = take_turn(&next, &reader, digest);
-
-	if (err == 0) {
-		*state = next;
-	}
-	ioe_wipe(&next, sizeof(next));
-	return err;
+	return try_turn(state, &reader, digest);
 }
 
 int ioe_handshake_output(const struct ioe_handshake *handshake, uint8_t *message,
