@@ -10,7 +10,7 @@
 
 #include "arch/limb.h"
 
-/* Binds only those that need scratch space: ioe_mod_invert(), _reduce() and _mul(). */
+/* Binds only those that need scratch space: ioe_mod_invert() and ioe_mod_mul(). */
 #define IOE_MP_MAX_BITS 384
 
 /* An odd modulus m. Its Montgomery radix R is 2^(limbs * IOE_LIMB_BITS). */
@@ -55,9 +55,10 @@ void ioe_mod_halve(ioe_limb *out, const ioe_limb *a, const struct ioe_modulus *m
 /* 1/a mod m for a prime m, and 0 for 0. Neither side is in Montgomery form. */
 void ioe_mod_invert(ioe_limb *out, const ioe_limb *a, const struct ioe_modulus *mod);
 
-/* wide/R mod m, for wide < mR of twice the limbs. */
-void ioe_mod_reduce(ioe_limb *out, const ioe_limb *wide, const struct ioe_modulus *mod);
-/* The same, overwriting `wide`, for an m whose lowest `full_limbs` limbs are all ones. */
+/*
+ * wide/R mod m, for wide < mR of twice the limbs, which it overwrites. The lowest `full_limbs`
+ * limbs of m must be all ones.
+ */
 void ioe_mod_reduce_in_place(ioe_limb *out, ioe_limb *wide, const struct ioe_modulus *mod,
 			     size_t full_limbs);
 /* ab/R mod m, for any a and b < m. */

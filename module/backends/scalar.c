@@ -72,6 +72,23 @@ void ioe_scalar_add_product(const struct ioe_modulus *order, struct ioe_scalar *
 	ioe_wipe(&product, sizeof(product));
 }
 
+void ioe_scalar_split(const struct ioe_modulus *order, struct ioe_scalar halves[2],
+		      const struct ioe_scalar *k)
+{
+	const size_t low = order->limbs / 2U;
+
+	halves[0] = halves[1] = (struct ioe_scalar){0};
+	for (size_t i = 0; i < order->limbs; i++) {
+		halves[i >= low].limbs[i >= low ? i - low : i] = k->limbs[i];
+	}
+}
+
+void ioe_scalar_split_weight(const struct ioe_modulus *order, struct ioe_scalar *w)
+{
+	*w = (struct ioe_scalar){0};
+	w->limbs[order->limbs / 2U] = 1;
+}
+
 void ioe_scalar_negate(const struct ioe_modulus *order, struct ioe_scalar *out,
 		       const struct ioe_scalar *a)
 {

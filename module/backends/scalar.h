@@ -50,6 +50,10 @@ void ioe_scalar_mul(const struct ioe_modulus *order, struct ioe_scalar *out,
 void ioe_scalar_add_product(const struct ioe_modulus *order, struct ioe_scalar *out,
 			    const struct ioe_scalar *a, const struct ioe_scalar *b,
 			    const struct ioe_scalar *c);
+/* k = halves[0] + halves[1] * w, where w is about the root of the order. */
+void ioe_scalar_split(const struct ioe_modulus *order, struct ioe_scalar halves[2],
+		      const struct ioe_scalar *k);
+void ioe_scalar_split_weight(const struct ioe_modulus *order, struct ioe_scalar *w);
 void ioe_scalar_negate(const struct ioe_modulus *order, struct ioe_scalar *out,
 		       const struct ioe_scalar *a);
 void ioe_scalar_invert(const struct ioe_modulus *order, struct ioe_scalar *out,

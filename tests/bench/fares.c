@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backends/pairing/relic/group.h"
+#include "backends/pairing/relic/pairing_steps.h"
 #include "backends/pairing/relic/port.h"
 #include "backends/symmetric/symmetric.h"
 #include "board.h"
@@ -88,11 +89,9 @@ static void measure_hash(void)
 	board_require(ioe_g1_decode(&point, encoded) == 0, "the hash is in the subgroup");
 }
 
-static int final_exponentiation(void *context)
+static int final_exponentiation(void *value)
 {
-	struct ioe_gt *value = context;
-
-	pp_exp_k12(value->tower, value->tower);
+	ioe_final_exponentiation(value);
 	return 0;
 }
 

@@ -61,7 +61,6 @@ struct subject {
 #include "arch/portable/fp512.c"
 #include "arch/portable/lookup.c"
 #include "arch/portable/p256.c"
-#include "arch/portable/p256_square.c"
 
 #undef LIMBS
 #define LIMBS     IOE_P256_LIMBS

@@ -163,23 +163,6 @@ void ioe_mod_halve(ioe_limb *out, const ioe_limb *a, const struct ioe_modulus *m
 	out[limbs - 1] |= carry << (IOE_LIMB_BITS - 1);
 }
 
-void ioe_mod_reduce(ioe_limb *out, const ioe_limb *wide, const struct ioe_modulus *mod)
-{
-	const size_t limbs = mod->limbs;
-	ioe_limb low[2 * MAX_LIMBS] = {0};
-
-	/* Dividing the low half by R leaves at most m, and the high half is below m. */
-	for (size_t i = 0; i < limbs; i++) {
-		low[i] = wide[i];
-	}
-	for (size_t i = 0; i < limbs; i++) {
-		low[i + limbs] =
-			multiply_add(low + i, mod->m, low[i] * mod->minus_inverse, 0, limbs);
-	}
-	ioe_mod_add(out, low + limbs, wide + limbs, mod);
-	ioe_wipe(low, sizeof(low));
-}
-
 void ioe_mod_reduce_in_place(ioe_limb *out, ioe_limb *wide, const struct ioe_modulus *mod,
 			     size_t full_limbs)
 {

@@ -25,3 +25,8 @@ void ioe_p256_mul(ioe_limb *out, const ioe_limb *a, const ioe_limb *b)
 	fixed_divide_by_r(wide, wide, p256, 1, IOE_P256_LIMBS);
 	fixed_mod_add(out, wide, wide + IOE_P256_LIMBS, p256, IOE_P256_LIMBS);
 }
+
+void ioe_p256_sqr(ioe_limb *out, const ioe_limb *a)
+{
+	ioe_p256_mul(out, a, a);
+}

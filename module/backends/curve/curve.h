@@ -40,7 +40,7 @@ struct ioe_curve {
 		   const struct ioe_scalar *k);
 	/*
 	 * kG plus up to IOE_TERMS_MAX terms, or IOE_ERR_INFINITY. All must be public. k may be
-	 * NULL, and out may be a term's point.
+	 * NULL. out may be a term's point, and is written on success only.
 	 */
 	int (*sum_public)(struct ioe_point *out, const struct ioe_scalar *k,
 			  const struct ioe_term *terms, size_t count);

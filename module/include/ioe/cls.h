@@ -67,7 +67,7 @@ struct ioe_cls_signer {
 
 /** One slot of a verifier's cache. */
 struct ioe_cls_peer {
-	IOE_OPAQUE_(3 * IOE_CLS_SCALAR_MAX_SIZE / 8, IOE_AVR_PEER_);
+	IOE_OPAQUE_(5 * IOE_CLS_SCALAR_MAX_SIZE / 8, IOE_AVR_PEER_);
 };
 
 /** A trusted authority and the peers seen under it. One thread at a time. */

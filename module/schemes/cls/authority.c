@@ -98,7 +98,7 @@ static int issue(struct secrets *secret, const struct ioe_rng *rng, uint8_t *PK,
 	struct ioe_point X;
 	struct ioe_point R;
 	struct ioe_scalar h;
-	const struct ioe_scalar one = {{1}};
+	static const struct ioe_scalar one = {{1}};
 
 	IOE_TRY(ioe_scalar_decode_key(order, &secret->s, e->s.data));
 	IOE_TRY(ioe_point_decode(suite->curve, &X, e->X.data));

@@ -8,10 +8,17 @@
 
 #include "schemes/policy.h"
 
+#ifdef __AVR__
+#define PEER_POINTS 1
+#else
+#define PEER_POINTS 2
+#endif
+
 struct peer {
 	/* h binds M, ID and PK, so it is the cache's key. */
 	struct ioe_scalar h;
-	struct ioe_point Y;
+	/* Y, and where splits() holds, the multiple of Y that takes a scalar's high half. */
+	struct ioe_point Y[PEER_POINTS];
 };
 
 IOE_ASSERT_FITS(struct peer, struct ioe_cls_peer);
@@ -137,8 +144,35 @@ IOE_OWN_FRAME static int verify_known(const struct cls_suite *suite, const struc
 	return check_equation(suite, claim, &T, &(struct ioe_term){&claim->minus_k, Y}, 1);
 }
 
+/* Half-length scalars halve the doublings, on a backend whose terms share them. */
+static bool splits(const struct cls_suite *suite)
+{
+	return PEER_POINTS == 2 && suite->curve->sum_many != NULL;
+}
+
+IOE_OWN_FRAME static int verify_split(const struct cls_suite *suite, const struct cls_claim *claim,
+				      const struct ioe_point *Y)
+{
+	struct ioe_scalar halves[2];
+	struct ioe_point T;
+
+	ioe_scalar_split(suite->domain.order, halves, &claim->minus_k);
+	return check_equation(suite, claim, &T,
+			      (const struct ioe_term[]){{&halves[0], Y}, {&halves[1], Y + 1}}, 2);
+}
+
+IOE_OWN_FRAME static int weigh(const struct cls_suite *suite, struct ioe_point *out,
+			       const struct ioe_point *Y)
+{
+	struct ioe_scalar w;
+
+	ioe_scalar_split_weight(suite->domain.order, &w);
+	return suite->curve->sum_public(out, NULL, &(struct ioe_term){&w, Y}, 1);
+}
+
 /* -kY = -k PK - kh M, which never forms Y. */
-static int verify_once(const struct cls_verifier *verifier, const struct cls_claim *claim)
+IOE_OWN_FRAME static int verify_once(const struct cls_verifier *verifier,
+				     const struct cls_claim *claim)
 {
 	const struct cls_suite *suite = verifier->suite;
 	struct ioe_point PK;
@@ -192,8 +226,13 @@ int ioe_cls_check(const struct cls_verifier *verifier, const struct cls_claim *c
 {
 	const struct peer *peer = find_peer(verifier, claim);
 
-	IOE_TRY(peer != NULL ? verify_known(verifier->suite, claim, &peer->Y)
-			     : verify_once(verifier, claim));
+	if (peer == NULL) {
+		IOE_TRY(verify_once(verifier, claim));
+	} else if (splits(verifier->suite)) {
+		IOE_TRY(verify_split(verifier->suite, claim, peer->Y));
+	} else {
+		IOE_TRY(verify_known(verifier->suite, claim, peer->Y));
+	}
 	return ioe_cls_admit(verifier, claim);
 }
 
@@ -201,15 +240,21 @@ IOE_OWN_FRAME static int check_new_peer(struct cls_verifier *verifier,
 					const struct cls_claim *claim)
 {
 	const struct cls_suite *suite = verifier->suite;
-	struct peer peer = {.h = claim->h};
+	struct peer *slot = (struct peer *)&verifier->peers[verifier->next];
+	struct ioe_point Y;
 
-	IOE_TRY(ioe_point_decode(suite->curve, &peer.Y, claim->PK));
-	IOE_TRY(ioe_cls_device_point(suite, &peer.Y, &peer.Y, &claim->h, &verifier->M));
-	IOE_TRY(verify_known(suite, claim, &peer.Y));
+	IOE_TRY(ioe_point_decode(suite->curve, &Y, claim->PK));
+	IOE_TRY(ioe_cls_device_point(suite, &Y, &Y, &claim->h, &verifier->M));
+	IOE_TRY(verify_known(suite, claim, &Y));
 	IOE_TRY(ioe_cls_admit(verifier, claim));
 
-	*(struct peer *)&verifier->peers[verifier->next++] = peer;
-	if (verifier->filled < verifier->next) {
+	/* First, since it writes nothing if it fails. */
+	if (splits(suite)) {
+		IOE_TRY(weigh(suite, &slot->Y[PEER_POINTS - 1], &Y));
+	}
+	slot->h = claim->h;
+	slot->Y[0] = Y;
+	if (verifier->filled < ++verifier->next) {
 		verifier->filled = verifier->next;
 	}
 	verifier->next %= verifier->capacity;
