@@ -14,7 +14,7 @@ RENODE := $(if $(shell command -v renode),,.deps/bin/renode)
 ZEPHYR_HINT := echo "Zephyr tier, not run here: west twister -T samples -T tests/zephyr"
 
 BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites cortex-m4-suites-mbedtls \
-	cortex-m4-pqid cortex-m4-logins
+	cortex-m4-small-table cortex-m4-fast-table cortex-m4-pqid cortex-m4-logins
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind cortex-m33 $(BENCH_BUILDS)
 
 .PHONY: help demo bench figures papers profile import test format deps clean

@@ -11,14 +11,6 @@ from ioe import bench, cycles, demo, firmware, network, pages, tables, targets
 from ioe.figures import COMMITTED, Figures, changes
 from ioe.renode import run_firmware
 
-NOT_MET = {
-    "cls.p256.sign",
-    "cls.p256.verify",
-    "cls.p256.verify_known",
-    "`cls`: stack",
-}
-NOT_MET_ON_AVR = set(targets.AVR_CYCLES)
-
 
 @pytest.fixture(scope="module")
 def figures():
@@ -29,8 +21,8 @@ def test_targets_are_met(figures):
     def not_met(*found):
         return {target.name for target in found if target.verdict != "met"}
 
-    assert not_met(*targets.on_cortex_m4(figures), *targets.of_memory(figures)) == NOT_MET
-    assert not_met(*targets.on_avr(figures)) == NOT_MET_ON_AVR
+    assert not_met(*targets.on_cortex_m4(figures), *targets.of_memory(figures)) == set()
+    assert not_met(*targets.on_avr(figures)) == set()
 
 
 def test_counts_are_within_three_percent_of_the_committed_ones(figures):

@@ -22,6 +22,7 @@ PRESETS = [
     "cortex-m4",
     "cortex-m4-peers",
     "cortex-m4-logins",
+    "cortex-m4-suites",
     "uno-host",
     "uno-cortex-m4",
     "uno-p192",

@@ -3,18 +3,13 @@
 
 import argparse
 import signal
-from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-from ioe import login_bench, network, pages, papers, tables
+from ioe import avr_bench, host_bench, login_bench, network, pages, papers, tables
 from ioe.checkout import ROOT, run_tool
 from ioe.figures import COMMITTED, RESULTS, Figures, Row
 from ioe.firmware import FIRMWARE, LOGIN_SUITES, Firmware
 from ioe.measurements import PARTS, measure_firmware, weigh
-
-# More sources of rows. The tests repeat the first kind, whose counts are exact.
-COUNTED: list[Callable[[], Iterable[object]]] = []
-TIMED: list[Callable[[], Iterable[object]]] = []
 
 
 def is_slow(op: str) -> bool:
@@ -31,15 +26,14 @@ def count(quick: bool) -> list[Row]:
     chosen = [each for each in FIRMWARE if not (quick and is_slow(each.prefix))]
     with ThreadPoolExecutor(2) as pool:
         emulated = [row for rows in pool.map(announce_and_measure, chosen) for row in rows]
-    others = [Row.of(row) for source in COUNTED for row in source()]
-    return [*emulated, *map(weigh, PARTS), *others]
+    return [*emulated, *map(weigh, PARTS), *map(Row.of, avr_bench.measure())]
 
 
 def time_on_host(quick: bool) -> list[Row]:
     print("==> Timing this computer", flush=True)
     suites = [suite for suite in LOGIN_SUITES if not (quick and is_slow(f"{suite}."))]
     logins = [row for suite in suites for row in login_bench.measure_on_host(suite)]
-    return [*logins, *(Row.of(row) for source in TIMED for row in source())]
+    return [*logins, *map(Row.of, host_bench.measure())]
 
 
 def measure(quick: bool, committed: Figures) -> list[Row]:

@@ -71,6 +71,8 @@ FIRMWARE = [
     login("pqid.sphincs128s"),
     login("cid"),
     login("lpqs.p503"),
+    Firmware("ioe-small-table", "cortex-m4-small-table", "bench_ioe", ("cls.p256.",)),
+    Firmware("ioe-fast-table", "cortex-m4-fast-table", "bench_ioe", ("cls.p256.",)),
     Firmware("ioe-portable", "cortex-m4-portable", "bench_ioe", DEFAULT_OPS),
     Firmware("ioe-mbedtls", "cortex-m4-peers", "bench_ioe", DEFAULT_OPS),
     Firmware("ioe-mbedtls", "cortex-m4-suites-mbedtls", "bench_ioe", SUITE_OPS),
