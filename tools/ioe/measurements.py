@@ -34,7 +34,11 @@ def measure_firmware(
         total["cycles"] += each.cost.cycles.total() // each.items
         total["stack_bytes"] = max(total["stack_bytes"], each.stack_bytes)
         total |= each.sizes
-    return [Row(op, CORTEX_M4, firmware.impl, **total) for op, total in totals.items()]
+    return [
+        Row(op, CORTEX_M4, firmware.impl, **total)
+        for op, total in totals.items()
+        if op.startswith(firmware.ops)
+    ]
 
 
 def weigh(part: str) -> Row:
