@@ -20,7 +20,7 @@
 #define FIXED_UNROLLED
 #endif
 
-/* One limb of a sum or difference. These return the carry or borrow. */
+/* One limb of a sum, a difference, and a + bk + carry. They return the carry or borrow. */
 #if IOE_LIMB_BITS == 64 && defined(__x86_64__)
 
 /* GCC makes a chain of carries from nothing else. */
@@ -48,6 +48,18 @@ FIXED_INLINE uint8_t fixed_sub_limb(ioe_limb *out, ioe_limb a, ioe_limb b, uint8
 	return borrow;
 }
 
+FIXED_INLINE ioe_limb fixed_mul_limb(ioe_limb *out, ioe_limb a, ioe_limb b, ioe_limb k,
+				     ioe_limb carry)
+{
+	const ioe_double_limb product = (ioe_double_limb)b * k;
+	ioe_limb low = (ioe_limb)product;
+	ioe_limb high = (ioe_limb)(product >> IOE_LIMB_BITS);
+
+	fixed_add_limb(&high, high, 0, fixed_add_limb(&low, low, a, 0));
+	fixed_add_limb(&high, high, 0, fixed_add_limb(out, low, carry, 0));
+	return high;
+}
+
 #else
 
 FIXED_INLINE uint8_t fixed_add_limb(ioe_limb *out, ioe_limb a, ioe_limb b, uint8_t carry)
@@ -64,6 +76,15 @@ FIXED_INLINE uint8_t fixed_sub_limb(ioe_limb *out, ioe_limb a, ioe_limb b, uint8
 
 	*out = (ioe_limb)difference;
 	return (uint8_t)(difference >> IOE_LIMB_BITS) & 1;
+}
+
+FIXED_INLINE ioe_limb fixed_mul_limb(ioe_limb *out, ioe_limb a, ioe_limb b, ioe_limb k,
+				     ioe_limb carry)
+{
+	const ioe_double_limb sum = (ioe_double_limb)b * k + a + carry;
+
+	*out = (ioe_limb)sum;
+	return (ioe_limb)(sum >> IOE_LIMB_BITS);
 }
 
 #endif
@@ -94,6 +115,7 @@ FIXED_INLINE ioe_limb fixed_sub(ioe_limb *out, const ioe_limb *a, const ioe_limb
 FIXED_INLINE void fixed_add_if(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, ioe_limb mask,
 			       size_t limbs)
 {
+#if IOE_LIMB_BITS == 64
 	ioe_limb masked[FIXED_LIMBS_MAX];
 
 	FIXED_UNROLLED
@@ -103,6 +125,13 @@ FIXED_INLINE void fixed_add_if(ioe_limb *out, const ioe_limb *a, const ioe_limb 
 		__asm__ volatile("" : "+r"(masked[i]));
 	}
 	fixed_add(out, a, masked, limbs);
+#else
+	uint8_t carry = 0;
+
+	for (size_t i = 0; i < limbs; i++) {
+		carry = fixed_add_limb(&out[i], a[i], b[i] & mask, carry);
+	}
+#endif
 }
 
 /* out = a + kb; returns the limb that overflows. */
@@ -113,12 +142,7 @@ FIXED_INLINE ioe_limb fixed_add_multiple(ioe_limb *out, const ioe_limb *a, const
 
 	FIXED_UNROLLED
 	for (size_t i = 0; i < limbs; i++) {
-		const ioe_double_limb product = (ioe_double_limb)b[i] * k;
-		ioe_limb low = (ioe_limb)product;
-		ioe_limb high = (ioe_limb)(product >> IOE_LIMB_BITS);
-
-		fixed_add_limb(&high, high, 0, fixed_add_limb(&low, low, a[i], 0));
-		fixed_add_limb(&carry, high, 0, fixed_add_limb(&out[i], low, carry, 0));
+		carry = fixed_mul_limb(&out[i], a[i], b[i], k, carry);
 	}
 	return carry;
 }

@@ -51,16 +51,15 @@ static void cross_product(element out, const element a1, const element b1, const
 
 static void finish_addition(point *out, struct products *s)
 {
-	element minus;
-
+	/* out->z and s->yy become yy -+ 3b zz. */
 	FIELD(add_multiple)(s->xx, s->xx, s->xx, 2);
 	mul_by_b_times(s->zz, s->zz, 3);
 	mul_by_b_times(s->xz, s->xz, 3);
-	FIELD(sub)(minus, s->yy, s->zz);
+	FIELD(sub)(out->z, s->yy, s->zz);
 	FIELD(add_loosely)(s->yy, s->yy, s->zz);
 
-	FIELD(mul_difference)(out->x, minus, s->xy, s->yz, s->xz);
-	FIELD(mul_sum)(out->y, minus, s->yy, s->xx, s->xz);
+	FIELD(mul_difference)(out->x, out->z, s->xy, s->yz, s->xz);
+	FIELD(mul_sum)(out->y, out->z, s->yy, s->xx, s->xz);
 	FIELD(mul_sum)(out->z, s->yy, s->yz, s->xx, s->xy);
 }
 
@@ -101,7 +100,8 @@ static void double_with_terms(point *out, const point *p, element yy, element zz
 	FIELD(mul_sum)(out->y, minus, plus, yy4, out->y);
 }
 
-void GROUP(double)(point *out, const point *p)
+/* Not inlined, so that its terms are off the stack while its caller adds. */
+__attribute__((noinline)) void GROUP(double)(point *out, const point *p)
 {
 	element terms[3];
 
