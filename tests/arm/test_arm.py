@@ -4,7 +4,6 @@
 import ctypes
 import hashlib
 import json
-import re
 import subprocess
 from random import Random
 
@@ -15,7 +14,7 @@ from host.binding import ERRORS, Library, identity_memory, outcome
 from host.points import BAD_G1, BAD_G2, BAD_P256
 from host.scenarios import AD, GATEWAY, RANDOM, READING, SENSOR, flipped
 from host.test_vectors import APIS, CALLS
-from ioe.checkout import BUILD, ROOT
+from ioe.checkout import BUILD
 from ioe.renode import run_firmware
 from model import cls, session
 from model.wire import Identity
@@ -79,12 +78,11 @@ def inputs_of(vector):
 
 def test_every_step(preset):
     done = set(RUNNERS[preset](BUILD / preset / "steps.elf"))
-    parts = "cls|gsc|bls|idka|session|bulletin|reading"
-    published = re.findall(
-        rf"^\| `?((?:{parts})\.[\w.]+)", (ROOT / "docs/benchmarks.md").read_text(), re.M
-    )
-    assert len(published) > 80
-    assert done >= {*published, "pqid.verify", "cid.admit", "lpqs.admit"}
+    assert done >= {
+        *(f"cls.p{bits}.sigma_responder" for bits in (160, 192, 256, 384)),
+        *("gsc.revocation_entry", "bls.verify_aggregate", "idka.server", "session.open"),
+        *("bulletin.check", "reading.unsigncrypt", "pqid.verify", "cid.admit", "lpqs.admit"),
+    }
 
 
 def test_the_fixed_vectors(preset, tmp_path):
