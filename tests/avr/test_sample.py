@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """samples/uno over its UART. The simulator fails any test whose stack reaches the static data."""
 
+import re
+
 import pytest
 
 from avr import fleet
 from avr.fleet import RANDOM, SEED, flipped, key_of, longest, outcome
 from ioe.avr import ERASED, RAM_END, SUITES, SUITES_WITH_HANDSHAKE, firmware
-from ioe.checkout import BUILD, ToolError
+from ioe.checkout import BUILD, ROOT, ToolError
 from ioe.renode import run_firmware
 from ioe.uno import Uno, parse_answer, run_gateway
 from model import cls
@@ -175,6 +177,9 @@ def test_the_host_gateway_and_an_uno(suite, tmp_path):
     first = run_gateway(uno, *arguments)
     assert first.stdout.splitlines() == ["Seeded the Uno", "Enrolled the Uno", *crossing]
     assert first.returncode == 0
+    row = re.search(rf"\| `uno-{suite}` .*", (ROOT / "docs/avr.md").read_text())[0]
+    published = [int(each.replace(",", "")) for each in row.split("|")[-3:-1]]
+    assert published == pytest.approx([len(uno.program.flash), uno.ram_bytes], rel=0.03)
     if suite == "p160":
         assert run_gateway(Uno(suite, uno.eeprom), *arguments).stdout.splitlines() == crossing
 
