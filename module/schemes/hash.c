@@ -7,7 +7,7 @@
 #include "arch/bytes.h"
 #include "schemes/checks.h"
 
-#define TAG_PREFIX "ioe/1/"
+#define TAG_PREFIX   "ioe/1/"
 #define WIDE_DIGESTS ((2 * IOE_SCALAR_MAX_SIZE + IOE_DIGEST_MAX_SIZE - 1) / IOE_DIGEST_MAX_SIZE)
 
 #ifdef CONFIG_IOE_SHA3

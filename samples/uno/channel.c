@@ -8,7 +8,13 @@
 #include "store.h"
 
 #define WORDS "receive finish seal open close "
-enum { RECEIVE, FINISH, SEAL, OPEN, CLOSE };
+enum {
+	RECEIVE,
+	FINISH,
+	SEAL,
+	OPEN,
+	CLOSE
+};
 
 /* Takes a message, if `receiving`, and answers with the one to send. */
 COMMAND static int exchange(struct ioe_handshake *handshake, bool receiving)
@@ -38,8 +44,8 @@ COMMAND static int seal_or_open(struct ioe_session *session, bool sealing)
 	int err = console_end();
 
 	if (err == 0) {
-		err = (sealing ? ioe_session_seal : ioe_session_open)(session, s.out, &out_len, NULL,
-								      0, s.in, in_len);
+		err = (sealing ? ioe_session_seal : ioe_session_open)(session, s.out, &out_len,
+								      NULL, 0, s.in, in_len);
 	}
 	if (err == 0) {
 		console_value(s.out, out_len);
@@ -98,8 +104,8 @@ COMMAND static int start(struct channel *c, bool connecting)
 	TRY(store_load_verifier(&c->verifier));
 	return connecting ? ioe_cls_connect(&c->handshake, &c->signer, &c->verifier, &store_rng,
 					    name, name_len, NULL, 0)
-			  : ioe_cls_listen(&c->handshake, &c->signer, &c->verifier, &store_rng, NULL,
-					   0);
+			  : ioe_cls_listen(&c->handshake, &c->signer, &c->verifier, &store_rng,
+					   NULL, 0);
 }
 
 COMMAND int channel_open(bool connecting)

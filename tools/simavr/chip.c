@@ -19,7 +19,14 @@
 #define OUT_SPH     0xbe0e
 #define START_WRITE 0x9af9
 
-enum stop { STOP_RETURNED, STOP_LINE, STOP_WRITE, STOP_TIMEOUT, STOP_CRASHED, STOP_OVERRUN };
+enum stop {
+	STOP_RETURNED,
+	STOP_LINE,
+	STOP_WRITE,
+	STOP_TIMEOUT,
+	STOP_CRASHED,
+	STOP_OVERRUN
+};
 
 /* tools/ioe/avr.py mirrors this. */
 struct chip {

@@ -33,7 +33,8 @@ void ioe_mod_mul(ioe_limb *out, const ioe_limb *a, const ioe_limb *b, const stru
 
 	for (ioe_limb *sum = wide; sum < wide + limbs; sum++) {
 		top += ioe_mp_add_multiple(sum, b, *a++, limbs);
-		top += ioe_mp_add_multiple(sum, mod->m, (ioe_limb)(*sum * (unsigned int)mod->minus_inverse), limbs);
+		top += ioe_mp_add_multiple(
+			sum, mod->m, (ioe_limb)(*sum * (unsigned int)mod->minus_inverse), limbs);
 		sum[limbs] = (ioe_limb)top;
 		top >>= IOE_LIMB_BITS;
 	}

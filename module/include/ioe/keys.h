@@ -29,7 +29,7 @@ extern "C" {
 
 #ifndef __AVR__
 /** Longest name, in bytes. */
-#define IOE_NAME_MAX 64
+#define IOE_NAME_MAX                  64
 /* The contents of a working object: so many words, or on an AVR so many bytes. */
 #define IOE_OPAQUE_(words, avr_bytes) uint64_t opaque[words]
 #endif

@@ -53,7 +53,8 @@ static void add_term(struct work *w, struct term_state *state, const struct ioe_
 			return;
 		}
 		state->weight = 1U << (WINDOW - 1);
-		state->size = 2 * bit_at(k, place - 1) + bit_at(k, place - 2) + bit_at(k, place - 3);
+		state->size =
+			2 * bit_at(k, place - 1) + bit_at(k, place - 2) + bit_at(k, place - 3);
 		if (state->negative) {
 			state->size = state->weight - state->size;
 		}
