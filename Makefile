@@ -14,8 +14,10 @@ RENODE := $(if $(shell command -v renode),,.deps/bin/renode)
 ZEPHYR_HINT := echo "Zephyr tier, not run here: west twister -T samples -T tests/zephyr"
 
 BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites cortex-m4-suites-mbedtls \
-	cortex-m4-small-table cortex-m4-fast-table cortex-m4-pqid cortex-m4-logins
-TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind cortex-m33 $(BENCH_BUILDS)
+	cortex-m4-small-table cortex-m4-fast-table cortex-m4-pqid cortex-m4-logins \
+	uno-host uno-p160 uno-p192 uno-p256 gateway-bench
+TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind cortex-m33 arm-linux \
+	arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
 .PHONY: help demo bench figures papers profile import test format deps clean
 
@@ -36,7 +38,7 @@ demo: packages-build+netsim $(VENV)/tools $(RENODE) .deps/relic build/tracer bui
 	@$(PYTHON) -m ioe.demo
 
 figures: packages-build+netsim deps build-host
-bench figures papers: deps build/tracer $(BENCH_BUILDS:%=build-%) build-host-logins
+bench figures papers: packages-build+peers+avr deps build/tracer $(BENCH_BUILDS:%=build-%) build-host-logins
 	@$(PYTHON) -m ioe.bench $@ $(ARGS)
 	@$(ZEPHYR_HINT)
 
@@ -51,7 +53,7 @@ profile: deps build/tracer
 	@$(PYTHON) -m ioe.profiler
 
 # ASan must load before Python does. Python never frees all it has, so leaks are counted apart.
-test: packages-build+netsim+test deps $(VENV)/test build/tracer $(TEST_BUILDS:%=build-%)
+test: packages-build+peers+avr+netsim+test deps $(VENV)/test build/tracer $(TEST_BUILDS:%=build-%)
 	@LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 		ASAN_OPTIONS=detect_leaks=0:detect_odr_violation=0 \
 		$(PYTHON) -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
@@ -61,7 +63,7 @@ format: packages-build+test $(VENV)/test
 	@$(VENV)/bin/ruff format --quiet
 
 deps: packages-build $(VENV)/tools $(RENODE) .deps/relic .deps/pqclean .deps/mbedtls \
-		.deps/p256-cortex-m4
+		.deps/p256-cortex-m4 .deps/blst .deps/micro-ecc
 
 clean:
 	rm -rf build
@@ -69,9 +71,13 @@ clean:
 packages-%:
 	@tools/setup/packages.sh $(subst +, ,$*)
 
+SOURCE := .
+build-arm-%: SOURCE := tests/arm
+build-gateway-bench: SOURCE := tests/gateway_bench
 build-%:
 	@echo "==> Building $*"
-	@[ build/$*/build.ninja -nt CMakePresets.json ] || cmake --preset $* --log-level=WARNING >/dev/null
+	@[ build/$*/build.ninja -nt $(SOURCE)/CMakePresets.json ] || \
+		cmake -S $(SOURCE) --preset $* --log-level=WARNING >/dev/null
 	@ninja -C build/$* $(if $(MAKE_TERMOUT),,--quiet) $(TARGETS)
 
 # Unicorn's Python package holds its C library and headers.
@@ -106,6 +112,10 @@ $(VENV)/test: $(VENV)/tools
 .deps/p256-cortex-m4:
 	@tools/setup/crate.sh p256-cortex-m4-sys 0.1.0 \
 		54a73da4b90c4bb139ff5cca5526f796451cfeea58f5915bc739df36803977de P256-Cortex-M4 $@
+
+.deps/blst:
+	@tools/setup/crate.sh blst 0.3.17 \
+		c20659f9bbee16cbbd2f7393e40ab6309f5a98f76a2eb57a995ec508b72387fe blst $@
 
 .deps/mbedtls:
 	@tools/setup/mbedtls.sh $@

@@ -2,8 +2,12 @@
 
 # Kconfig's part in a standalone build: the same option names, defaults and consequences.
 
-include(CheckSymbolExists)
-check_symbol_exists(__ARM_FEATURE_SIMD32 "" CONFIG_IOE_CPU_HAS_UMAAL)
+include(CheckCSourceCompiles)
+check_c_source_compiles("
+  #if !__ARM_FEATURE_SIMD32 || __ARM_ARCH_ISA_THUMB < 2
+  #error
+  #endif
+  int main(void) { return 0; }" CONFIG_IOE_CPU_HAS_UMAAL)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "avr")
   include(${CMAKE_CURRENT_LIST_DIR}/avr_options.cmake)
 endif()

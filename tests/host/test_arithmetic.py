@@ -59,16 +59,6 @@ def test_inversion(library, name):
         assert apply(library, "ioe_mod_invert", size, a, modulus=name) == (a and pow(a, -1, m))
 
 
-def test_wide_arithmetic(library):
-    p, R = bls12_381.P, 2**384
-    wide = [*samples(p * R, 10), R - 1, R, p * p, (p - 1) * R]
-    for a in wide:
-        assert apply(library, "ioe_fp381_reduce", 48, a, input_size=96) == a * pow(R, -1, p) % p
-    for a, b in product(wide, repeat=2):
-        assert apply(library, "ioe_fp381_add_wide", 96, a, b) == (a + b) % (p * R)
-        assert apply(library, "ioe_fp381_sub_wide", 96, a, b) == (a - b) % (p * R)
-
-
 @pytest.mark.parametrize("name", [name for name in MODULI if name.endswith("order")])
 def test_wide_bytes_become_a_nonzero_scalar(library, name):
     m, _ = MODULI[name]

@@ -26,6 +26,7 @@ PRESETS = [
     "uno-host",
     "uno-cortex-m4",
     "uno-p192",
+    "gateway-bench",
 ]
 NEEDS_ZEPHYR = ("module/service/", "module/mesh/", "samples/mesh/", "tests/zephyr/")
 

@@ -31,7 +31,9 @@ def listed(names: Registers) -> str:
 
 class Assembly:
     def __init__(self) -> None:
-        self.lines = ["\t.syntax unified", "\t.thumb"]
+        # Linux makes the stack executable unless each object says that it need not be.
+        self.lines = ["#ifdef __linux__", '\t.section .note.GNU-stack, "", %progbits', "#endif"]
+        self(".syntax unified", ".thumb")
 
     def __call__(self, *instructions: str) -> None:
         self.lines += [f"\t{instruction}" for instruction in instructions]

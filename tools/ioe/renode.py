@@ -45,6 +45,7 @@ def run_firmware(
             sysbus LoadBinary $ORIGIN/page.bin {PROVISIONING_ADDRESS:#x}
             uart0 CreateFileBackend $ORIGIN/uart.txt true
             emulation SetGlobalAdvanceImmediately true
+            emulation SetGlobalQuantum "0.05"
             start
             """
         )

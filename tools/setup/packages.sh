@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: packages.sh GROUP...   (build, avr, netsim, test)
+# Usage: packages.sh GROUP...   (build, peers, avr, netsim, test)
 # Installs the system packages that are missing on Debian 12; lists them on other systems.
 . "$(dirname "$0")/common.sh"
 
@@ -32,6 +32,9 @@ for group in "$@"; do
 		need ca-certificates "TLS roots for the downloads" \
 			test -s /etc/ssl/certs/ca-certificates.crt -o -s /etc/ssl/cert.pem
 		;;
+	peers)
+		need libssl-dev "OpenSSL 3, for the benchmark" has_header gcc c openssl/ec.h
+		;;
 	avr)
 		need gcc-avr "AVR GCC" avr-gcc --version
 		need avr-libc "its C library" has_header avr-gcc c avr/pgmspace.h
@@ -45,8 +48,14 @@ for group in "$@"; do
 		need clang-format "clang-format 14" clang-format --version
 		need clang-tidy "clang-tidy 14" clang-tidy --version
 		need valgrind "Valgrind and its headers" has_header gcc c valgrind/memcheck.h
+		need qemu-user "qemu-arm" qemu-arm --version
+		need clang-14 "Clang, for Arm Linux" clang-14 --version
+		need binutils-arm-linux-gnueabihf "its linker" arm-linux-gnueabihf-ld --version
+		need libc6-dev-armhf-cross "its C library" test -f /usr/arm-linux-gnueabihf/lib/crt1.o
+		need libgcc-12-dev-armhf-cross "its runtime" \
+			test -f /usr/lib/gcc-cross/arm-linux-gnueabihf/12/libgcc.a
 		;;
-	*) die "unknown package group '$group'" "Choose from: build, avr, netsim, test." ;;
+	*) die "unknown package group '$group'" "Choose from: build, peers, avr, netsim, test." ;;
 	esac
 done
 
