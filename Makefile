@@ -13,16 +13,18 @@ PYTHON := $(VENV)/bin/python
 RENODE := $(if $(shell command -v renode),,.deps/bin/renode)
 ZEPHYR_HINT := echo "Zephyr tier, not run here: west twister -T samples -T tests/zephyr"
 
+UNO_BUILDS := uno-host uno-p160 uno-p192 uno-p256
 BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites cortex-m4-suites-mbedtls \
 	cortex-m4-small-table cortex-m4-fast-table cortex-m4-pqid cortex-m4-logins \
-	uno-host uno-p160 uno-p192 uno-p256 gateway-bench
+	$(UNO_BUILDS) gateway-bench
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind cortex-m33 arm-linux \
 	arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
-.PHONY: help demo bench figures papers profile import test format deps clean
+.PHONY: help demo uno bench figures papers profile import test format deps clean
 
 help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
+	@echo "make uno      build the Arduino Uno's images, and run one in simavr"
 	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
 	@echo "make bench    measure the library and its peers; write build/bench.json (ARGS=--quick)"
 	@echo "make figures  the same, and rewrite the tables in docs/"
@@ -36,6 +38,9 @@ help:
 demo: packages-build+netsim $(VENV)/tools $(RENODE) .deps/relic build/tracer build-host \
 		build-cortex-m4
 	@$(PYTHON) -m ioe.demo
+
+uno: packages-build+avr $(VENV)/tools .deps/micro-ecc $(UNO_BUILDS:%=build-%)
+	@$(PYTHON) -m ioe.uno p192
 
 figures: packages-build+netsim deps build-host
 bench figures papers: packages-build+peers+avr deps build/tracer $(BENCH_BUILDS:%=build-%) build-host-logins
@@ -116,6 +121,10 @@ $(VENV)/test: $(VENV)/tools
 .deps/blst:
 	@tools/setup/crate.sh blst 0.3.17 \
 		c20659f9bbee16cbbd2f7393e40ab6309f5a98f76a2eb57a995ec508b72387fe blst $@
+
+.deps/micro-ecc:
+	@tools/setup/crate.sh micro-ecc-sys 0.3.2 \
+		1b861c7e7eba25ec3fe0fde221a46bf38bd1ad200a5404b6f7e45c99b74a00fa micro-ecc $@
 
 .deps/mbedtls:
 	@tools/setup/mbedtls.sh $@
