@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from ioe.checkout import BUILD, ToolError
+from ioe.checkout import BUILD, ToolError, require_built
 
 SUITES = {"p160": 4, "p192": 3, "p256": 1}
 SUITES_WITH_HANDSHAKE = ("p160", "p192")
@@ -50,15 +50,9 @@ class _State(ctypes.Structure):
     )
 
 
-def _built(path: Path) -> Path:
-    if not path.is_file():
-        raise ToolError(f"{path} is not built. Use the `make` targets, which build it first.")
-    return path
-
-
 @cache
 def _library() -> ctypes.CDLL:
-    library = ctypes.CDLL(str(_built(BUILD / "uno-host/tools/simavr/libchip.so")))
+    library = ctypes.CDLL(str(require_built(BUILD / "uno-host/tools/simavr/libchip.so")))
     library.chip_new.restype = ctypes.POINTER(_State)
     return library
 
@@ -77,7 +71,7 @@ class Firmware:
 
 @cache
 def firmware(suite: str, name: str = "samples/uno/uno") -> Firmware:
-    elf = _built(BUILD / f"uno-{suite}/{name}.elf")
+    elf = require_built(BUILD / f"uno-{suite}/{name}.elf")
     listing = subprocess.run(["avr-nm", "-n", elf], capture_output=True, text=True, check=True)
     defined = [line.split() for line in listing.stdout.splitlines() if line[0] != " "]
     with tempfile.NamedTemporaryFile() as image:
