@@ -10,13 +10,15 @@ MAKEFLAGS += --no-print-directory
 
 VENV := .deps/venv
 PYTHON := $(VENV)/bin/python
+# The preset "python" builds the package's C core in place, and keeps it up to date.
+INSTALL_CHECKOUT := $(PYTHON) -m pip install --quiet --config-settings wheel.cmake=false --editable
 RENODE := $(if $(shell command -v renode),,.deps/bin/renode)
 ZEPHYR_HINT := echo "Zephyr tier, not run here: west twister -T samples -T tests/zephyr"
 
 UNO_BUILDS := uno-host uno-p160 uno-p192 uno-p256
 BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites cortex-m4-suites-mbedtls \
 	cortex-m4-small-table cortex-m4-fast-table cortex-m4-pqid cortex-m4-logins \
-	$(UNO_BUILDS) gateway-bench
+	$(UNO_BUILDS) gateway-bench python
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind cortex-m33 arm-linux \
 	arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
@@ -37,25 +39,25 @@ help:
 
 demo: packages-build+netsim $(VENV)/tools $(RENODE) .deps/relic build/tracer build-host \
 		build-cortex-m4
-	@$(PYTHON) -m ioe.demo
+	@$(PYTHON) -m lab.demo
 
 uno: packages-build+avr $(VENV)/tools .deps/micro-ecc $(UNO_BUILDS:%=build-%)
-	@$(PYTHON) -m ioe.uno p192
+	@$(PYTHON) -m lab.uno p192
 
 figures: packages-build+netsim deps build-host
 bench figures papers: packages-build+peers+avr deps build/tracer $(BENCH_BUILDS:%=build-%) build-host-logins
-	@$(PYTHON) -m ioe.bench $@ $(ARGS)
+	@$(PYTHON) -m lab.bench $@ $(ARGS)
 	@$(ZEPHYR_HINT)
 
 # Passed as typed: make would otherwise expand a dollar sign in them.
 import: override export LOG := $(value LOG)
 import: override export BOARD := $(value BOARD)
 import: $(VENV)/tools
-	@$(PYTHON) -m ioe.board_log
+	@$(PYTHON) -m lab.board_log
 
 # OP, IMPL and PRESET reach it in the environment. It builds the one program that it needs.
 profile: deps build/tracer
-	@$(PYTHON) -m ioe.profiler
+	@$(PYTHON) -m lab.profiler
 
 # ASan must load before Python does. Python never frees all it has, so leaks are counted apart.
 test: packages-build+peers+avr+netsim+test deps $(VENV)/test build/tracer $(TEST_BUILDS:%=build-%)
@@ -95,12 +97,12 @@ build/tracer: tools/tracer/tracer.c $(VENV)/tools
 $(VENV)/tools: pyproject.toml
 	@echo "==> Installing the Python tools into $(VENV)"
 	@python3 -m venv $(VENV)
-	@$(PYTHON) -m pip install --quiet --editable '.[setup]'
+	@$(INSTALL_CHECKOUT) '.[lab]'
 	@touch $@
 
 $(VENV)/test: $(VENV)/tools
 	@echo "==> Installing pytest, the linters and the test oracles into $(VENV)"
-	@$(PYTHON) -m pip install --quiet --editable '.[test]'
+	@$(INSTALL_CHECKOUT) '.[lab,test]'
 	@touch $@
 
 .deps/bin/renode: | $(VENV)/tools

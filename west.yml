@@ -22,3 +22,4 @@ manifest:
       path: modules/crypto/pqclean
   self:
     path: ioe-crypto
+    west-commands: tools/west_extension/commands.yml

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from ioe.checkout import ROOT
+from lab.checkout import ROOT
 
 
 def pytest_collection_finish():

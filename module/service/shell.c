@@ -127,6 +127,9 @@ static int begin(const struct shell *sh, char **argv)
 	struct ioe_request request = {.op = IOE_OP_ENROL_BEGIN, .name = text_of(argv[3])};
 
 	TRY(parse_handle(&request.peer, argv[2]));
+	if (argv[4] != NULL) {
+		TRY(parse_hex(&request.data, argv[4]));
+	}
 	return call_on_key(sh, argv[1], request);
 }
 
@@ -209,6 +212,19 @@ static int keys(const struct shell *sh, char **argv)
 				    err == 0 ? name_of_type(reply.value) : ioe_strerror(err));
 		}
 	}
+	return 0;
+}
+
+/* Lets the host's tool enrol the schemes that this firmware has. */
+static int info(const struct shell *sh, char **argv)
+{
+#define WORD(option, word) (IS_ENABLED(CONFIG_IOE_##option) ? " " word : "")
+	ARG_UNUSED(argv);
+	shell_print(sh, "schemes%s%s%s%s%s%s%s%s", WORD(CLS, "cls"), WORD(GSC, "gsc"),
+		    WORD(IDKA, "idka"), WORD(BLS, "bls"), WORD(PQID, "pqid"), WORD(CID, "cid"),
+		    WORD(LPQS, "lpqs"), WORD(BULLETIN, "bulletin"));
+	shell_print(sh, "handles %u", CONFIG_IOE_SERVICE_KEYS);
+	shell_print(sh, "line %u", CONFIG_SHELL_CMD_BUFF_SIZE - 1);
 	return 0;
 }
 
@@ -320,12 +336,12 @@ static int run(const struct shell *sh, char **argv, int (*command)(const struct 
 	}
 
 /* clang-format off */
-FOR_EACH(HANDLER, (), import, finish, bulletin, begin, generate, destroy, lock, keys, public_key,
-	 sign, verify, set_time, bench, stats)
+FOR_EACH(HANDLER, (), import, finish, bulletin, begin, generate, destroy, lock, info, keys,
+	 public_key, sign, verify, set_time, bench, stats)
 
 SHELL_STATIC_SUBCMD_SET_CREATE(enrol_commands,
 	SHELL_CMD_ARG(import, NULL, "<handle> <record in hex>", run_import, 3, 0),
-	SHELL_CMD_ARG(begin, NULL, "<handle> <authority's or provider's handle> <name>", run_begin, 4, 0),
+	SHELL_CMD_ARG(begin, NULL, "<handle> <authority's or provider's handle> <name> [<rest of the ID in hex>]", run_begin, 4, 1),
 	SHELL_CMD_ARG(finish, NULL, "<handle> <response in hex>", run_finish, 3, 0),
 	SHELL_CMD_ARG(generate, NULL, "<handle> receiver|bls|bls-pop", run_generate, 3, 0),
 	SHELL_CMD_ARG(destroy, NULL, "<handle>", run_destroy, 2, 0),
@@ -334,6 +350,7 @@ SHELL_STATIC_SUBCMD_SET_CREATE(enrol_commands,
 
 SHELL_STATIC_SUBCMD_SET_CREATE(ioe_commands,
 	SHELL_CMD(enrol, &enrol_commands, "Put keys in", NULL),
+	SHELL_CMD_ARG(info, NULL, "The schemes and limits of this firmware", run_info, 1, 0),
 	SHELL_CMD_ARG(keys, NULL, "List the handles in use", run_keys, 1, 0),
 	SHELL_CMD_ARG(public, NULL, "<handle>", run_public_key, 2, 0),
 	SHELL_CMD_ARG(sign, NULL, "<handle> <text>", run_sign, 3, 0),

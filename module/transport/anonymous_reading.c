@@ -52,4 +52,12 @@ int ioe_reading_unsigncrypt(const struct ioe_gsc_group *group, struct ioe_replay
 	*payload_len = len;
 	return 0;
 }
+
+int ioe_reading_audit_anonymous(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
+				struct ioe_gsc_batch_item *items, size_t count,
+				const uint8_t *receiver_key, size_t receiver_key_len)
+{
+	return ioe_gsc_judge_batch(group, rng, items, count,
+				   &(struct ioe_field){receiver_key, receiver_key_len}, true);
+}
 #endif

@@ -34,40 +34,71 @@ int ioe_reading_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *
 	return 0;
 }
 
+struct numbered_payload {
+	uint64_t epoch;
+	uint32_t counter;
+	struct ioe_field body;
+};
+
+static int parse(const struct cls_verifier *verifier, struct cls_claim *claim,
+		 struct numbered_payload *parts, struct ioe_field reading)
+{
+	struct ioe_reader reader;
+
+	IOE_TRY(ioe_cls_read_start(verifier, &reader, IOE_TYPE_SIGNED_READING, reading.data,
+				   reading.len));
+	parts->epoch = ioe_read_be64(&reader);
+	parts->counter = ioe_read_be32(&reader);
+	ioe_cls_read_signer(verifier->suite, &reader, claim);
+	parts->body = ioe_read_rest(&reader, cls_signature_size(verifier->suite));
+	IOE_TRY(reader.error);
+	return ioe_input_check(parts->body.data, parts->body.len, IOE_READING_PAYLOAD_MAX);
+}
+
 int ioe_reading_verify(struct ioe_cls_verifier *verifier, struct ioe_replay_cache *cache,
 		       struct ioe_identity *sender, uint8_t *payload, size_t *payload_len,
 		       const uint8_t *ad, size_t ad_len, const uint8_t *reading, size_t reading_len)
 {
 	struct cls_verifier *state = (struct cls_verifier *)verifier;
 	const struct ioe_field whole = {reading, reading_len};
+	struct numbered_payload parts;
 	struct replay_ticket ticket;
-	struct ioe_reader reader;
 	struct cls_claim claim;
 
 	if (!ioe_is_loaded(verifier) || sender == NULL) {
 		return IOE_ERR_ARGUMENT;
 	}
-	IOE_TRY(ioe_cls_read_start(state, &reader, IOE_TYPE_SIGNED_READING, reading, reading_len));
-
-	const uint64_t epoch = ioe_read_be64(&reader);
-	const uint32_t counter = ioe_read_be32(&reader);
-
-	ioe_cls_read_signer(state->suite, &reader, &claim);
+	IOE_TRY(parse(state, &claim, &parts, whole));
 
 	const struct ioe_field source = {claim.id.data, claim.id.len + state->suite->point_size};
-	const struct ioe_field body = ioe_read_rest(&reader, cls_signature_size(state->suite));
 
-	IOE_TRY(reader.error);
-	IOE_TRY(ioe_input_check(body.data, body.len, IOE_READING_PAYLOAD_MAX));
-	IOE_TRY(ioe_output_check_apart(payload, payload_len, body.len, &whole, 1));
-	IOE_TRY(ioe_replay_look_up(cache, &ticket, epoch, source, counter));
+	IOE_TRY(ioe_output_check_apart(payload, payload_len, parts.body.len, &whole, 1));
+	IOE_TRY(ioe_replay_look_up(cache, &ticket, parts.epoch, source, parts.counter));
 	IOE_TRY(ioe_cls_hash_object(state, &claim, CLS_PURPOSE_READING,
 				    (struct ioe_field){ad, ad_len}, whole));
 	IOE_TRY(ioe_cls_check_and_cache(state, &claim));
 	IOE_TRY(ioe_replay_commit(cache, &ticket));
 
 	ioe_identity_decode(sender, claim.id);
-	ioe_append(payload, body);
-	*payload_len = body.len;
+	ioe_append(payload, parts.body);
+	*payload_len = parts.body.len;
 	return 0;
+}
+
+static int read_item(const struct cls_verifier *verifier, struct cls_claim *claim,
+		     const struct ioe_cls_batch_item *item)
+{
+	const struct ioe_field whole = {item->message, item->message_len};
+	struct numbered_payload parts;
+
+	IOE_TRY(parse(verifier, claim, &parts, whole));
+	return ioe_cls_hash_object(verifier, claim, CLS_PURPOSE_READING,
+				   (struct ioe_field){item->ad, item->ad_len}, whole);
+}
+
+int ioe_reading_audit(const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
+		      struct ioe_cls_batch_scratch *scratch, struct ioe_cls_batch_item *items,
+		      size_t count)
+{
+	return ioe_cls_judge_batch(verifier, rng, scratch, items, count, read_item);
 }

@@ -2,7 +2,7 @@
 
 /*
  * Sleepy 802.15.4 sensors on a circle send UDP readings over 6LoWPAN to a gateway at its centre.
- * Prints one JSON object. tools/ioe/network.py supplies the costs from the benchmark.
+ * Prints one JSON object. tools/lab/network.py supplies the costs from the benchmark.
  */
 
 #include <cmath>

@@ -10,10 +10,6 @@ if(WITH_TEST_COMMANDS)
   target_sources(app PRIVATE
     ../../tests/zephyr/mesh/commands.c ../../tests/zephyr/mesh/provisioner.c)
   target_include_directories(app PRIVATE ../../module)
-  enable_testing()
-  add_test(NAME network
-    COMMAND ${PYTHON_EXECUTABLE} -B -m pytest -x -s -v -p no:cacheprovider
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/../../tests/zephyr/mesh)
-  set_tests_properties(network PROPERTIES
-    ENVIRONMENT IOE_ELF=${CMAKE_BINARY_DIR}/zephyr/zephyr.elf)
+  include(../../tests/zephyr/pytest_in_renode.cmake)
+  ioe_add_renode_test(mesh)
 endif()

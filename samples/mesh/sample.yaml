@@ -12,7 +12,6 @@ tests:
       - CONFIG_BT_MESH_CDB=y
       # A provisioner stores a new node's key on this thread.
       - CONFIG_BT_MESH_ADV_STACK_SIZE=3072
-    # Twister's pytest harness does not run on Renode boards, so CTest starts pytest.
     harness: ctest
     timeout: 2400
   ioe.mesh.board:

@@ -14,8 +14,8 @@ from host.binding import ERRORS, Library, identity_memory, outcome
 from host.points import BAD_G1, BAD_G2, BAD_P256
 from host.scenarios import AD, GATEWAY, RANDOM, READING, SENSOR, flipped
 from host.test_vectors import APIS, CALLS
-from ioe.checkout import BUILD
-from ioe.renode import run_firmware
+from lab.checkout import BUILD
+from lab.renode import run_firmware
 from model import cls, session
 from model.wire import Identity
 from vectors import logins

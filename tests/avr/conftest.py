@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 import pytest
 
-from ioe.avr import SUITES
+from lab.avr import SUITES
 
 
 @pytest.fixture(params=SUITES)

@@ -5,8 +5,8 @@ import hashlib
 import struct
 from functools import cache
 
-from ioe.avr import SUITES, SUITES_WITH_HANDSHAKE
-from ioe.uno import RefusalError, Uno
+from lab.avr import SUITES, SUITES_WITH_HANDSHAKE
+from lab.uno import RefusalError, Uno
 from model import cls
 from model.wire import Identity
 

@@ -5,8 +5,8 @@ import pytest
 
 from avr import fleet
 from avr.fleet import RANDOM, SEED, flipped, key_of, longest, outcome
-from ioe.avr import RAM_END, SUITES_WITH_HANDSHAKE
-from ioe.uno import Uno
+from lab.avr import RAM_END, SUITES_WITH_HANDSHAKE
+from lab.uno import Uno
 from model import cls, session, sigma
 from model.session import GCM, KEY
 

@@ -7,10 +7,10 @@ import pytest
 
 from avr import fleet
 from avr.fleet import RANDOM, key_of
-from ioe import avr_bench
-from ioe.avr import SUITES
-from ioe.avr_api import Api, CallError, Output
-from ioe.checkout import ToolError
+from lab import avr_bench
+from lab.avr import SUITES
+from lab.avr_api import Api, CallError, Output
+from lab.checkout import ToolError
 from model import cls
 
 RECORD = Output(200)

@@ -7,10 +7,10 @@ import pytest
 
 from avr import fleet
 from avr.fleet import RANDOM, SEED, flipped, key_of, longest, outcome
-from ioe.avr import ERASED, RAM_END, SUITES, SUITES_WITH_HANDSHAKE, firmware
-from ioe.checkout import BUILD, ROOT, ToolError
-from ioe.renode import run_firmware
-from ioe.uno import Uno, parse_answer, run_gateway
+from lab.avr import ERASED, RAM_END, SUITES, SUITES_WITH_HANDSHAKE, firmware
+from lab.checkout import BUILD, ROOT, ToolError
+from lab.renode import run_firmware
+from lab.uno import Uno, parse_answer, run_gateway
 from model import cls
 from model.wire import fields_of
 

@@ -7,8 +7,8 @@ import pytest
 
 from avr import fleet
 from avr.fleet import RANDOM, SEED, SLOTS, boot_count, changed, flipped, outcome, slot
-from ioe.avr import Chip, WritePausedError, firmware
-from ioe.uno import Uno, parse_answer
+from lab.avr import Chip, WritePausedError, firmware
+from lab.uno import Uno, parse_answer
 from model import cls
 
 SUITE = "p160"

@@ -7,9 +7,9 @@ from collections import Counter
 
 import pytest
 
-from ioe import bench, cycles, demo, firmware, network, pages, tables, targets
-from ioe.figures import COMMITTED, Figures, changes
-from ioe.renode import run_firmware
+from lab import bench, cycles, demo, firmware, network, pages, tables, targets
+from lab.figures import COMMITTED, Figures, changes
+from lab.renode import run_firmware
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from ioe import board_log, pages
-from ioe.checkout import ToolError
-from ioe.figures import COMMITTED, Figures
+from lab import board_log, pages
+from lab.checkout import ToolError
+from lab.figures import COMMITTED, Figures
 
 PROMPT = "\x1b[1;32muart:~$ \x1b[m"
 RUN = f"{PROMPT}ioe bench 2 1\r\nsign 7600 us\r\npublic_key 90 us\r\nverify 25000 us\r\nok\r\n"

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from ioe import firmware, profiler
-from ioe.checkout import BUILD, ToolError
-from ioe.cycles import Model, Run
-from ioe.figures import COMMITTED, Figures
-from ioe.tracer import trace
+from lab import firmware, profiler
+from lab.checkout import BUILD, ToolError
+from lab.cycles import Model, Run
+from lab.figures import COMMITTED, Figures
+from lab.tracer import trace
 
 
 @pytest.fixture

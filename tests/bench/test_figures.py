@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from ioe import pages, papers, tables
-from ioe.checkout import ToolError
-from ioe.figures import AVR, COMMITTED, HOST, Figures, Row, changes
+from lab import pages, papers, tables
+from lab.checkout import ToolError
+from lab.figures import AVR, COMMITTED, HOST, Figures, Row, changes
 
 
 @pytest.fixture(scope="module")

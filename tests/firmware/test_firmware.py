@@ -7,9 +7,9 @@ from collections import defaultdict
 
 import pytest
 
-from ioe.checkout import BUILD, ROOT, ToolError
-from ioe.end_to_end import EXPECTED_VERDICTS, run_end_to_end
-from ioe.renode import run_firmware
+from lab.checkout import BUILD, ROOT, ToolError
+from lab.end_to_end import EXPECTED_VERDICTS, run_end_to_end
+from lab.renode import run_firmware
 from model import cls, gsc
 from model.wire import Identity
 

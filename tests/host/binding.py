@@ -5,7 +5,7 @@ import ctypes
 import errno
 import struct
 
-from ioe.checkout import BUILD
+from lab.checkout import BUILD
 from model.wire import Identity
 
 libc = ctypes.CDLL(None)

@@ -14,7 +14,7 @@ from host.channel_api import Idka
 from host.parties import Parties, key_of
 from host.scenarios import AD, RANDOM, READING, SENSOR, STUCK, flipped, replaced, run_cls, run_gsc
 from host.transport_api import Transport
-from ioe.checkout import ROOT
+from lab.checkout import ROOT
 from model import cls as cls_model
 from model import gsc as gsc_model
 from model import idka as idka_model

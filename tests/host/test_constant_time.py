@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from ioe.checkout import BUILD
+from lab.checkout import BUILD
 
 REPORTED = 99
 

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from host.binding import UNWRITTEN, Input, LibraryError, Memory, libc, name_of, outcome
 from host.scenarios import flipped, replaced
-from ioe.checkout import DEPS
+from lab.checkout import DEPS
 from model import pq
 
 MLDSA = {"mldsa44": pq.MLDSA44, "mldsa65": pq.MLDSA65}

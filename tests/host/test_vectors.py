@@ -7,7 +7,7 @@ import re
 from host.api import Bls, Cls, Gsc
 from host.channel_api import Idka, Sigma
 from host.transport_api import Transport
-from ioe.checkout import ROOT
+from lab.checkout import ROOT
 from vectors.record import PATH, from_json, record_calls, to_json
 
 CALLS = json.loads(PATH.read_text())

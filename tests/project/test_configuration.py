@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from ioe.checkout import BUILD, ROOT
+from lab.checkout import BUILD, ROOT
 
 AVR = f"CMAKE_TOOLCHAIN_FILE={ROOT}/cmake/avr.cmake"
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from ioe.checkout import ROOT
+from lab.checkout import ROOT
 
 
 def suite(name, status):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from ioe.checkout import BUILD, ROOT
+from lab.checkout import BUILD, ROOT
 
 # The first of these builds that compiles a file gives clang-tidy its flags.
 PRESETS = [
@@ -19,6 +19,7 @@ PRESETS = [
     "sanitize-mbedtls",
     "valgrind",
     "host",
+    "python",
     "cortex-m4",
     "cortex-m4-peers",
     "cortex-m4-logins",
@@ -28,7 +29,13 @@ PRESETS = [
     "uno-p192",
     "gateway-bench",
 ]
-NEEDS_ZEPHYR = ("module/service/", "module/mesh/", "samples/mesh/", "tests/zephyr/")
+NEEDS_ZEPHYR = (
+    "module/service/",
+    "module/mesh/",
+    "samples/device/",
+    "samples/mesh/",
+    "tests/zephyr/",
+)
 
 
 def run(*command):

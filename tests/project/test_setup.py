@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from ioe.checkout import ROOT
+from lab.checkout import ROOT
 
 
 def run_script(tmp_path, stand_ins, *command):

@@ -6,6 +6,8 @@
 
 name=$1 version=$2 sha256=$3 folder=$4 destination=$5
 
+command -v cargo >/dev/null || die "Cargo 1.85 or later is needed, to download $folder." \
+	"On Debian 12: sudo apt-get install cargo-web"
 say "Downloading $folder (crate $name $version) into $destination"
 make_scratch_beside "$destination"
 (cd "$scratch" && cargo info --quiet "$name@$version" >/dev/null) ||

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The inner loop of tools/ioe/avr.py: an ATmega328P in simavr, watched at every instruction. */
+/* The inner loop of tools/lab/avr.py: an ATmega328P in simavr, watched at every instruction. */
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -28,7 +28,7 @@ enum stop {
 	STOP_OVERRUN
 };
 
-/* tools/ioe/avr.py mirrors this. */
+/* tools/lab/avr.py mirrors this. */
 struct chip {
 	uint8_t *data;
 	uint8_t *eeprom;

@@ -13,6 +13,7 @@
 #ifndef IOE_SERVICE_H_
 #define IOE_SERVICE_H_
 
+#include <ioe/handles.h>
 #include <ioe/keys.h>
 
 #ifdef CONFIG_IOE_SERVICE

@@ -208,6 +208,18 @@ int ioe_reading_unsigncrypt(const struct ioe_gsc_group *group, struct ioe_replay
 			    size_t receiver_key_len, const uint8_t *ad, size_t ad_len,
 			    const uint8_t *reading, size_t reading_len);
 
+/**
+ * These two are ioe_cls_verify_batch() and ioe_gsc_unsigncrypt_batch() for readings, and do NOT
+ * detect a replay: they are for an archive, or for a backend that keeps its own record of what it
+ * has taken. An item's `message` is a whole reading; `public_key` and `signature` are not used.
+ */
+int ioe_reading_audit(const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
+		      struct ioe_cls_batch_scratch *scratch, struct ioe_cls_batch_item *items,
+		      size_t count);
+int ioe_reading_audit_anonymous(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
+				struct ioe_gsc_batch_item *items, size_t count,
+				const uint8_t *receiver_key, size_t receiver_key_len);
+
 /** @} */
 
 #ifdef __cplusplus

@@ -28,19 +28,26 @@ struct scratch {
 
 IOE_ASSERT_FITS(struct scratch, struct ioe_cls_batch_scratch);
 
-static int read_entry(const struct cls_verifier *verifier, struct entry *entry)
+static int read_signature(const struct cls_verifier *verifier, struct cls_claim *claim,
+			  const struct ioe_cls_batch_item *item)
 {
-	const struct ioe_cls_batch_item *item = entry->item;
-	const struct ioe_curve *curve = verifier->suite->curve;
 	uint8_t mu[IOE_DIGEST_MAX_SIZE];
 
 	IOE_TRY(ioe_cls_message_hash(verifier->suite, mu, CLS_PURPOSE_MESSAGE,
 				     (struct ioe_field){item->ad, item->ad_len},
 				     (struct ioe_field){item->message, item->message_len}));
-	IOE_TRY(ioe_cls_read_claim(verifier, &entry->claim,
+	IOE_TRY(ioe_cls_read_claim(verifier, claim,
 				   (struct ioe_field){item->public_key, item->public_key_len},
 				   (struct ioe_field){item->signature, item->signature_len}));
-	IOE_TRY(ioe_cls_hash_claim(verifier, &entry->claim, mu));
+	return ioe_cls_hash_claim(verifier, claim, mu);
+}
+
+static int read_entry(const struct cls_verifier *verifier, struct entry *entry,
+		      cls_item_reader read_item)
+{
+	const struct ioe_curve *curve = verifier->suite->curve;
+
+	IOE_TRY(read_item(verifier, &entry->claim, entry->item));
 	if (curve->sum_many == NULL) {
 		return 0;
 	}
@@ -118,9 +125,9 @@ static void judge_run(const struct cls_verifier *verifier, const struct ioe_rng 
 	run->count = 0;
 }
 
-int ioe_cls_verify_batch(const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
-			 struct ioe_cls_batch_scratch *scratch, struct ioe_cls_batch_item *items,
-			 size_t count)
+int ioe_cls_judge_batch(const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
+			struct ioe_cls_batch_scratch *scratch, struct ioe_cls_batch_item *items,
+			size_t count, cls_item_reader read_item)
 {
 	const struct cls_verifier *state = (const struct cls_verifier *)verifier;
 	struct scratch *run = (struct scratch *)scratch;
@@ -138,7 +145,7 @@ int ioe_cls_verify_batch(const struct ioe_cls_verifier *verifier, const struct i
 		struct entry *entry = &run->entries[run->count];
 
 		entry->item = &items[i];
-		items[i].result = read_entry(state, entry);
+		items[i].result = read_entry(state, entry, read_item);
 		if (items[i].result == 0) {
 			run->count++;
 		}
@@ -150,4 +157,11 @@ int ioe_cls_verify_batch(const struct ioe_cls_verifier *verifier, const struct i
 		IOE_TRY(items[i].result);
 	}
 	return 0;
+}
+
+int ioe_cls_verify_batch(const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
+			 struct ioe_cls_batch_scratch *scratch, struct ioe_cls_batch_item *items,
+			 size_t count)
+{
+	return ioe_cls_judge_batch(verifier, rng, scratch, items, count, read_signature);
 }

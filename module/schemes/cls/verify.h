@@ -57,6 +57,14 @@ int ioe_cls_verify_digest(struct cls_verifier *verifier, struct ioe_identity *si
 			  struct ioe_field public_key, struct ioe_field signature,
 			  const uint8_t *mu);
 
+/* Reads an item's claim and hashes it. */
+typedef int (*cls_item_reader)(const struct cls_verifier *verifier, struct cls_claim *claim,
+			       const struct ioe_cls_batch_item *item);
+/* ioe_cls_verify_batch(), for any kind of signed object. */
+int ioe_cls_judge_batch(const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
+			struct ioe_cls_batch_scratch *scratch, struct ioe_cls_batch_item *items,
+			size_t count, cls_item_reader read_item);
+
 /* Verifies an object under a bare key, which stands for PK with h = 0. */
 int ioe_cls_verify_bare(const struct cls_suite *suite, const uint8_t *PK, enum cls_purpose purpose,
 			struct ioe_field object);

@@ -14,6 +14,8 @@ struct run {
 	const struct gsc_group *group;
 	/* NULL unless the messages are to be opened. */
 	const struct ioe_field *receiver_key;
+	/* Whether those are readings, or else plain messages. */
+	bool opens_readings;
 	struct ioe_gsc_batch_item *items;
 	size_t count;
 	uint8_t seed[IOE_SHA256_SIZE];
@@ -40,7 +42,8 @@ static int check_arguments(const struct run *run, struct ioe_gsc_batch_item *ite
 
 	const struct gsc_opening opening = opening_of(run, item);
 
-	return gsc_is_reading(parts) ? IOE_ERR_TYPE : ioe_gsc_check_opening(&opening, parts);
+	return gsc_is_reading(parts) == run->opens_readings ? ioe_gsc_check_opening(&opening, parts)
+							    : IOE_ERR_TYPE;
 }
 
 /* The seed hashes every equation as well, so a stuck generator does not let a forger pick it. */
@@ -147,11 +150,13 @@ static void judge_run(struct run *run, const struct ioe_rng *rng)
 	}
 }
 
-static int judge_all(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
-		     struct ioe_gsc_batch_item *items, size_t count,
-		     const struct ioe_field *receiver_key)
+int ioe_gsc_judge_batch(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
+			struct ioe_gsc_batch_item *items, size_t count,
+			const struct ioe_field *receiver_key, bool opens_readings)
 {
-	struct run run = {.group = (const struct gsc_group *)group, .receiver_key = receiver_key};
+	struct run run = {.group = (const struct gsc_group *)group,
+			  .receiver_key = receiver_key,
+			  .opens_readings = opens_readings};
 
 	IOE_TRY(ioe_batch_check(items, count));
 	for (size_t done = 0; done < count; done += run.count) {
@@ -168,13 +173,13 @@ static int judge_all(const struct ioe_gsc_group *group, const struct ioe_rng *rn
 int ioe_gsc_verify_batch(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
 			 struct ioe_gsc_batch_item *items, size_t count)
 {
-	return judge_all(group, rng, items, count, NULL);
+	return ioe_gsc_judge_batch(group, rng, items, count, NULL, false);
 }
 
 int ioe_gsc_unsigncrypt_batch(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
 			      struct ioe_gsc_batch_item *items, size_t count,
 			      const uint8_t *receiver_key, size_t receiver_key_len)
 {
-	return judge_all(group, rng, items, count,
-			 &(struct ioe_field){receiver_key, receiver_key_len});
+	return ioe_gsc_judge_batch(group, rng, items, count,
+				   &(struct ioe_field){receiver_key, receiver_key_len}, false);
 }

@@ -28,4 +28,9 @@ int ioe_gsc_decrypt(const struct gsc_opening *opening, const struct gsc_message 
 int ioe_gsc_open(const struct ioe_gsc_group *group, const struct gsc_opening *opening,
 		 struct gsc_message *message);
 
+/* Verifies a batch. With a key, it also opens it: readings only, or plain messages only. */
+int ioe_gsc_judge_batch(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
+			struct ioe_gsc_batch_item *items, size_t count,
+			const struct ioe_field *receiver_key, bool opens_readings);
+
 #endif /* IOE_SCHEMES_GSC_RECEIVER_H_ */

@@ -63,9 +63,10 @@ static int report(const struct shell *sh, size_t argc, char **argv)
 static int bulletin(const struct shell *sh, size_t argc, char **argv)
 {
 	const struct ioe_bytes bytes = {(uint8_t *)argv[2], from_hex(argv[2])};
-	int err = ioe_call(
-		&(struct ioe_request){.op = IOE_OP_APPLY_BULLETIN, .key = ISSUER, .data = bytes},
-		NULL, K_FOREVER);
+	int err = ioe_call(&(struct ioe_request){.op = IOE_OP_APPLY_BULLETIN,
+						 .key = IOE_HANDLE_ISSUER,
+						 .data = bytes},
+			   NULL, K_FOREVER);
 
 	if (err == 0 || err == IOE_ERR_REPEATED) {
 		err = ioe_mesh_send_bulletin(address_in(argv[1]), bytes.data, bytes.len);

@@ -72,20 +72,22 @@ static struct {
 
 static int start_role(void)
 {
-	static struct ioe_mesh_config config = {
-		.key = KEY, .authority = AUTHORITY, .issuer = ISSUER, .handler = print_event};
+	static struct ioe_mesh_config config = {.key = IOE_HANDLE_KEY,
+						.authority = IOE_HANDLE_AUTHORITY,
+						.issuer = IOE_HANDLE_ISSUER,
+						.handler = print_event};
 
 	if (strcmp(role.name, "gateway") == 0) {
-		config.receiver = RECEIVER;
-		config.group = GROUP;
-		config.idka_server = IDKA_SERVER;
+		config.receiver = IOE_HANDLE_RECEIVER;
+		config.group = IOE_HANDLE_GROUP;
+		config.idka_server = IOE_HANDLE_IDKA_SERVER;
 		config.announce_to = BT_MESH_ADDR_ALL_NODES;
 	} else if (strcmp(role.name, "relay") == 0) {
 		config.forward_to = role.gateway;
 	} else if (strcmp(role.name, "sensor") == 0) {
-		config.member = MEMBER;
-		config.destination = DESTINATION;
-		config.idka_node = IDKA_NODE;
+		config.member = IOE_HANDLE_MEMBER;
+		config.destination = IOE_HANDLE_DESTINATION;
+		config.idka_node = IOE_HANDLE_IDKA_NODE;
 		config.gateway_name =
 			(struct ioe_bytes){(const uint8_t *)GATEWAY_NAME, sizeof(GATEWAY_NAME) - 1};
 	} else {

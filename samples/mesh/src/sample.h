@@ -5,19 +5,6 @@
 
 #include <ioe/mesh.h>
 
-/* Where enrolment puts each key. */
-enum sample_handle {
-	KEY = 1,
-	AUTHORITY,
-	ISSUER,
-	MEMBER,
-	DESTINATION,
-	RECEIVER,
-	GROUP,
-	IDKA_NODE,
-	IDKA_SERVER,
-};
-
 #define GATEWAY_NAME "gateway"
 #define RELAY_NAME   "relay"
 

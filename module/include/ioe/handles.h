@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/**
+ * @file
+ * Where the `ioe` tool puts each key in the service. Firmware that enrols by other means may number
+ * its handles as it likes.
+ */
+
+#ifndef IOE_HANDLES_H_
+#define IOE_HANDLES_H_
+
+enum ioe_standard_handle {
+	/** The device's cls key, and its authority. */
+	IOE_HANDLE_KEY = 1,
+	IOE_HANDLE_AUTHORITY = 2,
+	/** Verifies bulletins. */
+	IOE_HANDLE_ISSUER = 3,
+	/** To send gsc messages, and to open them. */
+	IOE_HANDLE_MEMBER = 4,
+	IOE_HANDLE_DESTINATION = 5,
+	IOE_HANDLE_RECEIVER = 6,
+	IOE_HANDLE_GROUP = 7,
+	IOE_HANDLE_IDKA_NODE = 8,
+	IOE_HANDLE_IDKA_SERVER = 9,
+	/** The provider to log in to, and the client's key. */
+	IOE_HANDLE_PROVIDER = 10,
+	IOE_HANDLE_LOGIN_KEY = 11,
+	IOE_HANDLE_LOGIN_AUTHORITY = 12,
+	IOE_HANDLE_PROVIDER_KEY = 13,
+};
+
+#endif /* IOE_HANDLES_H_ */

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: Apache-2.0
+
+# ioe/_native: the library as a shared object, and what cffi needs to know of it.
+
+if(SKBUILD)
+  set(native ${CMAKE_CURRENT_BINARY_DIR}/_native)
+else()
+  set(native ${PROJECT_SOURCE_DIR}/tools/ioe/_native)
+endif()
+file(GLOB headers ${PROJECT_SOURCE_DIR}/module/include/ioe/*.h)
+list(TRANSFORM IOE_DEFINITIONS PREPEND -D OUTPUT_VARIABLE definitions)
+
+add_custom_command(
+  OUTPUT ${native}/declarations.py constants.c exports.map
+  COMMAND ${Python_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/declare.py ${native}
+    ${CMAKE_C_COMPILER} -I${PROJECT_SOURCE_DIR}/module/include ${definitions}
+  DEPENDS declare.py binding.h ${headers}
+  VERBATIM
+)
+add_library(ioe_binding MODULE system_rng.c constants.c)
+target_include_directories(ioe_binding PRIVATE .)
+target_link_libraries(ioe_binding PRIVATE ioe)
+target_link_options(ioe_binding PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map LINKER:--no-undefined)
+set_target_properties(ioe_binding PROPERTIES OUTPUT_NAME ioe LIBRARY_OUTPUT_DIRECTORY ${native})
+
+install(TARGETS ioe_binding DESTINATION ioe/_native)
+install(FILES ${native}/declarations.py DESTINATION ioe/_native)
+# The wheel holds code of both.
+install(FILES ${IOE_RELIC_DIR}/LICENSE.Apache-2.0 DESTINATION ioe/_native/licenses/relic)
+foreach(algorithm crypto_kem/ml-kem-768 crypto_sign/ml-dsa-44 crypto_sign/falcon-padded-512
+                  crypto_sign/sphincs-sha2-128s-simple)
+  install(FILES ${IOE_PQCLEAN_DIR}/${algorithm}/clean/LICENSE
+    DESTINATION ioe/_native/licenses/pqclean/${algorithm})
+endforeach()

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* All that Python sees. */
+
+#ifndef IOE_BINDING_H_
+#define IOE_BINDING_H_
+
+#include <ioe/bls.h>
+#include <ioe/handles.h>
+#include <ioe/idka.h>
+#include <ioe/pqid.h>
+#include <ioe/transport.h>
+
+/* The operating system's generator. A callback into Python would need the interpreter's lock. */
+const struct ioe_rng *ioe_host_rng(void);
+
+#endif /* IOE_BINDING_H_ */

@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Reads the public headers for cffi, so that no declaration or constant is written twice.
+
+Usage: declare.py FOLDER COMPILER [FLAG...]
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from cffi import FFI
+
+HEADER = Path(__file__).with_name("binding.h")
+
+
+def our_lines(compiler: list[str]) -> list[str]:
+    """Preprocessed, with the macros kept, and without the C library's part."""
+    command = [*compiler, "-E", "-dD", str(HEADER)]
+    text = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    lines, is_ours = [], False
+    for line in text.splitlines():
+        if marker := re.match(r'# \d+ "(.*)"', line):
+            path = Path(marker[1])
+            is_ours = path.parent.name == "ioe" or path.name == HEADER.name
+        elif is_ours:
+            lines.append(line)
+    return lines
+
+
+def main() -> None:
+    folder, lines = Path(sys.argv[1]), our_lines(sys.argv[2:])
+    numbers = [m[1] for line in lines if (m := re.match(r'#define (IOE_\w*[^\W_]) [^"]', line))]
+    source = "\n".join(line for line in lines if not line.startswith("#"))
+    source += "".join(f"\nextern const long long value_{name};" for name in numbers)
+
+    ffi = FFI()
+    ffi.cdef(source)
+    ffi.set_source("declarations", None)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "declarations.py").unlink(missing_ok=True)
+    ffi.emit_python_code(str(folder / "declarations.py"))
+
+    values = "".join(f"const long long value_{name} = {name};\n" for name in numbers)
+    Path("constants.c").write_text(f'#include "binding.h"\n{values}')
+    # Naming each function both hides the internal ones and draws it out of the static library.
+    functions = sorted(set(re.findall(r"\b(ioe_\w+)\(", source)))
+    with Path("constants.c").open("a") as constants:
+        table = ", ".join(f"(void (*)(void)){name}" for name in functions)
+        constants.write(f"void (*const every_function[])(void) = {{{table}}};\n")
+    exported = "".join(f"{name}; " for name in [*functions, "value_*"])
+    Path("exports.map").write_text(f"{{ global: {exported}local: *; }};\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What a failed call raises."""
+
+
+class Error(Exception):
+    """`reason` is the C result's name in lower case, such as "revoked" for IOE_ERR_REVOKED."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(reason, message)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
+class MalformedError(Error, ValueError):
+    """The bytes or the value are not what the call takes."""
+
+
+class RefusedError(Error):
+    """Well formed, but forged, revoked, expired, replayed or meant for another."""

@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The time, who is revoked, and which keys are current."""
+
+from enum import IntEnum
+from typing import Any
+
+from ioe._core import NULL, Bytes, Output, call, constant, ffi, lib, new, unsigned
+from ioe._errors import Error
+from ioe._identity import Identity, new_identity
+
+
+class KeyRole(IntEnum):
+    AUTHORITY = lib.IOE_KEY_AUTHORITY
+    GROUP = lib.IOE_KEY_GROUP
+    ISSUER = lib.IOE_KEY_ISSUER
+    GATEWAY = lib.IOE_KEY_GATEWAY
+    PROVIDER = lib.IOE_KEY_PROVIDER
+
+
+class Policy:
+    """Verifiers, groups and sessions consult it at every call, so a change applies at once.
+
+    Do not change one while another thread is in such a call.
+    """
+
+    def __init__(self, time: int = 0, capacity: int = constant("BULLETIN_ENTRIES_MAX")) -> None:
+        """`capacity` is in bytes. Past it, the policy refuses everyone."""
+        self._state = new("policy")
+        self._storage = ffi.new("uint8_t[]", unsigned(capacity, "capacity"))
+        call("policy_init", self._state, self._storage, capacity)
+        self.set_time(time)
+
+    def set_time(self, now: int) -> None:
+        """An earlier time changes nothing. With none, every identity that expires is refused."""
+        call("policy_set_time", self._state, unsigned(now, "the time"))
+
+    def revoke(self, identity: Identity) -> None:
+        """Refuses the name in this generation and all earlier ones."""
+        call("policy_revoke", self._state, new_identity(identity))
+
+    def check(self, identity: Identity) -> None:
+        """Raises RefusedError if it is revoked or has expired."""
+        call("policy_check", self._state, new_identity(identity))
+
+    def add_key(self, role: KeyRole, key: Bytes) -> None:
+        """Lists a public key after those in its role. Trust anchors that are not listed retire."""
+        call("policy_add_key", self._state, role, key)
+
+    def keys(self, role: KeyRole) -> list[bytes]:
+        """The current one comes first."""
+        found: list[bytes] = []
+        while True:
+            key = Output("POLICY_KEY_MAX")
+            try:
+                call("policy_key", self._state, key, role, len(found))
+            except Error as error:
+                if error.reason != "not_found":
+                    raise
+                return found
+            found.append(key.take())
+
+
+def state_of(policy: Policy | None) -> Any:
+    return NULL if policy is None else policy._state

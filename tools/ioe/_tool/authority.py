@@ -1,0 +1,220 @@
+# SPDX-License-Identifier: Apache-2.0
+"""An authority's folder: its database, kept in step with its journal."""
+
+import json
+import sqlite3
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ioe._tool import files, journal, records
+from ioe._tool.database import AUTHORITY
+from ioe._tool.failures import Unavailable
+from ioe._tool.fleet import Device
+from ioe._tool.records import Kind
+from ioe._tool.vault import Vault
+
+DATABASE, JOURNAL = "authority.db", "journal.ioe"
+# What may leave the authority's computer.
+BULLETIN_FILE, TRUST_FILE = Path("public/bulletin.ioe"), Path("public/trust.ioe")
+
+# A table, and the whole row to put in it.
+Row = tuple[str, Mapping[str, Any]]
+
+
+def setting(name: str, value: Any) -> Row:
+    return "settings", {"name": name, "value": value}
+
+
+def position_rows(position: journal.Position) -> list[Row]:
+    return [setting("journal_offset", position.offset), setting("journal_link", position.link)]
+
+
+def put(connection: sqlite3.Connection, rows: Sequence[Row]) -> None:
+    """In one transaction. The names are our own, or come from our authenticated journal."""
+    with connection:
+        for table, row in rows:
+            marks = ", ".join("?" * len(row))
+            query = f"INSERT OR REPLACE INTO {table} ({', '.join(row)}) VALUES ({marks})"
+            connection.execute(query, tuple(row.values()))
+
+
+def label(*place: str | int) -> bytes:
+    return json.dumps(place).encode()
+
+
+@dataclass(frozen=True)
+class Key:
+    """A row of `keys`. Its purpose is a scheme, "bulletin" or "gateway"."""
+
+    purpose: str
+    number: int
+    public: tuple[bytes, ...]
+    sealed: bytes
+
+    @classmethod
+    def seal(
+        cls,
+        vault: Vault,
+        purpose: str,
+        number: int,
+        public: Sequence[bytes],
+        secret: Sequence[bytes],
+    ) -> "Key":
+        # The label makes unlocking check the public half as well.
+        place = label("keys", purpose, number) + records.join(public)
+        return cls(purpose, number, tuple(public), vault.seal(place, records.join(secret)))
+
+    @property
+    def row(self) -> Row:
+        place = {"purpose": self.purpose, "number": self.number}
+        return "keys", place | {"public": records.join(self.public), "secret": self.sealed}
+
+
+class Authority:
+    """Reading needs no passphrase. Secrets need unlock(), and commit() needs changing() too."""
+
+    def __init__(self, folder: Path, on_wait: Callable[[], None] = lambda: None) -> None:
+        if not (folder / DATABASE).is_file():
+            raise Unavailable(
+                f"there is no authority in {folder}", "Check --authority, or run `ioe init`."
+            )
+        self.folder, self._on_wait = folder, on_wait
+        self.db = AUTHORITY.connect(folder / DATABASE)
+        self.vault: Vault
+        self._journal: journal.Journal
+
+    def setting(self, name: str) -> Any:
+        found = self.db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+        return None if found is None else found[0]
+
+    @property
+    def schemes(self) -> tuple[str, ...]:
+        return tuple(self.setting("schemes").split())
+
+    def all_keys(self) -> list[Key]:
+        """The latest of each purpose comes before the others."""
+        rows = self.db.execute("SELECT * FROM keys ORDER BY purpose, number DESC")
+        return [
+            Key(purpose, number, tuple(records.split(public)), sealed)
+            for purpose, number, public, sealed in rows
+        ]
+
+    def current_keys(self) -> dict[str, Key]:
+        return {key.purpose: key for key in reversed(self.all_keys())}
+
+    def public_records(self) -> list[bytes]:
+        return [
+            *(record for key in self.all_keys() for record in key.public),
+            self.setting("bulletin"),
+        ]
+
+    def device(self, name: str, up_to_generation: int = 2**32) -> Device | None:
+        query = "SELECT * FROM devices WHERE id = ? AND generation <= ? ORDER BY 2 DESC LIMIT 1"
+        found = self.db.execute(query, (name, up_to_generation)).fetchone()
+        return None if found is None else Device(*found)
+
+    def devices(self) -> list[Device]:
+        """Every generation, by id and then from the earliest."""
+        return [Device(*row) for row in self.db.execute("SELECT * FROM devices ORDER BY 1, 2")]
+
+    def unlock(self, passphrase: str) -> None:
+        self.vault = Vault.unlock(self.setting("lock"), passphrase)
+
+    def _open(self, place: bytes, sealed: bytes) -> list[bytes]:
+        if (opened := self.vault.open(place, sealed)) is None:
+            raise Unavailable(f"a secret in {self.folder} is damaged", "Restore a backup.")
+        return records.split(opened)
+
+    def secrets_of(self, key: Key) -> list[bytes]:
+        place = label("keys", key.purpose, key.number) + records.join(key.public)
+        return self._open(place, key.sealed)
+
+    def member_row(self, device: Device, group: int, member_key: bytes, entry: bytes) -> Row:
+        place = {"id": device.id, "generation": device.generation, "group_number": group}
+        secret = records.join([member_key, entry])
+        sealed = self.vault.seal(label("members", device.id, device.generation, group), secret)
+        return "members", place | {"secret": sealed}
+
+    def members(self, condition: str, *arguments: Any) -> list[list[bytes]]:
+        """The key and the roster entry of each that meets a condition on it and its device."""
+        query = "SELECT id, generation, group_number, secret FROM members NATURAL JOIN devices"
+        rows = self.db.execute(f"{query} WHERE {condition}", arguments).fetchall()
+        return [self._open(label("members", *place), sealed) for *place, sealed in rows]
+
+    @property
+    def journal_path(self) -> Path | None:
+        """None while a restored authority has not caught up."""
+        path = self.setting("journal")
+        return None if path is None else self.folder / path
+
+    @property
+    def _position(self) -> journal.Position:
+        return journal.Position(self.setting("journal_offset"), self.setting("journal_link"))
+
+    @contextmanager
+    def changing(self, path: Path | None = None) -> Iterator[None]:
+        """Waits for other commands, and takes in whatever the journal has beyond the database."""
+        if path is None:
+            path = self._own_journal()
+        with journal.locked(path, self.vault, self._on_wait) as self._journal:
+            for entry, position in self._journal.entries_after(self._position):
+                put(self.db, [*_decode(entry), *position_rows(position)])
+            if self.setting("superseded"):
+                raise Unavailable(
+                    f"the authority has moved from {path} to a new journal",
+                    "Restore the backup that was made then, with that journal.",
+                    reason="superseded",
+                )
+            yield
+            self.publish()
+
+    def _own_journal(self) -> Path:
+        if (path := self.journal_path) is None:
+            raise Unavailable(
+                f"{self.folder} was restored and has not caught up, so it issues nothing",
+                "Run `ioe restore` again, with --journal.",
+                reason="behind",
+            )
+        if not self.setting("journal_exists"):
+            # The database is written first, so that a kill leaves no journal without one.
+            if not path.exists():
+                journal.create(path, self._position)
+            put(self.db, [setting("journal_exists", True)])
+        return path
+
+    def commit(self, rows: Sequence[Row]) -> None:
+        """Release nothing that the rows record until this has returned."""
+        position = self._journal.append(self._position, _encode(rows))
+        put(self.db, [*rows, *position_rows(position)])
+
+    def leave_journal(self, rows: Sequence[Row]) -> None:
+        """Takes the rows that name a new journal, and ends the old one for every other copy."""
+        end = self._position
+        put(self.db, rows)
+        self._journal.append(end, _encode([setting("superseded", True)]))
+
+    def publish(self) -> None:
+        files.make_folder(self.folder / BULLETIN_FILE.parent)
+        trust = records.pack(Kind.TRUST_FILE, self.public_records())
+        for name, data in ((BULLETIN_FILE, self.setting("bulletin")), (TRUST_FILE, trust)):
+            path = self.folder / name
+            if not path.is_file() or path.read_bytes() != data:
+                files.write(path, data)
+
+
+def _encode(rows: Sequence[Row]) -> bytes:
+    entry = {"schema": AUTHORITY.version, "rows": rows}
+    return json.dumps(entry, default=lambda data: {"base64": b64encode(data).decode()}).encode()
+
+
+def _decode(entry: bytes) -> list[Row]:
+    decoded = json.loads(
+        entry, object_hook=lambda d: b64decode(d["base64"]) if "base64" in d else d
+    )
+    if decoded["schema"] != AUTHORITY.version:
+        raise Unavailable("a later ioe has written to the journal", "Install that version.")
+    return [(table, row) for table, row in decoded["rows"]]

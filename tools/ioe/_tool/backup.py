@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A backup is the whole database, encrypted. It never holds the journal."""
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+
+from ioe._tool import files, founding, journal, records
+from ioe._tool.authority import DATABASE, Authority, position_rows, put, setting
+from ioe._tool.database import AUTHORITY
+from ioe._tool.failures import BadInput, Unavailable
+from ioe._tool.vault import LOCK_SIZE, Vault
+
+HEADER = records.header(records.Kind.BACKUP)
+# About three million devices, and the most that AES-GCM takes here in one piece.
+SIZE_MAX = 2**31 - 1
+
+
+def save(authority: Authority, path: Path) -> None:
+    files.check_vacant(path)
+    copy = sqlite3.connect(":memory:")
+    authority.db.backup(copy)
+    if copy.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+        raise Unavailable(f"the database in {authority.folder} is damaged", "Restore a backup.")
+    # Wherever it is restored, it must be shown the journal again.
+    put(copy, [setting("journal", None), setting("journal_exists", True)])
+    head = HEADER + authority.setting("lock")
+    files.write(path, head + authority.vault.seal(head, copy.serialize()), may_replace=False)
+
+
+def start_new_journal(authority: Authority, path: Path) -> None:
+    """For a database that is known to be the latest. Earlier backups can no longer catch up."""
+    if authority.journal_path is None:
+        raise Unavailable(
+            f"{authority.folder} was restored and has not caught up, so it may lack devices",
+            "Run `ioe restore` again, with the old --journal.",
+            reason="behind",
+        )
+    files.check_vacant(path)
+    place = founding.journal_setting(authority.folder, path)
+    rows = [setting("journal", place), setting("journal_exists", False)]
+    rows += position_rows(journal.Position.fresh())
+    try:
+        with authority.changing():
+            authority.leave_journal(rows)
+    except Unavailable as failure:
+        if failure.reason != "journal":
+            raise
+        put(authority.db, rows)
+
+
+def restore(
+    path: Path, folder: Path, journal_path: Path | None, passphrase: Callable[[], str]
+) -> Authority:
+    """A second run on the same folder goes on where the first stopped."""
+    data = files.read(path, SIZE_MAX)
+    if not data.startswith(HEADER):
+        raise BadInput(f"{path} is not a backup", "`ioe inspect` tells what a file is.")
+    head = data[: len(HEADER) + LOCK_SIZE]
+    vault = Vault.unlock(head[len(HEADER) :], passphrase())
+    database = vault.open(head, data[len(head) :])
+    if database is None:
+        raise BadInput(
+            f"{path} is damaged or incomplete", "Use another copy, or an earlier backup."
+        )
+
+    if not (folder / DATABASE).exists():
+        copy = sqlite3.connect(":memory:")
+        copy.deserialize(database)
+        AUTHORITY.check(copy, path)
+        founding.install(folder, database)
+    authority = Authority(folder)
+    if authority.journal_path is not None or authority.setting("lock") != head[len(HEADER) :]:
+        raise BadInput(f"{folder} already holds an authority", "Restore into another folder.")
+    authority.vault = vault
+    if journal_path is not None:
+        with authority.changing(journal_path):
+            put(authority.db, [setting("journal", founding.journal_setting(folder, journal_path))])
+    return authority

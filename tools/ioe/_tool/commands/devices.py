@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: Apache-2.0
+"""list, revoke and bulletin."""
+
+import csv
+import io
+import time
+from pathlib import Path
+
+import click
+from tabulate import tabulate
+
+from ioe._tool import revocation, shapes, values
+from ioe._tool.authority import BULLETIN_FILE, Authority
+from ioe._tool.commands.common import (
+    authority_option,
+    command,
+    counted,
+    open_authority,
+    parsed,
+    report,
+    say,
+    wants_json,
+)
+
+COLUMNS = ("id", "generation", "status", "rights", "expires", "schemes", "enrolled", "revoked")
+# The default of CONFIG_IOE_SERVICE_DATA_SIZE and of CONFIG_IOE_MESH_MESSAGE_SIZE.
+DEVICE_BULLETIN_MAX = 1024
+
+
+def _cells(row: shapes.Json) -> list[str]:
+    row = row | {"schemes": " ".join(row["schemes"])}
+    return ["" if row[column] is None else str(row[column]) for column in COLUMNS]
+
+
+@command("list")
+@authority_option()
+@click.option("--all", "every_generation", is_flag=True, help="Include earlier generations.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV in UTF-8, for a spreadsheet.")
+def list_devices(folder: Path, every_generation: bool, as_csv: bool) -> None:
+    """List the devices. It needs no passphrase.
+
+    A status is active, expired, revoked or, after an interrupted enrolment, unfinished.
+    """
+    if as_csv and wants_json():
+        raise click.UsageError("give --csv or --json, not both")
+    devices, now = open_authority(folder).devices(), int(time.time())
+    if not every_generation:
+        devices = list({device.id: device for device in devices}.values())
+    rows = [shapes.of_device(device, now) for device in devices]
+    if as_csv:
+        text = io.StringIO()
+        # Quoted, or a spreadsheet that splits at semicolons could find a formula inside an id.
+        writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+        writer.writerows([COLUMNS, *(map(values.as_cell, _cells(row)) for row in rows)])
+        click.echo(text.getvalue().encode("utf-8-sig"), nl=False)
+    elif wants_json():
+        report(rows, "")
+    else:
+        table = tabulate(map(_cells, rows), COLUMNS, disable_numparse=True) if rows else ""
+        report(rows, table or "No devices.")
+
+
+def report_bulletin(authority: Authority, result: shapes.Json, deed: str) -> None:
+    issued, path = authority.setting("bulletin"), authority.folder / BULLETIN_FILE
+    number = revocation.number_and_time(issued)[0]
+    if len(issued) > DEVICE_BULLETIN_MAX:
+        say(
+            f"warning: the bulletin has {len(issued):,} bytes. Firmware takes only "
+            f"{DEVICE_BULLETIN_MAX:,}, unless it raises CONFIG_IOE_SERVICE_DATA_SIZE and "
+            "CONFIG_IOE_MESH_MESSAGE_SIZE."
+        )
+    report(
+        result | {"bulletin": number, "file": str(path), "bytes": len(issued)},
+        f"{deed}Bulletin {number} is in {path}: give it to the gateway and the devices.",
+    )
+
+
+@command()
+@authority_option()
+@click.argument("names", metavar="ID...", nargs=-1, required=True, callback=parsed(values.parse_id))
+def revoke(folder: Path, names: list[str]) -> None:
+    """Revoke devices in every scheme, and issue a bulletin.
+
+    It cannot be undone, but the id can be enrolled again. Whoever reads the bulletin can recognise
+    the device's past anonymous messages.
+    """
+    authority = open_authority(folder, unlocked=True)
+    revoked = [device.id for device in revocation.revoke(authority, names)]
+    before = sorted(set(names) - set(revoked))
+    deed = f"Revoked {counted(len(revoked), 'device')}. "
+    deed += f"Already revoked: {', '.join(before)}. " if before else ""
+    report_bulletin(authority, {"revoked": revoked, "already_revoked": before}, deed)
+
+
+@command()
+@authority_option()
+def bulletin(folder: Path) -> None:
+    """Issue a bulletin with today's time.
+
+    Anonymous messages of an expired device are refused only from the next bulletin on.
+    """
+    authority = open_authority(folder, unlocked=True)
+    revocation.issue_bulletin(authority)
+    report_bulletin(authority, {}, "")

@@ -1,0 +1,194 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Issues credentials. Each is in the journal and the database before it leaves the authority."""
+
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from ioe import Error, Identity, cls, gsc, idka, login
+from ioe._tool import records
+from ioe._tool.authority import Authority, Row
+from ioe._tool.failures import BadInput
+from ioe._tool.fleet import Device, Order, refuse_all
+from ioe._tool.founding import FIRST_GENERATION, cls_key_for
+from ioe._tool.records import Kind
+from ioe._tool.suites import LOGIN_SCHEMES
+from ioe._tool.values import quoted, shown_time
+
+# The schemes in which a device makes its own secret.
+WITH_REQUESTS = ("cls", *LOGIN_SCHEMES)
+
+
+@dataclass(frozen=True)
+class Plan:
+    device: Device
+    # Whether an earlier command recorded it.
+    is_recorded: bool
+    # Its key in the current group, if it has one.
+    member_key: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Issue:
+    device: Device
+    # Keys, or responses in place of those that were requested.
+    records: list[bytes]
+    rows: list[Row]
+
+
+def digest_of(record: bytes) -> bytes:
+    return sha256(record).digest()[:16]
+
+
+def cls_public_key(record: bytes, authority: bytes) -> bytes:
+    """The one that a cls key or response leads to."""
+    end = records.HEADER_SIZE + 13 + len(records.name_in(record)) + len(authority) - 7
+    return bytes([Kind.CLS_PUBLIC_KEY]) + record[1:end]
+
+
+class Enroller:
+    def __init__(self, authority: Authority) -> None:
+        self.authority, self.now = authority, int(time.time())
+        self._gateway_name = authority.setting("gateway_name")
+        self._keys = authority.current_keys()
+        self._secrets = {name: authority.secrets_of(key)[0] for name, key in self._keys.items()}
+
+    def anchors(self, schemes: Sequence[str]) -> list[bytes]:
+        """The public records that a device needs in those schemes."""
+        of_gateway = self._keys["gateway"].public
+        found = list(self._keys["bulletin"].public)
+        for scheme in schemes:
+            if scheme == "cls":
+                found += self._keys[scheme].public
+            elif scheme == "gsc":
+                found += records.select(of_gateway, Kind.GSC_DESTINATION_KEY)
+            elif scheme in LOGIN_SCHEMES:
+                found += records.select(of_gateway, Kind.LOGIN_PROVIDER)
+        return found
+
+    def holder_of(self, record: bytes) -> tuple[str, int] | None:
+        """The id and generation for which a request was answered or a cls public key issued."""
+        query = "SELECT id, generation FROM credentials WHERE digest = ?"
+        found = self.authority.db.execute(query, (digest_of(record),)).fetchone()
+        return None if found is None else (found[0], found[1])
+
+    def member_key_of(self, device: Device) -> bytes | None:
+        if "gsc" not in self._keys:
+            return None
+        place = (device.id, device.generation, self._keys["gsc"].number)
+        found = self.authority.members("(id, generation, group_number) = (?, ?, ?)", *place)
+        return found[0][0] if found else None
+
+    def _plan(self, order: Order) -> Plan:
+        name, schemes = quoted(order.id), " ".join(order.schemes)
+        if order.id == self._gateway_name:
+            raise ValueError(f"{name} is the gateway's name, and `ioe export` gives its keys")
+        new = Device(order.id, FIRST_GENERATION, order.rights, order.expires, schemes, self.now)
+        known = self.authority.device(order.id)
+        if known is None or known.revoked is not None:
+            if 0 < order.expires <= self.now:
+                raise ValueError(f"the expiry of {name}, {shown_time(order.expires)}, has passed")
+            return Plan(replace(new, generation=known.generation + 1) if known else new, False)
+        if (known.rights, known.expires, known.schemes) != (order.rights, order.expires, schemes):
+            raise ValueError(
+                f"{name} is already enrolled, in {known.schemes}, with the rights {known.rights} "
+                f"and the expiry {shown_time(known.expires) or 'never'}; to change that, revoke it"
+            )
+        return Plan(known, True, self.member_key_of(known))
+
+    def plan(self, orders: Sequence[Order]) -> list[Plan]:
+        """For all of them, or a refusal."""
+        plans, mistakes = [], []
+        for order in orders:
+            try:
+                plans.append(self._plan(order))
+            except ValueError as error:
+                mistakes.append(f"line {order.line}: {error}" if order.line else str(error))
+        refuse_all(mistakes)
+        return plans
+
+    def _key_made_here(self, scheme: str, identity: Identity) -> bytes:
+        master_key = self._secrets[scheme]
+        if scheme == "cls":
+            return cls_key_for(master_key, self._keys[scheme].public[0], identity)
+        pending, request = login.request(self.anchors([scheme])[-1], identity)
+        return login.accept(pending, login.issue(master_key, request, identity))
+
+    def _answer(self, scheme: str, identity: Identity, request: bytes) -> bytes:
+        issue = cls.issue if scheme == "cls" else login.issue
+        try:
+            return issue(self._secrets[scheme], request, identity)
+        except Error as error:
+            raise BadInput(
+                f"the {scheme} request is refused: {error}",
+                "The device must make it with this authority's public keys, under the same id.",
+            ) from None
+
+    def issue(self, plan: Plan, requests: Mapping[str, bytes]) -> Issue:
+        """Makes any key that has no request. It touches no file, so threads may share it."""
+        device, identity = plan.device, plan.device.identity
+        made, noted = [], list(requests.values())
+        rows: list[Row] = [("devices", vars(device))]
+        for scheme in device.schemes.split():
+            master_key = self._secrets[scheme]
+            if scheme in requests:
+                made.append(self._answer(scheme, identity, requests[scheme]))
+            elif scheme in WITH_REQUESTS:
+                made.append(self._key_made_here(scheme, identity))
+            elif scheme == "idka":
+                made.append(idka.extract(master_key, idka.Role.NODE, identity))
+            elif plan.member_key is not None:
+                made.append(plan.member_key)
+            else:
+                member = gsc.join(master_key, identity)
+                rows.append(self.authority.member_row(device, self._keys[scheme].number, *member))
+                made.append(member[0])
+            if scheme == "cls":
+                noted.append(cls_public_key(made[-1], self._keys[scheme].public[0]))
+        holder = {"id": device.id, "generation": device.generation}
+        rows += [("credentials", {"digest": digest_of(each), **holder}) for each in noted]
+        return Issue(device, made, rows)
+
+    def _is_due(self, plan: Plan, requests: Mapping[str, bytes]) -> bool:
+        """A request that was answered is answered again, but only for the same enrolment."""
+        device = plan.device
+        holders = {self.holder_of(request) for request in requests.values()}
+        if holders - {None, (device.id, device.generation)}:
+            raise BadInput(
+                f"this request is from a {quoted(device.id)} that has been revoked",
+                "Have the replacement make a request of its own.",
+            )
+        if requests and device.delivered and None in holders:
+            raise BadInput(
+                f"{quoted(device.id)} is already enrolled, with another key",
+                "To replace the device, revoke it first.",
+            )
+        return bool(requests) or not device.delivered
+
+    def enrol(
+        self,
+        orders: Sequence[Order],
+        deliver: Callable[[Sequence[Issue]], None],
+        requests: Mapping[str, bytes] | None = None,
+    ) -> list[Device]:
+        """Returns those that it issued to. Requests go with a single order."""
+        requests = requests or {}
+        while True:
+            plans = self.plan(orders)
+            due = [plan for plan in plans if self._is_due(plan, requests)]
+            if not due:
+                return []
+            # The long work is done before the lock is taken, so that a revocation need not wait.
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                issues = list(pool.map(lambda plan: self.issue(plan, requests), due))
+            with self.authority.changing():
+                if self.plan(orders) != plans:
+                    continue
+                self.authority.commit([row for issue in issues for row in issue.rows])
+                deliver(issues)
+                devices = [replace(issue.device, delivered=True) for issue in issues]
+                self.authority.commit([("devices", vars(device)) for device in devices])
+                return devices

@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A device, as an operator asks for it and as the authority records it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ioe import Identity
+from ioe._tool.failures import BadInput
+
+MISTAKES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Order:
+    id: str
+    rights: int
+    expires: int
+    schemes: tuple[str, ...]
+    # In the fleet file, if it came from one.
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Device:
+    """A row of the table `devices`. Times are Unix times."""
+
+    id: str
+    generation: int
+    rights: int
+    expires: int
+    # Separated by spaces.
+    schemes: str
+    enrolled: int
+    # False from when its keys are recorded until they have reached it, or its file.
+    delivered: bool = False
+    revoked: int | None = None
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.id.encode(), self.generation, self.rights, self.expires)
+
+    def status(self, now: int) -> str:
+        if self.revoked is not None:
+            return "revoked"
+        if 0 < self.expires <= now:
+            return "expired"
+        return "active" if self.delivered else "unfinished"
+
+
+def refuse_all(mistakes: Sequence[str]) -> None:
+    if mistakes:
+        more = len(mistakes) - MISTAKES_SHOWN
+        lines = [*mistakes[:MISTAKES_SHOWN], *[f"and {more:,} more"] * (more > 0)]
+        raise BadInput("\n".join(lines), "Nothing was enrolled. Correct this and run it again.")

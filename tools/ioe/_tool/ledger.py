@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What a gateway must remember across restarts: its epochs, and what it has taken in them."""
+
+import fcntl
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ioe import RefusedError
+from ioe._core import constant
+from ioe._tool import files
+from ioe._tool.database import GATEWAY
+from ioe._tool.failures import Unavailable
+from ioe.reading import Reading
+
+EPOCH_SECONDS = 24 * 3600
+# An epoch also ends at this many anonymous readings, each of which takes a row.
+ANONYMOUS_PER_EPOCH = 1_000_000
+OPEN_EPOCHS = 8
+NUMBER_MASK = 2**32 - 1
+
+
+class Ledger:
+    """Make every change inside `with ledger.db:`."""
+
+    def __init__(self, folder: Path) -> None:
+        files.make_folder(folder)
+        self.folder, self._lock = folder, (folder / "lock").open("ab")
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self._lock.close()
+            raise Unavailable(f"another gateway is using {folder}", "Stop that one.") from None
+        if not (folder / "gateway.db").exists():
+            files.write(folder / "gateway.db", GATEWAY.in_memory().serialize())
+        self.db = GATEWAY.connect(folder / "gateway.db")
+
+    def close(self) -> None:
+        self.db.close()
+        self._lock.close()
+
+    def _value(self, query: str, *arguments: Any) -> Any:
+        found = self.db.execute(query, arguments).fetchone()
+        return None if found is None else found[0]
+
+    def get(self, name: str) -> Any:
+        return self._value("SELECT value FROM settings WHERE name = ?", name)
+
+    def set(self, name: str, value: Any) -> None:
+        self.db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+    def epoch(self, generation: int) -> int:
+        """The one to announce, which this begins if it is due.
+
+        Its number is the time at which it began, so a gateway whose state is lost never returns to
+        an earlier epoch, whose readings it would no longer know.
+        """
+        latest = self.db.execute("SELECT * FROM epochs ORDER BY epoch DESC LIMIT 1").fetchone()
+        epoch, anonymous = latest or (0, 0)
+        if epoch >> 32 > generation:
+            raise Unavailable(
+                f"{self.folder} is the state of a later gateway than this bundle's",
+                "Use the latest bundle from `ioe export`.",
+            )
+        if epoch >> 32 < generation:
+            # Past any epoch that a lost state began within this second.
+            time.sleep(1 - time.time() % 1)
+        else:
+            age = int(time.time()) - (epoch & NUMBER_MASK)
+            if age < (EPOCH_SECONDS if anonymous < ANONYMOUS_PER_EPOCH else 1):
+                return int(epoch)
+        epoch = generation << 32 | int(time.time())
+        self.db.execute("INSERT INTO epochs VALUES (?, 0)", (epoch,))
+        oldest = self._value("SELECT epoch FROM epochs ORDER BY 1 DESC LIMIT ?, 1", OPEN_EPOCHS - 1)
+        self.close_epochs_before(oldest or 0)
+        return int(epoch)
+
+    def close_epochs_before(self, epoch: int) -> None:
+        for table in ("epochs", "seen"):
+            self.db.execute(f"DELETE FROM {table} WHERE epoch < ?", (epoch,))
+
+    def take(self, reading: Reading) -> None:
+        """Raises unless the reading, which must be authentic, is new."""
+        epoch, source, counter = reading.mark
+        if epoch >= 2**63 or not self._value("SELECT 1 FROM epochs WHERE epoch = ?", epoch):
+            raise RefusedError("stale", "its sender has not heard this gateway's announcement")
+        mine = "FROM seen WHERE epoch = ? AND source = ?"
+        highest = max(counter, self._value(f"SELECT max(counter) {mine}", epoch, source) or 0)
+        forgotten = highest - constant("REPLAY_WINDOW")
+        if counter <= forgotten:
+            raise RefusedError("repeated", "its counter is too far behind to rule out a replay")
+        if not self.db.execute(
+            "INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", reading.mark
+        ).rowcount:
+            raise RefusedError("repeated", "a replay of a reading that was accepted")
+        self.db.execute(f"DELETE {mine} AND counter <= ?", (epoch, source, forgotten))
+        if reading.sender is None:
+            self.db.execute("UPDATE epochs SET anonymous = anonymous + 1 WHERE epoch = ?", (epoch,))
+
+    def post(self, line: str) -> None:
+        self.db.execute("INSERT INTO outbox (line) VALUES (?)", (line,))
+
+    def deliver(self, write: Callable[[str], None]) -> None:
+        """A kill may repeat lines that were posted, but cannot lose one."""
+        lines = self.db.execute("SELECT line FROM outbox ORDER BY number").fetchall()
+        if lines:
+            write("".join(f"{line}\n" for (line,) in lines))
+            with self.db:
+                self.db.execute("DELETE FROM outbox")

@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Feeds a gateway from a stream that has one message on each line, in hex."""
+
+import os
+import select
+from collections.abc import Iterator
+
+from ioe import MalformedError
+from ioe._tool.gateway import Gateway
+from ioe._tool.shapes import Json
+
+BATCH = 256
+READ_SIZE = 1 << 20
+# The longest reading or bulletin, with room for spaces between its bytes.
+LINE_MAX = 4 << 20
+IDLE_SECONDS = 1
+
+
+def _arrivals(descriptor: int) -> Iterator[list[bytes]]:
+    """Whatever whole lines have come, so a batch never waits to fill. An endless one is cut."""
+    rest = b""
+    while True:
+        if not select.select([descriptor], [], [], IDLE_SECONDS)[0]:
+            yield []
+        elif data := os.read(descriptor, READ_SIZE):
+            *lines, rest = (rest + data).split(b"\n")
+            rest = rest[: LINE_MAX + 1]
+            yield lines
+        else:
+            yield [rest]
+            return
+
+
+def _message_in(line: bytes) -> bytes:
+    if len(line) > LINE_MAX:
+        raise MalformedError("length", f"a line has at most {LINE_MAX:,} bytes")
+    try:
+        return bytes.fromhex(line.decode("utf-8-sig"))
+    except ValueError:
+        raise MalformedError("encoding", "the line is not in hex") from None
+
+
+def serve(gateway: Gateway, descriptor: int) -> None:
+    """Until the stream ends."""
+    number = 0
+    gateway.keep_up()
+    for lines in _arrivals(descriptor):
+        for start in range(0, len(lines) or 1, BATCH):
+            batch: list[tuple[Json, bytes]] = []
+            for line in lines[start : start + BATCH]:
+                number += 1
+                try:
+                    if message := _message_in(line):
+                        batch.append(({"line": number}, message))
+                except MalformedError as error:
+                    gateway.refuse({"line": number}, error)
+            gateway.keep_up()
+            gateway.take(batch)

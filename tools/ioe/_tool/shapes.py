@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: Apache-2.0
+"""How the commands' JSON shows identities, payloads and readings."""
+
+from typing import Any
+
+from ioe import Identity
+from ioe._tool.fleet import Device
+from ioe._tool.values import shown_time
+from ioe.reading import Reading
+
+Json = dict[str, Any]
+
+
+def of_identity(identity: Identity | None) -> Json:
+    if identity is None:
+        return {"id": None}
+    return {
+        "id": identity.name.decode(errors="backslashreplace"),
+        "generation": identity.generation,
+        "rights": identity.rights,
+        "expires": shown_time(identity.expires),
+    }
+
+
+def of_device(device: Device, now: int) -> Json:
+    return of_identity(device.identity) | {
+        "status": device.status(now),
+        "schemes": device.schemes.split(),
+        "enrolled": shown_time(device.enrolled),
+        "revoked": shown_time(device.revoked),
+    }
+
+
+def of_payload(payload: bytes) -> Json:
+    try:
+        text = payload.decode()
+    except UnicodeError:
+        text = None
+    return {"text": text, "hex": payload.hex()}
+
+
+def receipt(reading: Reading) -> str:
+    """The same for a replay, or a line that is written twice, and for nothing else."""
+    return f"{reading.epoch:016x}-{reading.source.hex()}-{reading.counter:08x}"
+
+
+def of_reading(reading: Reading) -> Json:
+    return of_identity(reading.sender) | of_payload(reading.payload) | {"receipt": receipt(reading)}

@@ -1,0 +1,108 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Judges signatures and messages by an authority's public keys and its latest bulletin."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from ioe import Error, Identity, MalformedError, Policy, RefusedError, bulletin, cls, gsc, pqid
+from ioe import reading as readings
+from ioe._core import Bytes
+from ioe._tool import records
+from ioe._tool.records import ANONYMOUS_READINGS, Kind
+from ioe.reading import Reading
+
+AnyKey = TypeVar("AnyKey")
+Result = TypeVar("Result")
+
+# What a message that was made under another key gives.
+OTHER_KEY = ("forged", "credential", "receiver")
+
+
+def by_any_key(keys: Sequence[AnyKey], attempt: Callable[[AnyKey], Result]) -> Result:
+    refusal: Error = RefusedError("mismatch", "there is no key of its scheme here")
+    for key in keys:
+        try:
+            return attempt(key)
+        except RefusedError as error:
+            if error.reason not in OTHER_KEY:
+                raise
+            refusal = refusal if refusal.reason == "receiver" else error
+    raise refusal
+
+
+class Trust:
+    def __init__(self, held: Sequence[bytes]) -> None:
+        """From a trust file or a gateway bundle, which has the secret keys that open as well."""
+        self.records, self.policy = held, Policy(int(time.time()))
+        issuer, latest = (
+            records.first(held, Kind.BULLETIN_ISSUER),
+            records.first(held, Kind.BULLETIN),
+        )
+        if issuer is None or latest is None:
+            raise MalformedError("type", "neither a trust file nor a gateway bundle")
+        self.issuer, self.bulletin = issuer, latest
+        bulletin.apply(issuer, self.policy, latest)
+        authorities = records.select(held, Kind.CLS_AUTHORITY)
+        self.verifiers = [cls.Verifier(each, self.policy) for each in authorities]
+        groups = records.select(held, Kind.GSC_GROUP_KEY)
+        self._groups = [gsc.Group(each, self.policy) for each in groups]
+        receivers = records.select(held, Kind.GSC_RECEIVER_KEY)
+        self._openers = [(group, key) for group in self._groups for key in receivers]
+
+    def take_bulletin(self, offered: bytes) -> bool:
+        """False if it is no later than the one in force."""
+        try:
+            bulletin.apply(self.issuer, self.policy, offered)
+        except RefusedError as error:
+            if error.reason not in ("repeated", "stale"):
+                raise
+            return False
+        self.bulletin = offered
+        return True
+
+    def check_bulletin(self, offered: bytes) -> None:
+        bulletin.apply(self.issuer, Policy(), offered)
+
+    def verify(self, signature: Sequence[bytes], message: Bytes, ad: bytes) -> Identity:
+        """`signature` has a pqid signature, or a cls signature and its public key."""
+        if quantum := records.first(signature, Kind.PQID_SIGNATURE):
+            return by_any_key(
+                records.select(self.records, Kind.LOGIN_AUTHORITY),
+                lambda key: pqid.verify(key, message, quantum, self.policy, ad=ad)[0],
+            )
+        public_key = records.first(signature, Kind.CLS_PUBLIC_KEY)
+        signed = records.first(signature, Kind.CLS_SIGNATURE)
+        if public_key is None or signed is None:
+            raise MalformedError("type", "it is no signature, or lacks its signer's public key")
+        return by_any_key(self.verifiers, lambda v: v.verify(public_key, message, signed, ad=ad))
+
+    def verify_anonymous(self, message: bytes, ad: bytes) -> None:
+        by_any_key(self._groups, lambda group: group.verify(message, ad=ad))
+
+    def unsigncrypt(self, message: bytes, ad: bytes) -> bytes:
+        return by_any_key(self._openers, lambda pair: pair[0].unsigncrypt(pair[1], message, ad=ad))
+
+    def audit(self, messages: Sequence[bytes], ad: bytes) -> list[Reading | Error]:
+        """Readings of both kinds, in batches. It does not detect a replay."""
+        verdicts: list[Reading | Error] = [
+            MalformedError("type", "not a reading that these keys can check") for _ in messages
+        ]
+
+        def attempt(places: list[int], results: list[Reading | Error]) -> list[int]:
+            """Returns the places that another key may yet accept."""
+            for place, result in zip(places, results, strict=True):
+                was = verdicts[place]
+                is_worse = isinstance(result, Error) and result.reason == "forged"
+                if not (is_worse and isinstance(was, Error) and was.reason == "receiver"):
+                    verdicts[place] = result
+            return [p for p in places if getattr(verdicts[p], "reason", None) in OTHER_KEY]
+
+        left = [i for i, each in enumerate(messages) if each[:1] == bytes([Kind.SIGNED_READING])]
+        for verifier in self.verifiers:
+            left = attempt(left, readings.audit(verifier, [messages[i] for i in left], ad=ad))
+        left = [i for i, each in enumerate(messages) if each and each[0] in ANONYMOUS_READINGS]
+        for group, key in self._openers:
+            batch = [messages[i] for i in left]
+            left = attempt(left, readings.audit_anonymous(group, key, batch, ad=ad))
+        return verdicts

@@ -1,0 +1,114 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Readings, which are bound to an epoch that the gateway announces.
+
+The audits do NOT detect a replay. `ioe gateway` does: it takes each `mark` once, and only in an
+epoch that is open.
+"""
+
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+
+from ioe import cls, gsc
+from ioe._core import RNG, Bytes, Output, call, constant, ffi, unsigned
+from ioe._errors import Error
+from ioe._identity import Identity
+
+__all__ = ["Reading", "accept_epoch", "announce", "audit", "audit_anonymous", "sign", "signcrypt"]
+
+_POINT_SIZES = {cls.Suite.P256: 33, cls.Suite.P384: 49, cls.Suite.P192: 25, cls.Suite.P160: 21}
+_TO_SEVERAL = 0x2B
+
+
+@dataclass(frozen=True)
+class Reading:
+    payload: bytes
+    epoch: int
+    # None and 0 if it is anonymous.
+    sender: Identity | None
+    counter: int
+    # Stands for the sender's key, or for this one reading if it is anonymous.
+    source: bytes
+
+    @property
+    def mark(self) -> tuple[int, bytes, int]:
+        """What a replay has in common with its original, and with no other reading."""
+        return self.epoch, self.source, self.counter
+
+
+def announce(gateway: cls.Signer, epoch: int) -> bytes:
+    """The epoch's high 32 bits are the gateway's generation."""
+    announcement = Output("EPOCH_ANNOUNCEMENT_MAX_SIZE")
+    call("epoch_announce", gateway._state, RNG, announcement, unsigned(epoch, "an epoch", 64))
+    return announcement.take()
+
+
+def accept_epoch(
+    verifier: cls.Verifier, gateway_name: Bytes, announcement: Bytes, known_epoch: int = 0
+) -> int:
+    """The announced epoch, unless it is before the known one."""
+    epoch = ffi.new("uint64_t *", unsigned(known_epoch, "an epoch", 64))
+    call("epoch_accept", verifier._state, epoch, gateway_name, announcement)
+    return int(epoch[0])
+
+
+def sign(signer: cls.Signer, epoch: int, counter: int, payload: Bytes, *, ad: Bytes = b"") -> bytes:
+    """A reading that names its sender, and is not encrypted. Counters rise within an epoch."""
+    reading = Output(len(payload) + constant("READING_MAX_OVERHEAD"))
+    numbers = unsigned(epoch, "an epoch", 64), unsigned(counter, "a counter")
+    call("reading_sign", signer._state, RNG, reading, *numbers, ad, payload)
+    return reading.take()
+
+
+def signcrypt(
+    member: gsc.Member,
+    destinations: Sequence[Bytes],
+    epoch: int,
+    payload: Bytes,
+    *,
+    ad: Bytes = b"",
+) -> bytes:
+    """An encrypted reading that shows only its group and epoch."""
+    numbers = [unsigned(epoch, "an epoch", 64)]
+    return member._send("reading_signcrypt", numbers, destinations, ad, payload)
+
+
+def _signed(reading: bytes, sender: Identity) -> Reading:
+    suite, epoch, counter = struct.unpack_from(">2xBQI", reading)
+    point = _POINT_SIZES[suite]
+    # On secp160r1 a scalar is as long as a point, and on the others one byte shorter.
+    signature = 2 * point - (suite != cls.Suite.P160)
+    body = 15 + 13 + len(sender.name) + point
+    source = sha256(reading[15:body]).digest()[:16]
+    return Reading(reading[body:-signature], epoch, sender, counter, source)
+
+
+def _anonymous(reading: bytes, payload: bytes) -> Reading:
+    proof = 11 + (reading[0] == _TO_SEVERAL)
+    source = sha256(reading[proof : proof + 48]).digest()[:16]
+    return Reading(payload, int.from_bytes(reading[3:11]), None, 0, source)
+
+
+def audit(
+    verifier: cls.Verifier, readings: Sequence[Bytes], *, ad: Bytes = b""
+) -> list[Reading | Error]:
+    """Verifies signed readings as a batch."""
+    copies = [bytes(memoryview(each)) for each in readings]
+    verdicts = verifier._judge("reading_audit", [{"message": each, "ad": ad} for each in copies])
+    return [
+        verdict if isinstance(verdict, Error) else _signed(each, verdict)
+        for each, verdict in zip(copies, verdicts, strict=True)
+    ]
+
+
+def audit_anonymous(
+    group: gsc.Group, receiver_key: Bytes, readings: Sequence[Bytes], *, ad: Bytes = b""
+) -> list[Reading | Error]:
+    """Verifies and opens anonymous readings as a batch."""
+    copies = [bytes(memoryview(each)) for each in readings]
+    verdicts = group._open("reading_audit_anonymous", receiver_key, copies, ad)
+    return [
+        verdict if isinstance(verdict, Error) else _anonymous(each, verdict)
+        for each, verdict in zip(copies, verdicts, strict=True)
+    ]

@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: Apache-2.0
+"""`make bench`: measures every operation and its peers, and writes build/bench.json."""
+
+import argparse
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+from lab import avr_bench, host_bench, login_bench, network, pages, papers, tables
+from lab.checkout import ROOT, run_tool
+from lab.figures import COMMITTED, RESULTS, Figures, Row
+from lab.firmware import FIRMWARE, LOGIN_SUITES, Firmware
+from lab.measurements import PARTS, measure_firmware, weigh
+
+
+def is_slow(op: str) -> bool:
+    """Tens of billions of instructions."""
+    return op.startswith(("pqid.sphincs128s.", "lpqs."))
+
+
+def count(quick: bool) -> list[Row]:
+    def announce_and_measure(firmware: Firmware) -> list[Row]:
+        what = firmware.prefix.rstrip(".") or firmware.name
+        print(f"==> Counting {what} of {firmware.preset}\n", end="", flush=True)
+        return measure_firmware(firmware)
+
+    chosen = [each for each in FIRMWARE if not (quick and is_slow(each.prefix))]
+    with ThreadPoolExecutor(2) as pool:
+        emulated = [row for rows in pool.map(announce_and_measure, chosen) for row in rows]
+    return [*emulated, *map(weigh, PARTS), *map(Row.of, avr_bench.measure())]
+
+
+def time_on_host(quick: bool) -> list[Row]:
+    print("==> Timing this computer", flush=True)
+    suites = [suite for suite in LOGIN_SUITES if not (quick and is_slow(f"{suite}."))]
+    logins = [row for suite in suites for row in login_bench.measure_on_host(suite)]
+    return [*logins, *map(Row.of, host_bench.measure())]
+
+
+def measure(quick: bool, committed: Figures) -> list[Row]:
+    if quick:
+        print("==> SPHINCS+ and lpqs are not measured: their rows are the committed ones")
+    else:
+        print("==> SPHINCS+ and lpqs take many minutes; ARGS=--quick leaves them out")
+    kept = [row for row in committed if quick and is_slow(row.op)]
+    return [*count(quick), *time_on_host(quick), *kept]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("goal", nargs="?", choices=["bench", "figures", "papers"], default="bench")
+    effort = parser.add_mutually_exclusive_group()
+    effort.add_argument("--quick", action="store_true", help="keep the slow rows as committed")
+    effort.add_argument("--reuse", action="store_true", help="read build/bench.json as it is")
+    arguments = parser.parse_args()
+    # Otherwise Ctrl-C would wait for the firmware that is queued.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    committed = Figures.read(COMMITTED)
+    rows = Figures.read(RESULTS) if arguments.reuse else measure(arguments.quick, committed)
+    figures = Figures([*committed.of_boards(), *rows])
+    figures.write(RESULTS)
+
+    if arguments.goal == "papers":
+        print(papers.write_all(figures))
+        return
+    for name, table in tables.of_benchmarks(figures).items():
+        print(f"\n{name.capitalize()}\n\n{table}")
+    print("\nThe cls peers run ECDSA. Cortex-M4 cycles, times and all energies are modelled.")
+    print(f"Results: {RESULTS.relative_to(ROOT)}")
+    if arguments.goal == "figures":
+        outcomes = [network.simulate(scheme, figures) for scheme in network.COSTS]
+        pages.publish(figures)
+        pages.publish_network(figures, outcomes)
+
+
+if __name__ == "__main__":
+    run_tool(main)

@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The benchmark's programs for the Cortex-M4, and the rows that each one supplies."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab.checkout import BUILD
+
+
+@dataclass(frozen=True)
+class Firmware:
+    impl: str
+    preset: str
+    name: str
+    # How its rows' names start, by which the profiler finds it.
+    ops: tuple[str, ...]
+    # Goes before each name that it prints.
+    prefix: str = ""
+    provisioning: bytes = b""
+
+    @property
+    def elf(self) -> Path:
+        return BUILD / self.preset / "tests/bench" / f"{self.name}.elf"
+
+
+LOGIN_SUITES = {
+    "pqid.mldsa44": 0x10,
+    "pqid.mldsa65": 0x12,
+    "pqid.falcon512_mlkem512": 0x15,
+    "pqid.sphincs128s": 0x16,
+    "cid": 0x20,
+    "lpqs.p503": 0x30,
+    "lpqs.p751": 0x31,
+    "lpqs.p1019": 0x32,
+    "lpqs.p1533": 0x33,
+}
+
+
+def login(suite: str, preset: str = "cortex-m4-logins") -> Firmware:
+    prefix, number = f"{suite}.", bytes([LOGIN_SUITES[suite]])
+    return Firmware("ioe", preset, "bench_login", (prefix,), prefix, number)
+
+
+DEFAULT_OPS = (
+    "cls.p256.",
+    "gsc.",
+    "bls.",
+    "idka.",
+    "pairing.",
+    "session.",
+    "bulletin.",
+    "reading.",
+    "sha256.",
+    "aes128_",
+)
+SUITE_OPS = ("cls.p160.", "cls.p192.", "cls.p384.", "sha3_512.")
+
+DEFAULT = Firmware("ioe", "cortex-m4", "bench_ioe", DEFAULT_OPS)
+# It has a build of its own, whose stack is not sized for the other suites.
+DEFAULT_LOGIN = login("pqid.mldsa44", "cortex-m4-pqid")
+FIRMWARE = [
+    DEFAULT,
+    Firmware("ioe", "cortex-m4-suites", "bench_ioe", SUITE_OPS),
+    Firmware("ioe", "cortex-m4-logins", "bench_isogeny", ("csidh512.", "sidh.")),
+    Firmware("ioe", "cortex-m4-suites", "bench_yeh", ("yeh.",)),
+    Firmware("ioe", "cortex-m4", "bench_ricci", ("ricci.",)),
+    Firmware("ioe", "cortex-m4", "bench_fares", ("fares.",)),
+    DEFAULT_LOGIN,
+    login("pqid.mldsa65"),
+    login("pqid.falcon512_mlkem512"),
+    login("pqid.sphincs128s"),
+    login("cid"),
+    login("lpqs.p503"),
+    Firmware("ioe-small-table", "cortex-m4-small-table", "bench_ioe", ("cls.p256.",)),
+    Firmware("ioe-fast-table", "cortex-m4-fast-table", "bench_ioe", ("cls.p256.",)),
+    Firmware("ioe-portable", "cortex-m4-portable", "bench_ioe", DEFAULT_OPS),
+    Firmware("ioe-mbedtls", "cortex-m4-peers", "bench_ioe", DEFAULT_OPS),
+    Firmware("ioe-mbedtls", "cortex-m4-suites-mbedtls", "bench_ioe", SUITE_OPS),
+    Firmware("p256-cortex-m4", "cortex-m4-peers", "bench_p256_cortex_m4", ("cls.p256.",)),
+    Firmware("p256-cortex-m4", "cortex-m4-peers", "bench_cycle_check", ("ecdsa.p256.",)),
+    Firmware("mbedtls", "cortex-m4-peers", "bench_mbedtls", ("cls.p256.",)),
+    Firmware("stock-relic", "cortex-m4-peers", "bench_stock_relic", ("pairing.", "gsc.")),
+]

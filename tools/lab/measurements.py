@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The Cortex-M4's rows: what each firmware executes, and what each part of the library weighs."""
+
+import subprocess
+from collections.abc import Callable
+
+from lab.checkout import BUILD, require_built
+from lab.figures import CORTEX_M4, FLASH, Row
+from lab.firmware import Firmware
+from lab.tracer import trace
+
+# By the name that tests/firmware/size.c knows them by.
+PARTS = {
+    "CLS": "`cls` on P-256: enrol, sign and verify, with a policy",
+    "CLS_ALL": "That with batches, pieces, the handshake, sessions, bulletins and signed readings",
+    "GSC_SEND": "`gsc`, sending only",
+    "GSC": "`gsc`, every role",
+    "BLS": "`bls`",
+    "IDKA": "`idka`, every role, with sessions",
+    "PAIRING_ALL": "`gsc`, `bls` and `idka` together",
+}
+
+
+def measure_firmware(
+    firmware: Firmware, on_op: Callable[[str], None] = lambda op: None
+) -> list[Row]:
+    """Lines with one op, such as a party's turns in a handshake, add up to one row."""
+    totals: dict[str, dict[str, int]] = {}
+    for each in trace(firmware.elf, firmware.provisioning):
+        op = firmware.prefix + each.op
+        on_op(op)
+        total = totals.setdefault(op, {"instructions": 0, "cycles": 0, "stack_bytes": 0})
+        total["instructions"] += each.cost.instructions.total() // each.items
+        total["cycles"] += each.cost.cycles.total() // each.items
+        total["stack_bytes"] = max(total["stack_bytes"], each.stack_bytes)
+        total |= each.sizes
+    return [
+        Row(op, CORTEX_M4, firmware.impl, **total)
+        for op, total in totals.items()
+        if op.startswith(firmware.ops)
+    ]
+
+
+def weigh(part: str) -> Row:
+    """What the part adds to a program that does nothing."""
+
+    def sizes(name: str) -> list[int]:
+        elf = require_built(BUILD / f"cortex-m4/tests/firmware/size_{name}.elf")
+        table = subprocess.check_output(["arm-none-eabi-size", elf], text=True)
+        return [int(size) for size in table.splitlines()[1].split()[:3]]
+
+    text, data, bss = (a - b for a, b in zip(sizes(part), sizes("NOTHING"), strict=True))
+    return Row(
+        FLASH + part.lower(), CORTEX_M4, flash_bytes=text + data, static_ram_bytes=data + bss
+    )
