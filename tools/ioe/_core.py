@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Calls into the C library. cffi releases the interpreter's lock during each."""
 
+from contextlib import ExitStack
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -61,23 +62,21 @@ class Output:
         return taken
 
 
-def span(data: Bytes) -> list[Any]:
-    """A pointer, which keeps the bytes alive, and their length."""
-    pointer = ffi.from_buffer("uint8_t[]", data)
-    return [pointer, len(pointer)]
-
-
 def call(name: str, *arguments: Any) -> None:
     """Calls ioe_<name>. Bytes and Outputs each stand for a pointer and a length."""
     flat: list[Any] = []
-    for argument in arguments:
-        if isinstance(argument, Output):
-            flat += argument.arguments
-        elif isinstance(argument, int | ffi.CData):
-            flat.append(argument)
-        else:
-            flat += span(argument)
-    if result := getattr(lib, f"ioe_{name}")(*flat):
+    # Python crashes if it collects a traceback in which a memoryview is still lent.
+    with ExitStack() as lent:
+        for argument in arguments:
+            if isinstance(argument, Output):
+                flat += argument.arguments
+            elif isinstance(argument, int | ffi.CData):
+                flat.append(argument)
+            else:
+                pointer = lent.enter_context(ffi.from_buffer("uint8_t[]", argument))
+                flat += [pointer, len(pointer)]
+        result = getattr(lib, f"ioe_{name}")(*flat)
+    if result:
         raise error_of(result)
 
 
@@ -101,10 +100,17 @@ def batch_of(struct: str, count: int) -> Any:
     return ffi.new(f"struct ioe_{struct}[]", count)
 
 
+def pointer_to(data: Bytes) -> Any:
+    """It keeps the bytes alive. Any that could change are copied."""
+    return ffi.from_buffer(
+        "uint8_t[]", data if isinstance(data, bytes) else bytes(memoryview(data))
+    )
+
+
 def lend(item: Any, **fields: Bytes) -> list[Any]:
     """Points an item's members at the bytes. Keep the result for as long as the item."""
-    spans = {name: span(data) for name, data in fields.items()}
-    for name, (pointer, length) in spans.items():
+    pointers = {name: pointer_to(data) for name, data in fields.items()}
+    for name, pointer in pointers.items():
         setattr(item, name, pointer)
-        setattr(item, f"{name}_len", length)
-    return list(spans.values())
+        setattr(item, f"{name}_len", len(pointer))
+    return list(pointers.values())

@@ -8,7 +8,20 @@ manager can trace the sender.
 from collections.abc import Sequence
 from typing import Any
 
-from ioe._core import RNG, Bytes, Output, batch_of, call, constant, error_of, ffi, lend, lib, new
+from ioe._core import (
+    RNG,
+    Bytes,
+    Output,
+    batch_of,
+    call,
+    constant,
+    error_of,
+    ffi,
+    lend,
+    lib,
+    new,
+    pointer_to,
+)
 from ioe._errors import Error, MalformedError
 from ioe._identity import Identity, identity_of, new_identity
 from ioe._policy import Policy, state_of
@@ -108,7 +121,7 @@ class Group:
         self, function: str, receiver_key: Bytes, messages: Sequence[Bytes], ad: Bytes
     ) -> list[bytes | Error]:
         items, outputs = batch_of("gsc_batch_item", len(messages)), []
-        lent: list[Any] = [ffi.from_buffer("uint8_t[]", receiver_key)]
+        lent: list[Any] = [pointer_to(receiver_key)]
         for item, message in zip(items, messages, strict=True):
             lent.append(lend(item, ad=ad, message=message))
             outputs.append(Output(len(message)))

@@ -3,13 +3,11 @@
 
 import os
 import re
-import subprocess
 import time
 import tty
-from pathlib import Path
 
-SCRIPTS = Path(__file__).resolve().parents[3] / "renode"
-RANGE = 12
+from emulation import Emulation
+
 ESCAPES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|uart:~\$ |\r")
 # Of the host, for one step. Emulation runs about ten times slower than the nodes' own time.
 PATIENCE_SECONDS = 600
@@ -18,7 +16,7 @@ PATIENCE_SECONDS = 600
 class Node:
     def __init__(self, network, address):
         self.network, self.address = network, address
-        self.terminal = os.open(network.folder / f"uart{address}", os.O_RDWR | os.O_NONBLOCK)
+        self.terminal = os.open(network.port(address), os.O_RDWR | os.O_NONBLOCK)
         tty.setraw(self.terminal)
         self.pending, self.lines = "", []
 
@@ -66,77 +64,36 @@ class Node:
         return bytes.fromhex(self.expect("[0-9a-f]{80,}")[0])
 
 
-class Network:
-    """`positions` maps each node's Mesh address to its place. They hear each other within RANGE."""
+class Network(Emulation):
+    """Its machines' numbers are their Mesh addresses."""
 
     def __init__(self, folder, elf, positions):
-        self.folder, self.nodes = folder, {}
-        # Renode's monitor cannot quote every path, so it gets links with plain names.
-        (folder / "firmware.elf").symlink_to(elf)
-        (folder / "renode").symlink_to(SCRIPTS)
-        script = [
-            'emulation CreateBLEMedium "air"',
-            f"air SetRangeWirelessFunction {RANGE}",
-            "$elf = $ORIGIN/firmware.elf",
-            "$platform = $ORIGIN/renode/nrf52840-radio.repl",
-        ]
-        for address, (x, y) in positions.items():
-            script += [
-                f'$name = "node{address}"',
-                f"$device_id = {address}",
-                "include $ORIGIN/renode/nrf52840.resc",
-                "connector Connect sysbus.radio air",
-                f"air SetPosition sysbus.radio {x} {y} 0",
-                f'emulation CreateUartPtyTerminal "shell{address}" "{folder}/uart{address}" true',
-                f"connector Connect sysbus.uart0 shell{address}",
-                "include $ORIGIN/renode/record-air.py",
-                f'record_air "{folder}/air{address}.txt"',
-                "mach clear",
-            ]
-        # Frames pass between nodes once in each quantum.
-        script += [
-            'emulation SetGlobalQuantum "0.0001"',
-            "emulation SetGlobalAdvanceImmediately true",
-        ]
-        (folder / "network.resc").write_text("\n".join(script) + "\n")
+        self.nodes = {}
+        super().__init__(folder, elf, positions)
 
-        with (folder / "renode.log").open("w") as log:
-            command = ["renode", "--disable-gui", "--console", "--plain", "network.resc"]
-            self.process = subprocess.Popen(
-                command, cwd=folder, stdin=subprocess.PIPE, stdout=log, stderr=log, text=True
-            )
-        self.addresses = list(positions)
-        self.log = (folder / "renode.log").open(errors="replace")
+    def connections(self, number, position):
+        return [
+            *super().connections(number, position),
+            "include $ORIGIN/renode/record-air.py",
+            f'record_air "{self.folder}/air{number}.txt"',
+        ]
 
     def boot(self):
-        while not (self.folder / f"air{self.addresses[-1]}.txt").exists():
-            self.poll()
-        self.nodes = {address: Node(self, address) for address in self.addresses}
+        self.monitor()
+        self.nodes = {address: Node(self, address) for address in self.numbers}
         self.monitor("emulation StartAll")
         for node in self.nodes.values():
             node.await_start()
 
-    def monitor(self, *commands):
-        print(*commands, sep="\n", file=self.process.stdin, flush=True)
-
     def restart(self, node):
         """Its flash stays as it is."""
-        self.monitor(
-            "emulation PauseAll",
-            f'mach set "node{node.address}"',
-            "machine Reset",
-            "mach clear",
-            "emulation StartAll",
-        )
+        self.on(node.address, "machine Reset")
         node.await_start()
 
     def poll(self):
-        log = self.log.read()
-        assert self.process.poll() is None, log[-2000:]
-        assert "There was an error" not in log, log[-2000:]
         for node in self.nodes.values():
             node.poll()
-        time.sleep(0.02)
+        super().poll()
 
     def frames_from(self, node):
         """Each radio frame that it has sent."""
@@ -144,8 +101,3 @@ class Network:
             bytes.fromhex(line)
             for line in (self.folder / f"air{node.address}.txt").read_text().split("\n")[:-1]
         ]
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        self.log.close()

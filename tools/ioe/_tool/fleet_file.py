@@ -58,6 +58,7 @@ def _check_titles(header: Header) -> None:
     # Other columns are the user's own, but one that was meant for us must not pass for theirs.
     for column, stem in (("rights", r"\bright"), ("expires", r"expir")):
         near = difflib.get_close_matches(column, header.titles, cutoff=0.85)
+        near += [title for title in header.titles if sorted(title) == sorted(column)]
         near += [title for title in header.titles if re.search(stem, title)]
         if near and column not in header.titles:
             raise ValueError(

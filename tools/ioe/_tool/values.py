@@ -82,7 +82,7 @@ def _read_date(text: str, day_first: bool) -> datetime:
 
 
 def _parse_date(text: str, order: DateOrder | None) -> datetime:
-    numeric = re.match(r"(\d{1,2})[./ -]+\d{1,2}[./ -]+(\d+)", text)
+    numeric = re.search(r"(?<![\d:./-])(\d{1,2})[./ -]+\d{1,2}[./ -]+(\d+)", text)
     try:
         day_first = _read_date(text, day_first=bool(numeric))
         month_first = _read_date(text, day_first=False)

@@ -244,16 +244,19 @@ def trace(folder: Path, path: Path, ad: bytes) -> None:
     report(about, f"Sent by {_named(device.identity)}, which is {about['status']}.")
 
 
-def _outline(about: shapes.Json, indent: str = "") -> Iterator[str]:
+def _outline(about: shapes.Json) -> Iterator[str]:
     for name, value in about.items():
         if isinstance(value, list):
-            yield f"{indent}{name}: {len(value)}"
+            yield f"{name}: {len(value)}"
             for item in value:
-                yield f"{indent}  " + ", ".join(_outline(item))
-        elif value != {}:
+                for place, line in enumerate(_outline(item)):
+                    yield f"  {' ' if place else '-'} {line}"
+        elif isinstance(value, dict):
+            yield f"{name}: {', '.join(_outline(value)) or 'none'}"
+        else:
             words = {None: "never", True: "yes", False: "no"}
             is_word = value is None or isinstance(value, bool)
-            yield f"{indent}{name}: {words[value] if is_word else shown(str(value))}"
+            yield f"{name}: {words[value] if is_word else shown(str(value))}"
 
 
 @command()

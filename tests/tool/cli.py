@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Runs the command in this process, or in one of its own."""
+
+import io
+import json
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+from ioe._tool import records
+from ioe._tool.commands import run
+
+PASSPHRASE = "a passphrase for the tests"
+COMMAND = [sys.executable, "-m", "ioe"]
+
+
+@dataclass
+class Result:
+    code: int
+    output: bytes
+    errors: str
+
+    @property
+    def json(self):
+        return json.loads(self.output)
+
+
+def attempt(*arguments):
+    output, errors = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in "12")
+    with redirect_stdout(output), redirect_stderr(errors):
+        code = run([str(each) for each in arguments])
+    return Result(code, output.buffer.getvalue(), errors.buffer.getvalue().decode())
+
+
+def ioe(*arguments):
+    """The JSON of a command that must succeed."""
+    result = attempt(*arguments, "--json")
+    assert result.code == 0, result.errors
+    return result.json
+
+
+def failure(*arguments):
+    """The exit code and the JSON of a command that must fail."""
+    result = attempt(*arguments, "--json")
+    assert result.code != 0
+    assert result.json["cause"].splitlines()[0] in result.errors
+    assert result.json["fix"]
+    return result.code, result.json
+
+
+def reason(*arguments):
+    code, about = failure(*arguments)
+    return code, about["reason"]
+
+
+def spawn(*arguments, **options):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes | options)
+
+
+def enrol(*names, authority="fleet", out="keys", options=()):
+    Path("some.csv").write_text("\n".join(["id", *names]), encoding="utf-8")
+    return ioe("enrol", "--authority", authority, "--csv", "some.csv", "--out", out, *options)
+
+
+def statuses(authority="fleet"):
+    return {each["id"]: each["status"] for each in ioe("list", "--authority", authority)}
+
+
+def record_in(path, kind):
+    return records.first(records.unpack(Path(path).read_bytes()), kind)

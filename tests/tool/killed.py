@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Usage: killed.py STEP ARGUMENT...
+
+Runs the command, and kills it just before or after that one of its writes to the disk.
+"""
+
+import os
+import signal
+import sys
+from itertools import count
+
+from ioe._tool import authority, key_files
+from ioe._tool.commands import run
+
+steps = count()
+
+
+def fatal(function):
+    def step():
+        if next(steps) == int(sys.argv[1]):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def wrapped(*arguments):
+        step()
+        function(*arguments)
+        step()
+
+    return wrapped
+
+
+key_files.BATCH, key_files.WRITERS = 2, 1
+os.fsync, authority.put = fatal(os.fsync), fatal(authority.put)
+sys.exit(run(sys.argv[2:]))

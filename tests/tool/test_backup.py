@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: Apache-2.0
+"""backup, restore and the journal."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tool.cli import enrol, failure, ioe, reason, statuses
+
+AT, RESTORED = ("--authority", "fleet"), ("--authority", "restored")
+JOURNAL = Path("elsewhere.ioe")
+
+
+@pytest.fixture
+def history():
+    """A backup, then an enrolment and a revocation. Gives the journal of the backup's day."""
+    ioe("init", "fleet", "--journal", JOURNAL)
+    enrol("early")
+    ioe("backup", *AT, "copy")
+    then = JOURNAL.read_bytes()
+    enrol("late")
+    ioe("revoke", *AT, "early")
+    Path("note").write_text("alarm")
+    ioe("sign", "note", "--key", "keys/late.keys", "--scheme", "gsc", "--out", "report")
+    return then
+
+
+def test_a_restored_authority_issues_nothing_until_it_has_caught_up(history):
+    shutil.rmtree("fleet")
+    assert not ioe("restore", "copy", "restored")["caught_up"]
+    assert statuses("restored") == {"early": "active"}
+    assert reason("trace", *RESTORED, "report") == (1, "not_found")
+    for command in (
+        ["enrol", "--csv", "some.csv", "--out", "more"],
+        ["revoke", "early"],
+        ["bulletin"],
+        ["export", "--out", "bundle"],
+        ["backup", "second", "--new-journal", "new.ioe"],
+    ):
+        assert reason(*command, *RESTORED) == (3, "behind")
+
+    assert ioe("restore", "copy", "restored", "--journal", JOURNAL)["caught_up"]
+    assert statuses("restored") == {"early": "revoked", "late": "active"}
+    assert ioe("trace", *RESTORED, "report")["id"] == "late"
+    assert ioe("revoke", *RESTORED, "late")["bulletin"] == 3
+    assert failure("restore", "copy", "restored", "--journal", JOURNAL)[0] == 2
+
+
+def test_two_copies_on_one_journal_never_share_a_bulletin_number(history):
+    ioe("restore", "copy", "restored", "--journal", JOURNAL)
+    numbers = [ioe("bulletin", *place)["bulletin"] for place in (AT, RESTORED, AT, RESTORED)]
+    assert numbers == [3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("fault", ["older", "foreign", "flipped", "length", "gap", "missing"])
+def test_a_bad_journal_is_refused(history, fault):
+    whole, at = bytearray(JOURNAL.read_bytes()), len(history)
+    if fault == "older":
+        del whole[at - 1 :]
+    elif fault == "foreign":
+        ioe("init", "other")
+        enrol("a", "b", "c", authority="other", out="more")
+        whole = Path("other/journal.ioe").read_bytes()
+    elif fault == "gap":
+        del whole[at : at + 8 + int.from_bytes(whole[at : at + 4])]
+    else:
+        whole[at + 1 if fault == "length" else -1] ^= 1
+    if fault != "missing":
+        Path("bad.ioe").write_bytes(whole)
+    assert reason("restore", "copy", "restored", "--journal", "bad.ioe") == (3, "journal")
+    assert reason("bulletin", *RESTORED) == (3, "behind")
+    assert ioe("restore", "copy", "restored", "--journal", JOURNAL)["bulletin"] == 2
+
+
+def test_an_entry_that_was_cut_short_is_dropped(history):
+    whole = JOURNAL.read_bytes()
+    for length in (3, 8, 100):
+        JOURNAL.write_bytes(JOURNAL.read_bytes() + whole[len(history) :][:length])
+        ioe("bulletin", *AT)
+    assert ioe("restore", "copy", "restored", "--journal", JOURNAL)["bulletin"] == 5
+
+
+def test_a_live_authority_refuses_a_journal_that_went_back(history):
+    JOURNAL.write_bytes(history)
+    assert reason("bulletin", *AT) == (3, "journal")
+
+
+@pytest.mark.parametrize("is_lost", [False, True])
+def test_a_new_journal(history, is_lost):
+    if is_lost:
+        JOURNAL.unlink()
+        assert "--new-journal" in failure("bulletin", *AT)[1]["fix"]
+    ioe("backup", *AT, "second", "--new-journal", "new.ioe")
+    enrol("latest")
+    old = reason("restore", "copy", "old", "--journal", "new.ioe" if is_lost else JOURNAL)
+    assert old == (3, "journal" if is_lost else "superseded")
+    assert ioe("restore", "second", "restored", "--journal", "new.ioe")["devices"] == 3
+
+
+def test_a_bad_backup_or_passphrase_restores_nothing(history, monkeypatch):
+    whole = Path("copy").read_bytes()
+    assert failure("backup", *AT, "copy")[0] == 2
+    assert failure("restore", "copy", "fleet")[0] == 2
+    for bad in (whole[:-1], whole[:200] + b"x" + whole[201:-1] + b"y", whole[:10], b"", b"text"):
+        Path("bad").write_bytes(bad)
+        assert failure("restore", "bad", "restored")[0] in (2, 3)
+    monkeypatch.setenv("IOE_PASSPHRASE", "wrong")
+    assert reason("restore", "copy", "restored") == (3, "passphrase")
+    assert not Path("restored").exists()
+    assert Path("copy").read_bytes() == whole
+
+
+def test_a_folder_with_its_journal_inside_can_move(fleet):
+    Path("fleet").rename("moved")
+    assert ioe("bulletin", "--authority", "moved")["bulletin"] == 2
