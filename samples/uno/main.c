@@ -131,9 +131,11 @@ COMMAND static int verify(void)
 static int forget(void)
 {
 	TRY(console_end());
-	store_erase(STORE_SEED, STORE_END);
+
+	const bool is_erased = store_erase(STORE_SEED, STORE_END);
+
 	/* With no seed to find, this stops the random bytes. */
-	return store_start() == IOE_ERR_NOT_FOUND && !store_has(STORE_KEY) ? 0 : IOE_ERR_STORAGE;
+	return store_start() == IOE_ERR_NOT_FOUND && is_erased ? 0 : IOE_ERR_STORAGE;
 }
 
 static int run(uint8_t command)

@@ -48,11 +48,15 @@ int store_write(uint8_t *record, const uint8_t *bytes, size_t len)
 	return write_byte(record, (uint8_t)len) ? 0 : IOE_ERR_STORAGE;
 }
 
-void store_erase(uint8_t *from, const uint8_t *to)
+bool store_erase(uint8_t *from, const uint8_t *to)
 {
-	while (from < to) {
-		eeprom_update_byte(from++, ERASED);
+	bool is_erased = true;
+
+	for (; from < to; from++) {
+		eeprom_update_byte(from, ERASED);
+		is_erased &= !store_has(from);
 	}
+	return is_erased;
 }
 
 __attribute__((noinline)) int store_load_signer(struct ioe_cls_signer *signer)

@@ -26,7 +26,8 @@ bool store_has(const uint8_t *record);
 /* Returns the length, or IOE_ERR_NOT_FOUND or IOE_ERR_CORRUPT. */
 int store_read(uint8_t *out, size_t size, const uint8_t *record);
 int store_write(uint8_t *record, const uint8_t *bytes, size_t len);
-void store_erase(uint8_t *from, const uint8_t *to);
+/* False if a worn cell kept its value. */
+bool store_erase(uint8_t *from, const uint8_t *to);
 
 int store_load_signer(struct ioe_cls_signer *signer);
 int store_load_verifier(struct ioe_cls_verifier *verifier);

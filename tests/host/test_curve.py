@@ -72,6 +72,12 @@ def test_multiples_agree_with_openssl_or_the_model(library, curve):
         assert backend.mul(k, base) == backend.sum(None, (k, base)) == multiple_of_g(curve, 77 * k)
 
 
+def test_the_scalars_at_which_the_combs_last_addition_doubles(library):
+    k = 0xFEFFF7FF40020010FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
+    for each in (k, P256.n - k):
+        assert Backend(library, P256).mul(each) == multiple_of_g(P256, each)
+
+
 @each_curve
 def test_decoding_agrees_with_the_model_on_small_and_large_x(library, curve):
     for x, prefix in product([*range(12), *range(curve.p - 4, curve.p + 1)], b"\2\3"):

@@ -15,6 +15,8 @@ __attribute__((noinline)) static void field_to_bytes(uint8_t *out, const element
 
 	field_mul(plain, plain, a);
 	ioe_mp_to_bytes(out, ELEMENT_SIZE, plain);
+	/* It may be a Diffie-Hellman secret. */
+	ioe_wipe(plain, sizeof(plain));
 }
 
 static void field_negate(element out, const element a)
