@@ -16,7 +16,7 @@ jobs:
     runs-on: ubuntu-24.04
     # The compiler that the published stack sizes were measured with.
     container: debian:12
-    timeout-minutes: 120
+    timeout-minutes: 180
     env:
       ZEPHYR_TOOLCHAIN_VARIANT: gnuarmemb
       GNUARMEMB_TOOLCHAIN_PATH: /usr
@@ -47,7 +47,7 @@ jobs:
           pip install -r zephyr/scripts/requirements-base.txt \
             -r zephyr/scripts/requirements-build-test.txt \
             -r zephyr/scripts/requirements-run-test.txt \
-            -r ioe-crypto/tests/zephyr/requirements.txt
+            -r ioe-crypto/tests/zephyr/requirements.txt ./ioe-crypto
 
       - name: Run Twister
         run: |

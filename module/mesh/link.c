@@ -210,6 +210,11 @@ int ioe_link_wait(unsigned int owner)
 	return result;
 }
 
+uint16_t ioe_link_address(void)
+{
+	return model != NULL ? bt_mesh_model_elem(model)->rt->addr : BT_MESH_ADDR_UNASSIGNED;
+}
+
 static int take_frame(const struct bt_mesh_model *unused, struct bt_mesh_msg_ctx *context,
 		      struct net_buf_simple *frame)
 {
@@ -219,7 +224,7 @@ static int take_frame(const struct bt_mesh_model *unused, struct bt_mesh_msg_ctx
 
 	ARG_UNUSED(unused);
 	/* The stack hands our own messages to groups back to us. */
-	if (ioe_mesh_config == NULL || origin.address == bt_mesh_model_elem(model)->rt->addr) {
+	if (ioe_mesh_config == NULL || origin.address == ioe_link_address()) {
 		return 0;
 	}
 	(void)k_mutex_lock(&lock, K_FOREVER);

@@ -15,7 +15,8 @@
  */
 enum link_owner {
 	LINK_APPLICATION,
-	LINK_ANNOUNCEMENT,
+	/* A gateway's announcements and answers, or another node's requests to it. */
+	LINK_UPKEEP,
 	LINK_FORWARDING,
 	LINK_FIRST_PEER,
 	LINK_OWNERS = LINK_FIRST_PEER + CONFIG_IOE_MESH_PEERS,
@@ -29,5 +30,6 @@ int ioe_link_wait(unsigned int owner);
 int ioe_link_receive(struct ioe_fragment_origin *origin, uint8_t message[MESSAGE_MAX], size_t *len);
 void ioe_link_charge(struct ioe_fragment_origin origin, uint32_t ms);
 uint32_t ioe_link_load(uint16_t address);
+uint16_t ioe_link_address(void);
 
 #endif /* IOE_MESH_LINK_H_ */

@@ -27,6 +27,8 @@ enum message_type {
 	TYPE_BULLETIN = 0x58,
 	TYPE_EPOCH = 0x59,
 	TYPE_READING = 0x5a,
+	TYPE_PARCEL = 0x69,
+	TYPE_QUERY = 0x6a,
 };
 
 static inline bool is_report(struct ioe_bytes message)

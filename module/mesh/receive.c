@@ -7,6 +7,8 @@
 #include "mesh/link.h"
 #include "mesh/mix.h"
 #include "mesh/peers.h"
+#include "mesh/serial.h"
+#include "mesh/upkeep.h"
 
 LOG_MODULE_DECLARE(ioe, CONFIG_IOE_LOG_LEVEL);
 
@@ -45,6 +47,15 @@ static bool take_with_service(struct ioe_mesh_event *event, struct ioe_reply *re
 		request.op = IOE_OP_ACCEPT_EPOCH;
 		request.key = config->authority;
 		request.name = config->gateway_name;
+		request.value = event->source;
+		ioe_upkeep_hear(event->source, event->message);
+	} else if (event->message.data[0] == TYPE_PARCEL && IS_ENABLED(CONFIG_IOE_RENEWAL)) {
+		event->type = IOE_MESH_RENEWAL;
+		request.op = IOE_OP_ACCEPT_RENEWAL;
+		request.key = config->key;
+	} else if (event->message.data[0] == TYPE_QUERY && is_gateway) {
+		ioe_upkeep_answer(plaintext, event->source, event->message);
+		atomic_set(&must_announce, 1);
 	}
 	if (request.key == 0) {
 		return false;
@@ -132,7 +143,7 @@ static int64_t announce_if_due(void)
 	struct ioe_reply reply = {.data = plaintext, .len = sizeof(plaintext)};
 
 	if (ioe_mesh_config->announce_to == BT_MESH_ADDR_UNASSIGNED ||
-	    ioe_link_is_sending(LINK_ANNOUNCEMENT)) {
+	    ioe_link_is_sending(LINK_UPKEEP)) {
 		return INT64_MAX;
 	}
 	if (!atomic_clear(&must_announce) && k_uptime_get() < due) {
@@ -144,7 +155,7 @@ static int64_t announce_if_due(void)
 		&reply, K_FOREVER);
 
 	if (err == 0) {
-		err = ioe_link_send(LINK_ANNOUNCEMENT, ioe_mesh_config->announce_to,
+		err = ioe_link_send(LINK_UPKEEP, ioe_mesh_config->announce_to,
 				    (struct ioe_bytes){reply.data, reply.len});
 	}
 	if (err != 0) {
@@ -170,7 +181,8 @@ static int64_t forward_if_due(void)
 	const struct ioe_bytes report = ioe_mix_take(k_uptime_get());
 
 	was_sending = report.len > 0 &&
-		      ioe_link_send(LINK_FORWARDING, ioe_mesh_config->forward_to, report) == 0;
+		      ioe_link_send(LINK_FORWARDING,
+				    ioe_upkeep_resolve(ioe_mesh_config->forward_to), report) == 0;
 	if (report.len > 0 && !was_sending) {
 		LOG_WRN("A report could not be forwarded");
 		return 0;
@@ -187,10 +199,14 @@ static void serve(void *unused1, void *unused2, void *unused3)
 	ARG_UNUSED(unused1);
 	ARG_UNUSED(unused2);
 	ARG_UNUSED(unused3);
+	if (IS_ENABLED(CONFIG_IOE_MESH_BRIDGE) && ioe_mesh_config->bridge != NULL) {
+		ioe_serial_serve(ioe_mesh_config->bridge, message);
+	}
 	while (true) {
 		const int64_t announcement = announce_if_due();
 		const int64_t forwarding = forward_if_due();
-		const int64_t due = MIN(announcement, forwarding);
+		const int64_t upkeep = ioe_upkeep_run(plaintext);
+		const int64_t due = MIN(MIN(announcement, forwarding), upkeep);
 
 		if (ioe_link_receive(&origin, message, &len) == 0) {
 			handle(origin, (struct ioe_bytes){message, len});
@@ -212,11 +228,15 @@ int ioe_mesh_start(const struct ioe_mesh_config *config)
 		return IOE_ERR_ARGUMENT;
 	}
 	if ((config->forward_to != 0 && !IS_ENABLED(CONFIG_IOE_MESH_FORWARDER)) ||
-	    (config->announce_to != 0 && !IS_ENABLED(CONFIG_IOE_SERVICE_GATEWAY))) {
+	    (config->announce_to != 0 && !IS_ENABLED(CONFIG_IOE_SERVICE_GATEWAY)) ||
+	    (config->bridge != NULL && !IS_ENABLED(CONFIG_IOE_MESH_BRIDGE))) {
 		return IOE_ERR_UNSUPPORTED;
 	}
 	if (ioe_mesh_config != NULL) {
 		return IOE_ERR_EXISTS;
+	}
+	if (IS_ENABLED(CONFIG_IOE_MESH_BRIDGE) && config->bridge != NULL) {
+		TRY(ioe_serial_open(config->bridge));
 	}
 	ioe_mesh_config = config;
 	k_thread_start(ioe_mesh);

@@ -6,6 +6,7 @@
 
 #include "mesh/link.h"
 #include "mesh/peers.h"
+#include "mesh/upkeep.h"
 
 BUILD_ASSERT(MESSAGE_MAX <= CONFIG_IOE_SERVICE_DATA_SIZE,
 	     "CONFIG_IOE_SERVICE_DATA_SIZE must be at least CONFIG_IOE_MESH_MESSAGE_SIZE");
@@ -18,10 +19,14 @@ BUILD_ASSERT(CONFIG_IOE_MESH_PEERS <= CONFIG_IOE_SERVICE_CHANNELS,
 static K_MUTEX_DEFINE(lock);
 static uint8_t buffer[MESSAGE_MAX];
 
-static int enter(void)
+static int enter(uint16_t *address)
 {
-	if (ioe_mesh_config == NULL) {
+	if (ioe_mesh_config == NULL || ioe_mesh_config->bridge != NULL) {
 		return IOE_ERR_STATE;
+	}
+	if (*address == IOE_MESH_GATEWAY) {
+		*address = ioe_upkeep_resolve(*address);
+		TRY(*address != BT_MESH_ADDR_UNASSIGNED ? 0 : IOE_ERR_STATE);
 	}
 	return k_mutex_lock(&lock, K_FOREVER);
 }
@@ -63,7 +68,7 @@ static int send_reading(uint16_t gateway, struct ioe_bytes payload)
 
 int ioe_mesh_send_reading(uint16_t gateway, const uint8_t *payload, size_t payload_len)
 {
-	TRY(enter());
+	TRY(enter(&gateway));
 	return leave(send_reading(gateway, (struct ioe_bytes){payload, payload_len}));
 }
 
@@ -89,7 +94,7 @@ static int send_report(uint16_t forwarder, struct ioe_bytes name, struct ioe_byt
 int ioe_mesh_send_report(uint16_t forwarder, const uint8_t *forwarder_name,
 			 size_t forwarder_name_len, const uint8_t *payload, size_t payload_len)
 {
-	TRY(enter());
+	TRY(enter(&forwarder));
 	return leave(send_report(forwarder, (struct ioe_bytes){forwarder_name, forwarder_name_len},
 				 (struct ioe_bytes){payload, payload_len}));
 }
@@ -102,13 +107,13 @@ int ioe_mesh_send_bulletin(uint16_t address, const uint8_t *bulletin, size_t bul
 	if (bulletin[0] != TYPE_BULLETIN) {
 		return IOE_ERR_TYPE;
 	}
-	TRY(enter());
+	TRY(enter(&address));
 	return leave(deliver(address, (struct ioe_bytes){bulletin, bulletin_len}));
 }
 
 int ioe_mesh_connect(uint16_t address, const uint8_t *name, size_t name_len)
 {
-	TRY(enter());
+	TRY(enter(&address));
 
 	const ioe_handle key =
 		ioe_mesh_config->idka_node != 0 ? ioe_mesh_config->idka_node : ioe_mesh_config->key;
@@ -124,13 +129,13 @@ int ioe_mesh_send_private(uint16_t address, const uint8_t *payload, size_t paylo
 	if (payload_len > CONTENT_MAX) {
 		return IOE_ERR_LENGTH;
 	}
-	TRY(enter());
+	TRY(enter(&address));
 	memcpy(buffer + 1, payload, payload_len);
 	return leave(deliver_sealed(address, CONTENT_PRIVATE, payload_len));
 }
 
 int ioe_mesh_disconnect(uint16_t address)
 {
-	TRY(enter());
+	TRY(enter(&address));
 	return leave(ioe_peers_close(address));
 }

@@ -27,6 +27,16 @@ uint32_t ioe_policy_time(const struct ioe_policy *policy)
 	return state_of(policy)->now;
 }
 
+void ioe_policy_bulletin(const struct ioe_policy *policy, uint32_t *number, uint32_t *issued)
+{
+	*number = state_of(policy)->bulletin_number;
+#ifdef CONFIG_IOE_BULLETIN
+	*issued = state_of(policy)->bulletin_time;
+#else
+	*issued = 0;
+#endif
+}
+
 int ioe_policy_entries(const struct ioe_policy *policy, struct ioe_field *entries)
 {
 	const struct policy *state = state_of(policy);
@@ -103,6 +113,30 @@ static struct ioe_field keys_in_force(const struct policy *policy, enum ioe_key_
 	return (struct ioe_field){policy->storage, policy->own_len};
 }
 
+struct ioe_field ioe_policy_current_key(const struct ioe_policy *policy, enum ioe_key_role role,
+					enum ioe_type type)
+{
+	struct ioe_field entries = keys_in_force(state_of(policy), role);
+	struct ioe_field record;
+
+	while (ioe_policy_next(&entries, (uint8_t)(POLICY_KEY + role), &record)) {
+		if (record.len > IOE_FRAME_SIZE && record.data[0] == type) {
+			return (struct ioe_field){record.data + IOE_HEADER_SIZE,
+						  record.len - IOE_FRAME_SIZE};
+		}
+	}
+	return (struct ioe_field){0};
+}
+
+/* A login authority is over 1 KB, which a new cls authority must not force into every bulletin. */
+static bool is_other_family(enum ioe_key_role role, uint8_t suite, struct ioe_field record)
+{
+	const uint8_t other =
+		suite <= IOE_CLS_P160 ? IOE_TYPE_LOGIN_AUTHORITY : IOE_TYPE_CLS_AUTHORITY;
+
+	return role == IOE_KEY_AUTHORITY && record.len > 0 && record.data[0] == other;
+}
+
 bool ioe_policy_has_retired(const struct ioe_policy *policy, enum ioe_key_role role, uint8_t suite,
 			    struct ioe_field key)
 {
@@ -116,7 +150,7 @@ bool ioe_policy_has_retired(const struct ioe_policy *policy, enum ioe_key_role r
 		    memcmp(record.data + IOE_HEADER_SIZE, key.data, key.len) == 0) {
 			return false;
 		}
-		lists_others = true;
+		lists_others |= !is_other_family(role, suite, record);
 	}
 	return lists_others || (role == IOE_KEY_ISSUER && state_of(policy)->lost_issuers);
 }

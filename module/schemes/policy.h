@@ -31,6 +31,9 @@ struct policy {
 	/* 0 until known. */
 	uint32_t now;
 	uint32_t bulletin_number;
+#ifdef CONFIG_IOE_BULLETIN
+	uint32_t bulletin_time;
+#endif
 	/* The entries added by calls, then the bulletin's. */
 	uint8_t *storage;
 	size_t capacity;
@@ -63,6 +66,13 @@ int ioe_policy_admit_peer(const struct ioe_policy *policy, const struct policy_p
 /* As ioe_policy_admit_key() but without regard to overflow, for the bulletin that may end it. */
 bool ioe_policy_has_retired(const struct ioe_policy *policy, enum ioe_key_role role, uint8_t suite,
 			    struct ioe_field key);
+
+/* The fields of the first listed key of that type, or an empty field. */
+struct ioe_field ioe_policy_current_key(const struct ioe_policy *policy, enum ioe_key_role role,
+					enum ioe_type type);
+
+/* The number and the time of the bulletin in force, or zeros. */
+void ioe_policy_bulletin(const struct ioe_policy *policy, uint32_t *number, uint32_t *issued);
 
 /* Moves well-formed `entries` past the next one of that kind, if there is one. */
 bool ioe_policy_next(struct ioe_field *entries, uint8_t kind, struct ioe_field *value);

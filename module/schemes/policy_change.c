@@ -231,6 +231,9 @@ int ioe_policy_replace(struct ioe_policy *policy, uint32_t number, uint32_t issu
 	IOE_TRY(check_entries(entries));
 	IOE_TRY(ioe_policy_set_time(policy, issued));
 	state->bulletin_number = number;
+#ifdef CONFIG_IOE_BULLETIN
+	state->bulletin_time = issued;
+#endif
 	state->lost_bulletin = entries.len > state->capacity - state->own_len;
 	if (state->lost_bulletin) {
 		keep_issuers(state, entries);

@@ -62,7 +62,8 @@ struct credentials {
 };
 
 /* A handshake points to the working objects, so they must hold its keys again at each step. */
-static int load(struct credentials *credentials, ioe_handle key, ioe_handle authority)
+static int load(struct credentials *credentials, struct job *job, ioe_handle key,
+		ioe_handle authority)
 {
 	const uint8_t type = ioe_key_type(key);
 
@@ -72,9 +73,9 @@ static int load(struct credentials *credentials, ioe_handle key, ioe_handle auth
 		return IOE_ERR_TYPE;
 	}
 	TRY(ioe_key_load(&credentials->key, key, credentials->type));
-	return type == IOE_CLS_KEY
-		       ? ioe_key_load(&credentials->verifier, authority, IOE_CLS_AUTHORITY)
-		       : 0;
+	return type == IOE_CLS_KEY ? ioe_key_load_anchor(&credentials->verifier, job, authority,
+							 IOE_CLS_AUTHORITY)
+				   : 0;
 }
 
 static int begin(struct ioe_handshake *handshake, struct job *job, const struct credentials *own)
@@ -110,7 +111,7 @@ int ioe_op_connect(struct job *job)
 	if (key_is_login(ioe_key_type(job->request.key))) {
 		return ioe_logins_begin(job);
 	}
-	TRY(load(&own, job->request.key, job->request.peer));
+	TRY(load(&own, job, job->request.key, job->request.peer));
 	TRY(job_may_continue(job));
 	TRY(ioe_channel_reserve(&channel, job));
 
@@ -148,7 +149,7 @@ int ioe_op_handshake(struct job *job)
 		return ioe_logins_step(job);
 	}
 	TRY(ioe_channel_find(&channel, job->request.key, job->request.value));
-	TRY(load(&own, channel->key, channel->authority));
+	TRY(load(&own, job, channel->key, channel->authority));
 	TRY(job_may_continue(job));
 	if (job->request.data.len > 0) {
 		const int err =

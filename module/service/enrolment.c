@@ -10,6 +10,7 @@
 #include "service/keys.h"
 #include "service/operations.h"
 #include "service/store.h"
+#include "wire/record.h"
 
 LOG_MODULE_DECLARE(ioe, CONFIG_IOE_LOG_LEVEL);
 
@@ -161,6 +162,13 @@ int ioe_op_enrol_finish(struct job *job)
 	int err = ioe_key_read(&pending, job->request.key,
 			       is_login ? IOE_LOGIN_PENDING : IOE_CLS_PENDING);
 
+	if (err == 0 && IS_ENABLED(CONFIG_IOE_RENEWAL) && job->request.data.len > 0 &&
+	    job->request.data.data[0] == IOE_TYPE_PARCEL) {
+		err = ioe_parcel_install(job, &key, job->request.key,
+					 (struct ioe_bytes){RECORD(pending)});
+		ioe_wipe(&pending, sizeof(pending));
+		return err;
+	}
 	if (err == 0) {
 		err = (is_login ? ioe_login_accept : ioe_cls_accept)(
 			key.bytes, &key.len, RECORD(pending), BYTES(job->request.data));
@@ -193,6 +201,7 @@ int ioe_op_erase(struct job *job)
 	for (uint32_t key = CONFIG_IOE_SERVICE_KEYS + 1; key <= HANDLES_MAX; key++) {
 		TRY(ioe_store_delete(SHELF_KEYS, key));
 	}
+	TRY(ioe_store_delete(SHELF_STATE, STATE_RENEWAL));
 	TRY(ioe_fleet_erase());
 	TRY(ioe_sensor_erase());
 	TRY(ioe_store_delete(SHELF_STATE, STATE_LOCK));

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The device's one policy: its time, and the bulletin that outlasts a restart. */
+/* The device's one policy, and its bulletin, which outlasts a restart. */
 
 #include <zephyr/logging/log.h>
 #include <zephyr/sys/byteorder.h>
@@ -25,8 +25,8 @@ static uint32_t stored_number;
 static bool is_lost;
 /* Not 0 while `record` holds a bulletin that is in force but not stored. */
 static size_t unsaved_len;
-/* The Unix time at which uptime was 0, or 0. */
-static int64_t time_of_start;
+/* Within `record`. */
+static struct ioe_bytes in_force;
 
 static uint32_t number_of(const struct ioe_policy *policy)
 {
@@ -36,6 +36,20 @@ static uint32_t number_of(const struct ioe_policy *policy)
 		(void)ioe_bulletin_number(policy, &number);
 	}
 	return number;
+}
+
+uint32_t ioe_fleet_bulletin_number(void)
+{
+	return number_of(&ioe_fleet_policy);
+}
+
+static int put_in_force(struct ioe_bytes issuer, struct ioe_bytes bulletin)
+{
+	TRY(ioe_bulletin_apply(&ioe_fleet_policy, BYTES(issuer), BYTES(bulletin)));
+	/* Its time of issue follows its number. */
+	ioe_clock_raise(sys_get_be32(bulletin.data + FRAME_HEADER_SIZE + 4));
+	ioe_keys_unload_listed();
+	return 0;
 }
 
 static int restore_bulletin(void)
@@ -51,8 +65,12 @@ static int restore_bulletin(void)
 	if (len <= FRAME_SIZE + 2 + issuer_len) {
 		return IOE_ERR_CORRUPT;
 	}
-	return ioe_bulletin_apply(&ioe_fleet_policy, issuer, issuer_len, issuer + issuer_len,
-				  len - FRAME_SIZE - 2 - issuer_len);
+
+	const struct ioe_bytes bulletin = {issuer + issuer_len, len - FRAME_SIZE - 2 - issuer_len};
+
+	TRY(put_in_force((struct ioe_bytes){issuer, issuer_len}, bulletin));
+	in_force = bulletin;
+	return 0;
 }
 
 void ioe_fleet_restore(void)
@@ -60,6 +78,8 @@ void ioe_fleet_restore(void)
 	uint8_t number[4] = {0};
 
 	(void)ioe_policy_init(&ioe_fleet_policy, entries, sizeof(entries));
+	in_force.len = 0;
+	ioe_clock_restore();
 	(void)ioe_state_read(STATE_BULLETIN_NUMBER, number, sizeof(number));
 	stored_number = sys_get_be32(number);
 	if (!IS_ENABLED(CONFIG_IOE_BULLETIN)) {
@@ -80,22 +100,33 @@ void ioe_fleet_restore(void)
 	}
 }
 
-int ioe_fleet_refresh(void)
+int ioe_fleet_check(void)
 {
-	(void)k_mutex_lock(&ioe_state_lock, K_FOREVER);
-	if (time_of_start != 0) {
-		(void)ioe_policy_set_time(
-			&ioe_fleet_policy,
-			(uint32_t)MIN(time_of_start + k_uptime_get() / MSEC_PER_SEC, UINT32_MAX));
-	}
-	(void)k_mutex_unlock(&ioe_state_lock);
 	return is_lost ? IOE_ERR_CORRUPT : 0;
 }
 
-int ioe_op_set_time(struct job *job)
+int ioe_fleet_refresh(void)
 {
-	time_of_start = job->request.value - k_uptime_get() / MSEC_PER_SEC;
-	return ioe_policy_set_time(&ioe_fleet_policy, job->request.value);
+	(void)ioe_clock_refresh();
+	return ioe_fleet_check();
+}
+
+int ioe_op_status(struct job *job)
+{
+	struct ioe_status status;
+
+	/* With its padding, which a user thread gets too. */
+	memset(&status, 0, sizeof(status));
+	status.time = ioe_clock_refresh();
+	status.bulletin = ioe_fleet_bulletin_number();
+	ioe_sensor_describe(&status);
+	return job_reply_with(job, (const uint8_t *)&status, sizeof(status));
+}
+
+int ioe_op_get_bulletin(struct job *job)
+{
+	job->reply.value = ioe_fleet_bulletin_number();
+	return in_force.len > 0 ? job_reply_with(job, BYTES(in_force)) : IOE_ERR_NOT_FOUND;
 }
 
 static void keep(const struct key_record *issuer, struct ioe_bytes bulletin)
@@ -106,6 +137,7 @@ static void keep(const struct key_record *issuer, struct ioe_bytes bulletin)
 	memcpy(head + 2, RECORD(*issuer));
 	unsaved_len = ioe_frame(record, STATE_BULLETIN, 1,
 				(struct ioe_bytes){head, 2 + issuer->len}, bulletin);
+	in_force = (struct ioe_bytes){record + FRAME_HEADER_SIZE + 2 + issuer->len, bulletin.len};
 }
 
 static int save(uint32_t number)
@@ -147,7 +179,7 @@ static int apply(struct job *job, const struct key_record *issuer)
 	}
 	ioe_lock_out_lanes();
 
-	int err = ioe_bulletin_apply(&ioe_fleet_policy, RECORD(*issuer), BYTES(bulletin));
+	int err = put_in_force((struct ioe_bytes){RECORD(*issuer)}, bulletin);
 
 	is_lost &= err != 0;
 	ioe_let_in_lanes();
@@ -177,10 +209,10 @@ int ioe_fleet_erase(void)
 {
 	TRY(ioe_store_delete(SHELF_STATE, STATE_BULLETIN_NUMBER));
 	TRY(ioe_store_delete(SHELF_STATE, STATE_BULLETIN));
+	TRY(ioe_store_delete(SHELF_STATE, STATE_TIME));
 	if (HAS_POLICY) {
 		ioe_lock_out_lanes();
 		unsaved_len = 0;
-		time_of_start = 0;
 		if (IS_ENABLED(CONFIG_IOE_LOGIN)) {
 			ioe_logins_forget();
 		}

@@ -166,7 +166,9 @@ static int announce(struct job *job)
 	while (is_due(&caches[SIGNED]) || is_due(&caches[ANONYMOUS])) {
 		TRY(advance());
 	}
-	return ioe_epoch_announce(signer, &ioe_system_rng, OUTPUT(job), epoch);
+	return ioe_epoch_announce(
+		signer, &ioe_system_rng, OUTPUT(job),
+		&(struct ioe_announcement){epoch, ioe_clock_now(), ioe_fleet_bulletin_number()});
 }
 
 int ioe_op_announce_epoch(struct job *job)
@@ -185,7 +187,7 @@ int ioe_op_verify_reading(struct job *job)
 	struct ioe_cls_verifier *verifier;
 
 	TRY(is_ready ? 0 : IOE_ERR_STATE);
-	TRY(ioe_key_load(&verifier, request->key, IOE_CLS_AUTHORITY));
+	TRY(ioe_key_load_anchor(&verifier, job, request->key, IOE_CLS_AUTHORITY));
 	TRY(ioe_reading_verify(verifier, &caches[SIGNED].cache, &job->reply.identity, OUTPUT(job),
 			       BYTES(request->ad), BYTES(request->data)));
 	job->reply.value = is_due(&caches[SIGNED]);
@@ -198,7 +200,7 @@ static int open_reading(struct job *job, const struct key_record *receiver)
 	const struct ioe_gsc_group *group;
 
 	TRY(is_ready ? 0 : IOE_ERR_STATE);
-	TRY(ioe_key_load(&group, request->peer, IOE_GSC_GROUP_KEY));
+	TRY(ioe_key_load_anchor(&group, job, request->peer, IOE_GSC_GROUP_KEY));
 	TRY(job_may_continue(job));
 	TRY(ioe_reading_unsigncrypt(group, &caches[ANONYMOUS].cache, OUTPUT(job), RECORD(*receiver),
 				    BYTES(request->ad), BYTES(request->data)));

@@ -29,7 +29,7 @@
 
 #define HAS_ISOGENIES (IS_ENABLED(CONFIG_IOE_CID) || IS_ENABLED(CONFIG_IOE_LPQS))
 
-#define OP_COUNT (IOE_OP_UNSIGNCRYPT_READING + 1)
+#define OP_COUNT (IOE_OP_ACCEPT_RENEWAL + 1)
 
 /*
  * The slow lane runs pairings, pqid, and every change to keys and policy. So it reads those with no
@@ -73,6 +73,10 @@ struct job {
 	struct k_poll_signal *signal;
 	ioe_callback callback;
 	void *context;
+
+	/* Which of the bulletin's authorities or groups to try, and whether there is a next. */
+	size_t choice;
+	bool has_next_choice;
 
 	/* These point into the buffers below. */
 	struct ioe_request request;

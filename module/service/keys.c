@@ -119,8 +119,12 @@ static const struct kind kinds[] = {
 };
 /* clang-format on */
 
-/* Whose record each kind's object holds, or 0. */
-static ioe_handle loaded[ARRAY_SIZE(kinds)];
+static struct loaded {
+	/* Whose record the kind's object holds, or 0. */
+	ioe_handle key;
+	size_t choice;
+	bool has_next_choice;
+} loaded[ARRAY_SIZE(kinds)];
 
 static const struct kind *kind_of(uint8_t type)
 {
@@ -194,7 +198,7 @@ void ioe_keys_restore(void)
 	ioe_wipe(&record, sizeof(record));
 }
 
-int ioe_key_read(struct key_record *record, uint32_t key, uint8_t type)
+static int read_choice(struct key_record *record, uint32_t key, uint8_t type, size_t choice)
 {
 	if (!is_handle(key)) {
 		return IOE_ERR_ARGUMENT;
@@ -202,7 +206,10 @@ int ioe_key_read(struct key_record *record, uint32_t key, uint8_t type)
 	if (types[key - 1] == KEY_NONE) {
 		return IOE_ERR_NOT_FOUND;
 	}
-	TRY(fetch(record, key));
+
+	const int err = ioe_key_read_listed(record, key, choice);
+
+	TRY(err == IOE_ERR_NOT_FOUND ? fetch(record, key) : err);
 	if (type == KEY_NONE) {
 		return 0;
 	}
@@ -210,6 +217,11 @@ int ioe_key_read(struct key_record *record, uint32_t key, uint8_t type)
 		return IOE_ERR_UNSUPPORTED;
 	}
 	return record->bytes[0] == type && types[key - 1] == type ? 0 : IOE_ERR_TYPE;
+}
+
+int ioe_key_read(struct key_record *record, uint32_t key, uint8_t type)
+{
+	return read_choice(record, key, type, 0);
 }
 
 int ioe_key_use(struct job *job, uint8_t type, record_user use)
@@ -224,30 +236,50 @@ int ioe_key_use(struct job *job, uint8_t type, record_user use)
 	return err;
 }
 
-static int load_into(void *object, uint32_t key, enum ioe_key_type type)
+/* `held` may be NULL. */
+static int load_into(void *object, struct loaded *held, uint32_t key, enum ioe_key_type type,
+		     size_t choice)
 {
 	struct key_record record;
-	int err = ioe_key_read(&record, key, type);
+	int err = read_choice(&record, key, type, choice);
 
 	if (err == 0) {
 		err = kind_of(type)->load(object, (struct ioe_bytes){RECORD(record)});
+	}
+	if (err == 0 && held != NULL) {
+		*held = (struct loaded){(ioe_handle)key, choice,
+					ioe_key_read_listed(&record, key, choice + 1) == 0};
 	}
 	ioe_wipe(&record, sizeof(record));
 	return err;
 }
 
-int ioe_key_load(void *object_pointer, uint32_t key, enum ioe_key_type type)
+static int load_choice(void *object_pointer, uint32_t key, enum ioe_key_type type, size_t choice)
 {
 	const struct kind *kind = kind_of(type);
 
 	if (kind == NULL) {
 		return IOE_ERR_UNSUPPORTED;
 	}
-	if (key == 0 || loaded[kind - kinds] != key) {
-		TRY(load_into(kind->object, key, type));
-		loaded[kind - kinds] = (ioe_handle)key;
+
+	struct loaded *held = &loaded[kind - kinds];
+
+	if (key == 0 || held->key != key || held->choice != choice) {
+		TRY(load_into(kind->object, held, key, type, choice));
 	}
 	memcpy(object_pointer, &kind->object, sizeof(kind->object));
+	return 0;
+}
+
+int ioe_key_load(void *object_pointer, uint32_t key, enum ioe_key_type type)
+{
+	return load_choice(object_pointer, key, type, 0);
+}
+
+int ioe_key_load_anchor(void *object_pointer, struct job *job, uint32_t key, enum ioe_key_type type)
+{
+	TRY(load_choice(object_pointer, key, type, job->choice));
+	job->has_next_choice = loaded[kind_of(type) - kinds].has_next_choice;
 	return 0;
 }
 
@@ -264,7 +296,7 @@ int ioe_key_load_for_sending(const struct ioe_gsc_member **member,
 		return job_may_continue(job);
 	}
 	for (uint32_t i = 0; i <= request->value; i++) {
-		TRY(load_into(&several[i], request->peer + i, IOE_GSC_DESTINATION_KEY));
+		TRY(load_into(&several[i], NULL, request->peer + i, IOE_GSC_DESTINATION_KEY, 0));
 		TRY(job_may_continue(job));
 	}
 	*destinations = several;
@@ -282,7 +314,25 @@ int ioe_key_check_vacant(uint32_t key)
 static void unload(const struct kind *kind)
 {
 	ioe_wipe(kind->object, kind->size);
-	loaded[kind - kinds] = 0;
+	loaded[kind - kinds].key = 0;
+}
+
+static void unload_handle(uint32_t key)
+{
+	ARRAY_FOR_EACH(kinds, i) {
+		if (loaded[i].key == key) {
+			unload(&kinds[i]);
+		}
+	}
+}
+
+void ioe_keys_unload_listed(void)
+{
+	ARRAY_FOR_EACH(kinds, i) {
+		if (ioe_key_follows_bulletin(loaded[i].key)) {
+			unload(&kinds[i]);
+		}
+	}
 }
 
 static int check_record(const struct kind *kind, struct ioe_bytes record)
@@ -323,6 +373,7 @@ int ioe_key_write(ioe_handle key, struct ioe_bytes record)
 		suites[key - 1] = record.data[FRAME_HEADER_SIZE - 1];
 		types[key - 1] = kind->type;
 	}
+	unload_handle(key);
 	ioe_let_in_lanes();
 	return err;
 }
@@ -340,11 +391,7 @@ int ioe_key_destroy(uint32_t key)
 		types[key - 1] = KEY_NONE;
 	}
 	/* After an error too, since part of the record may be gone. */
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
-		if (loaded[i] == key) {
-			unload(&kinds[i]);
-		}
-	}
+	unload_handle(key);
 	if (IS_ENABLED(CONFIG_IOE_SESSION)) {
 		ioe_channels_close(key, 0);
 	}

@@ -49,6 +49,9 @@ int ioe_key_use(struct job *job, uint8_t type, record_user use);
  * type's lane, or hold the state lock if that is the fast one.
  */
 int ioe_key_load(void *object_pointer, uint32_t key, enum ioe_key_type type);
+/* The same for an authority or group. If it gives IOE_ERR_FORGED, the job runs with the next. */
+int ioe_key_load_anchor(void *object_pointer, struct job *job, uint32_t key,
+			enum ioe_key_type type);
 /* The member and the destinations of a request to signcrypt. */
 int ioe_key_load_for_sending(const struct ioe_gsc_member **member,
 			     const struct ioe_gsc_destination **destinations,
@@ -58,5 +61,15 @@ int ioe_key_load_for_sending(const struct ioe_gsc_member **member,
 int ioe_key_check_vacant(uint32_t key);
 int ioe_key_write(ioe_handle key, struct ioe_bytes record);
 int ioe_key_destroy(uint32_t key);
+/* After a new bulletin, with the lanes locked out. */
+void ioe_keys_unload_listed(void);
+
+/* listed.c. Reading gives IOE_ERR_NOT_FOUND past the last. */
+bool ioe_key_follows_bulletin(uint32_t key);
+int ioe_key_read_listed(struct key_record *record, uint32_t key, size_t choice);
+
+/* renewal.c: opens the request's parcel, and puts its cls key in that handle. */
+int ioe_parcel_install(struct job *job, struct key_record *scratch, ioe_handle handle,
+		       struct ioe_bytes pending);
 
 #endif /* IOE_SERVICE_KEYS_H_ */

@@ -157,7 +157,7 @@ int ioe_op_verify(struct job *job)
 
 	if (IS_ENABLED(CONFIG_IOE_CLS) && type == IOE_CLS_AUTHORITY) {
 		TRY(ioe_fleet_refresh());
-		TRY(ioe_key_load(&verifier, request->key, type));
+		TRY(ioe_key_load_anchor(&verifier, job, request->key, type));
 		return ioe_cls_verify(verifier, &job->reply.identity, BYTES(request->public_key),
 				      BYTES(request->signature), BYTES(request->ad),
 				      BYTES(request->data));
@@ -189,7 +189,7 @@ static int open_message(struct job *job, const struct key_record *receiver)
 {
 	const struct ioe_gsc_group *group;
 
-	TRY(ioe_key_load(&group, job->request.peer, IOE_GSC_GROUP_KEY));
+	TRY(ioe_key_load_anchor(&group, job, job->request.peer, IOE_GSC_GROUP_KEY));
 	TRY(job_may_continue(job));
 	return ioe_gsc_unsigncrypt(group, OUTPUT(job), RECORD(*receiver), BYTES(job->request.ad),
 				   BYTES(job->request.data));

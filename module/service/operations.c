@@ -73,6 +73,12 @@ static const struct operation operations[OP_COUNT] = {
 	[IOE_OP_UNSIGNCRYPT_READING] =
 		OPERATION(unsigncrypt_reading, HAS(SERVICE_GATEWAY) && HAS(GSC_VERIFY),
 			  SLOW | JUDGES_PEERS | HAS_OUTPUT),
+
+	[IOE_OP_STATUS] = OPERATION(status, HAS_POLICY, HAS_OUTPUT),
+	[IOE_OP_GET_BULLETIN] = OPERATION(get_bulletin, HAS(BULLETIN), SLOW | HAS_OUTPUT),
+	[IOE_OP_REQUEST_RENEWAL] = OPERATION(request_renewal, HAS(RENEWAL),
+					     SLOW | PRIVILEGED | JUDGES_PEERS | HAS_OUTPUT),
+	[IOE_OP_ACCEPT_RENEWAL] = OPERATION(accept_renewal, HAS(RENEWAL), SLOW | PRIVILEGED),
 };
 
 const char *ioe_op_name(enum ioe_op op)
@@ -132,7 +138,16 @@ int ioe_operation_run(struct job *job)
 	if ((operation->traits & HAS_OUTPUT) == 0) {
 		job->reply.len = 0;
 	}
-	return operation->run(job);
+	/* While an authority or a group rolls over, a sender may be under any that is listed. */
+	for (job->choice = 0;; job->choice++) {
+		job->has_next_choice = false;
+
+		const int err = operation->run(job);
+
+		if (err != IOE_ERR_FORGED || !job->has_next_choice) {
+			return err;
+		}
+	}
 }
 
 void ioe_operation_abandon(const struct job *job)

@@ -68,17 +68,32 @@ struct ioe_login_context ioe_login_context_of(struct job *job, struct ioe_progre
 
 extern struct ioe_policy ioe_fleet_policy;
 
-int ioe_op_set_time(struct job *job);
 int ioe_op_apply_bulletin(struct job *job);
+int ioe_op_get_bulletin(struct job *job);
+int ioe_op_status(struct job *job);
+uint32_t ioe_fleet_bulletin_number(void);
 void ioe_fleet_restore(void);
-/* Brings the policy's time up to date, and fails if its bulletin was lost. */
+/* Fails if the bulletin was lost. The second also brings the policy's time up to date. */
+int ioe_fleet_check(void);
 int ioe_fleet_refresh(void);
 int ioe_fleet_erase(void);
+
+/* clock.c. All but refreshing, which gives the policy's time, need the state lock. */
+int ioe_op_set_time(struct job *job);
+void ioe_clock_restore(void);
+uint32_t ioe_clock_now(void);
+void ioe_clock_raise(uint32_t time);
+uint32_t ioe_clock_refresh(void);
+
+/* renewal.c */
+int ioe_op_request_renewal(struct job *job);
+int ioe_op_accept_renewal(struct job *job);
 
 /* sensor.c */
 int ioe_op_accept_epoch(struct job *job);
 int ioe_op_sign_reading(struct job *job);
 int ioe_op_signcrypt_reading(struct job *job);
+void ioe_sensor_describe(struct ioe_status *status);
 int ioe_sensor_erase(void);
 
 /* gateway.c */

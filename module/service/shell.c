@@ -220,9 +220,9 @@ static int info(const struct shell *sh, char **argv)
 {
 #define WORD(option, word) (IS_ENABLED(CONFIG_IOE_##option) ? " " word : "")
 	ARG_UNUSED(argv);
-	shell_print(sh, "schemes%s%s%s%s%s%s%s%s", WORD(CLS, "cls"), WORD(GSC, "gsc"),
+	shell_print(sh, "schemes%s%s%s%s%s%s%s%s%s", WORD(CLS, "cls"), WORD(GSC, "gsc"),
 		    WORD(IDKA, "idka"), WORD(BLS, "bls"), WORD(PQID, "pqid"), WORD(CID, "cid"),
-		    WORD(LPQS, "lpqs"), WORD(BULLETIN, "bulletin"));
+		    WORD(LPQS, "lpqs"), WORD(BULLETIN, "bulletin"), WORD(RENEWAL, "renewal"));
 	shell_print(sh, "handles %u", CONFIG_IOE_SERVICE_KEYS);
 	shell_print(sh, "line %u", CONFIG_SHELL_CMD_BUFF_SIZE - 1);
 	return 0;
@@ -255,6 +255,29 @@ static int set_time(const struct shell *sh, char **argv)
 	struct ioe_request request = {.op = IOE_OP_SET_TIME};
 
 	TRY(parse_number(&request.value, argv[1], UINT32_MAX));
+	return call(sh, &request);
+}
+
+static int status(const struct shell *sh, char **argv)
+{
+	struct ioe_status now;
+	struct ioe_reply reply = {.data = (uint8_t *)&now, .len = sizeof(now)};
+
+	ARG_UNUSED(argv);
+	TRY(ioe_call(&(struct ioe_request){.op = IOE_OP_STATUS}, &reply, K_FOREVER));
+	shell_print(sh, "time %u bulletin %u epoch %u.%u gateway %u", now.time, now.bulletin,
+		    (uint32_t)(now.epoch >> 32), (uint32_t)now.epoch, now.gateway_address);
+	return 0;
+}
+
+static int renew(const struct shell *sh, char **argv)
+{
+	struct ioe_request request = {.op = IOE_OP_REQUEST_RENEWAL, .value = 1};
+
+	if (argv[1] != NULL) {
+		request.op = IOE_OP_ACCEPT_RENEWAL;
+		TRY(parse_hex(&request.data, argv[1]));
+	}
 	return call(sh, &request);
 }
 
@@ -337,7 +360,7 @@ static int run(const struct shell *sh, char **argv, int (*command)(const struct 
 
 /* clang-format off */
 FOR_EACH(HANDLER, (), import, finish, bulletin, begin, generate, destroy, lock, info, keys,
-	 public_key, sign, verify, set_time, bench, stats)
+	 public_key, sign, verify, set_time, status, renew, bench, stats)
 
 SHELL_STATIC_SUBCMD_SET_CREATE(enrol_commands,
 	SHELL_CMD_ARG(import, NULL, "<handle> <record in hex>", run_import, 3, 0),
@@ -357,6 +380,8 @@ SHELL_STATIC_SUBCMD_SET_CREATE(ioe_commands,
 	SHELL_CMD_ARG(verify, NULL, "<handle> <text> <signature> [<public key>]", run_verify, 4, 1),
 	SHELL_CMD_ARG(bulletin, NULL, "<issuer's handle> <bulletin in hex>", run_bulletin, 3, 0),
 	SHELL_CMD_ARG(time, NULL, "<Unix time>", run_set_time, 2, 0),
+	SHELL_CMD_ARG(status, NULL, "The time, the bulletin and the gateway", run_status, 1, 0),
+	SHELL_CMD_ARG(renew, NULL, "Print a request for new keys, or take [<the parcel in hex>]", run_renew, 1, 1),
 	SHELL_CMD_ARG(bench, NULL, "<signing handle> [<verifying handle>]", run_bench, 2, 1),
 	SHELL_CMD_ARG(stats, NULL, "Calls, failures and times of each operation", run_stats, 1, 0),
 	SHELL_SUBCMD_SET_END);

@@ -19,6 +19,8 @@ enum shelf {
 
 /* The records of SHELF_STATE, by their types. */
 enum state_record {
+	STATE_RENEWAL = IOE_CLS_PENDING,
+	STATE_TIME = 0x54,
 	STATE_LOCK = 0x62,
 	STATE_SENSOR = 0x63,
 	STATE_BULLETIN = 0x64,
@@ -46,7 +48,7 @@ size_t ioe_frame(uint8_t *record, uint8_t type, uint8_t suite, struct ioe_bytes 
 int ioe_frame_check(const uint8_t *record, size_t len);
 
 /* Short state records, of one size each. */
-#define STATE_FIELDS_MAX 12
+#define STATE_FIELDS_MAX 18
 int ioe_state_read(enum state_record type, uint8_t *fields, size_t len);
 int ioe_state_write(enum state_record type, const uint8_t *fields, size_t len);
 

@@ -11,7 +11,7 @@
  * CRC-32 as in zlib. It catches damage in storage, where a flipped bit could otherwise turn a
  * key or a revocation into another valid one. It has no table because records hold secrets.
  */
-static uint32_t checksum(const uint8_t *data, size_t len)
+uint32_t ioe_checksum(const uint8_t *data, size_t len)
 {
 	uint32_t crc = 0xffffffff;
 
@@ -58,7 +58,7 @@ size_t ioe_record_seal(uint8_t *out, size_t len)
 	if ((out[0] & IOE_TYPE_NO_CHECKSUM) != 0) {
 		return len;
 	}
-	ioe_put_be32(out + len, checksum(out, len));
+	ioe_put_be32(out + len, ioe_checksum(out, len));
 	return len + IOE_CHECKSUM_SIZE;
 }
 
@@ -160,7 +160,7 @@ int ioe_read_end(struct ioe_reader *reader)
 	if (reader->error == 0 && stored != NULL) {
 		uint8_t expected[IOE_CHECKSUM_SIZE];
 
-		ioe_put_be32(expected, checksum(reader->data, covered));
+		ioe_put_be32(expected, ioe_checksum(reader->data, covered));
 		if (!ioe_reveal(ioe_bytes_equal(stored, expected, sizeof(expected)))) {
 			ioe_read_fail(reader, IOE_ERR_CORRUPT);
 		}

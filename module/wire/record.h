@@ -55,6 +55,9 @@ enum ioe_type {
 	IOE_TYPE_EPOCH_ANNOUNCEMENT = 0x59,
 	IOE_TYPE_SIGNED_READING = 0x5a,
 
+	IOE_TYPE_RENEWAL_REQUEST = 0x68,
+	IOE_TYPE_PARCEL = 0x69,
+
 	IOE_TYPE_LOGIN_MASTER_KEY = 0x70,
 	IOE_TYPE_LOGIN_AUTHORITY = 0x71,
 	IOE_TYPE_LOGIN_PROVIDER_KEY = 0x72,
@@ -92,6 +95,8 @@ size_t ioe_record_write(uint8_t *out, enum ioe_type type, uint8_t suite,
 /* The same for fields that are written in place: where they begin, and the length after them. */
 uint8_t *ioe_record_start(uint8_t *out, enum ioe_type type, uint8_t suite);
 size_t ioe_record_seal(uint8_t *out, size_t len);
+
+uint32_t ioe_checksum(const uint8_t *data, size_t len);
 
 /* In variable time. */
 bool ioe_fields_equal(struct ioe_field a, struct ioe_field b);

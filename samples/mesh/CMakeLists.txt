@@ -6,10 +6,15 @@ project(ioe_mesh_sample)
 
 target_sources(app PRIVATE src/main.c src/commands.c src/join.c)
 
-if(WITH_TEST_COMMANDS)
-  target_sources(app PRIVATE
-    ../../tests/zephyr/mesh/commands.c ../../tests/zephyr/mesh/provisioner.c)
+# Under Twister: the Mesh model's test, or one story of a fleet's life.
+if(WITH_TEST_COMMANDS OR STORY)
+  target_sources(app PRIVATE ../../tests/zephyr/mesh/commands.c)
   target_include_directories(app PRIVATE ../../module)
   include(../../tests/zephyr/pytest_in_renode.cmake)
+endif()
+if(WITH_TEST_COMMANDS)
+  target_sources(app PRIVATE ../../tests/zephyr/mesh/provisioner.c)
   ioe_add_renode_test(mesh)
+elseif(STORY)
+  ioe_add_renode_test(fleet test_stories.py::test_${STORY})
 endif()

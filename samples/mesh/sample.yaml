@@ -18,3 +18,24 @@ tests:
     platform_allow:
       - nrf52840dk/nrf52840
     build_only: true
+  ioe.fleet.up_and_down:
+    <<: &story
+      platform_type: [sim]
+      harness: ctest
+      timeout: 2400
+    extra_args: STORY=up_and_down
+  ioe.fleet.least_privilege:
+    <<: *story
+    extra_args: STORY=least_privilege
+  ioe.fleet.theft:
+    <<: *story
+    extra_args: STORY=theft
+  ioe.fleet.expiry:
+    <<: *story
+    extra_args: STORY=expiry
+  ioe.fleet.new_keys:
+    <<: *story
+    extra_args: STORY=new_keys
+  ioe.fleet.replays:
+    <<: *story
+    extra_args: STORY=replays

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Bulletins and signed readings. */
+/* Bulletins, renewals and signed readings. */
+
+#include <ioe/renewal.h>
 
 #include "calls.h"
 
@@ -40,7 +42,21 @@ static int transport_announce(struct call *c)
 	struct ioe_cls_signer signer;
 
 	TRY(ioe_cls_signer_load(&signer, BYTES(1)));
-	return ioe_epoch_announce(&signer, RNG(0), OUTPUT(0), NUMBER(2));
+	return ioe_epoch_announce(&signer, RNG(0), OUTPUT(0),
+				  &(struct ioe_announcement){NUMBER(2), NUMBER(3), NUMBER(4)});
+}
+
+static int transport_renewal_request(struct call *c)
+{
+	struct ioe_cls_signer signer;
+
+	TRY(ioe_cls_signer_load(&signer, BYTES(1)));
+	return ioe_renewal_request(&signer, RNG(0), OUTPUT(0), BYTES(2), BYTES(3));
+}
+
+static int transport_seal_parcel(struct call *c)
+{
+	return ioe_parcel_seal(RNG(0), OUTPUT(0), BYTES(1), BYTES(2), BYTES(3));
 }
 
 static int transport_sign_reading(struct call *c)
@@ -83,6 +99,8 @@ const struct handler transport_calls[] = {
 	{"transport.bulletin", transport_bulletin},
 	{"transport.apply", transport_apply},
 	{"transport.announce", transport_announce},
+	{"transport.renewal_request", transport_renewal_request},
+	{"transport.seal_parcel", transport_seal_parcel},
 	{"transport.sign_reading", transport_sign_reading},
 	{"transport.replay_slots", transport_replay_slots},
 	{0},

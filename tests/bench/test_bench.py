@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from lab import bench, cycles, demo, firmware, network, pages, tables, targets
+from lab import bench, cycles, demo, firmware, fleet_bench, network, pages, tables, targets
 from lab.figures import COMMITTED, Figures, changes
 from lab.renode import run_firmware
 
@@ -73,6 +73,11 @@ def test_json_has_each_peer_beside_ours(figures, tmp_path):
         ("pairing.pair", "stock-relic"),
     }
     assert re.search(r"pairing.pair .*stock-relic .*\(\d+\.\d\dx\)", tables.headline(figures))
+
+
+def test_the_fleets_benchmark_runs_every_step():
+    steps = [row.op.removeprefix("fleet.3.") for row in fleet_bench.measure(3)]
+    assert steps == ["enrol", "signed", "anonymous", "trace", "revoke"]
 
 
 def test_the_networks_page_is_that_of_the_committed_figures():

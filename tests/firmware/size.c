@@ -4,6 +4,7 @@
 
 #include <ioe/bls.h>
 #include <ioe/idka.h>
+#include <ioe/renewal.h>
 #include <ioe/transport.h>
 
 #define KEEP(function) __asm__ volatile("" : : "r"(function))
@@ -40,6 +41,9 @@ int main(void)
 	KEEP(ioe_replay_status);
 	KEEP(ioe_epoch_announce);
 	KEEP(ioe_epoch_accept);
+	KEEP(ioe_renewal_is_due);
+	KEEP(ioe_renewal_request);
+	KEEP(ioe_parcel_open);
 	KEEP(ioe_reading_sign);
 	KEEP(ioe_reading_verify);
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include <ioe/bls.h>
+#include <ioe/bridge.h>
 #include <ioe/fragment.h>
 #include <ioe/idka.h>
 #include <ioe/transport.h>
@@ -18,6 +19,7 @@
 #define EXPORT_SIZE(type) const size_t probe_sizeof_##type = sizeof(struct type)
 
 EXPORT_SIZE(ioe_bls_peer);
+EXPORT_SIZE(ioe_bridge);
 EXPORT_SIZE(ioe_cls_batch_scratch);
 EXPORT_SIZE(ioe_cls_peer);
 EXPORT_SIZE(ioe_cls_signer);

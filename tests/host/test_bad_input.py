@@ -105,8 +105,10 @@ def test_a_short_output_is_refused_and_an_exact_one_is_filled(cls, gsc):
 def test_published_sizes_fit_the_largest_objects():
     """Those of a build without logins, whose keys would make bulletins larger."""
 
+    headers = "".join(f"#include <ioe/{each}.h>\n" for each in ("idka", "renewal", "transport"))
+
     def value(name):
-        source = f"#include <ioe/idka.h>\n#include <ioe/transport.h>\nint value = {name};"
+        source = f"{headers}int value = {name};"
         command = ["cc", "-S", "-o-", f"-I{ROOT}/module/include", "-xc", "-"]
         built = subprocess.run(command, input=source, capture_output=True, text=True, check=True)
         return int(re.search(r"value:\s+\.(?:long|word)\s+(\d+)", built.stdout)[1])
@@ -120,6 +122,8 @@ def test_published_sizes_fit_the_largest_objects():
         assert len(data) == value(f"IOE_GSC_{name.upper()}_SIZE")
 
     key, (bulletin_key, issuer) = key_of("sigma2", longest, 1), transport_model.keygen(RANDOM, 2)
+    fleet = run_cls(cls_model, identity=longest, suite=2)
+    asking, answering = (key, fleet.authority, fleet.pending), (fleet.master_key, fleet.request)
     for name, data in {
         "IDKA_MASTER_KEY_SIZE": K.idka_master_key,
         "IDKA_KEY_MAX_SIZE": idka_model.extract(K.idka_master_key, 2, longest),
@@ -128,6 +132,8 @@ def test_published_sizes_fit_the_largest_objects():
         "BULLETIN_ISSUER_MAX_SIZE": issuer,
         "BULLETIN_MAX_OVERHEAD": transport_model.bulletin(RANDOM, bulletin_key, 1, NOW),
         "EPOCH_ANNOUNCEMENT_MAX_SIZE": transport_model.announce(RANDOM, key, 0),
+        "RENEWAL_REQUEST_MAX_SIZE": transport_model.renewal_request(RANDOM, *asking),
+        "PARCEL_MAX_OVERHEAD": transport_model.seal_parcel(RANDOM, *answering, b""),
         "READING_MAX_OVERHEAD": transport_model.sign_reading(RANDOM, key, 0, 0, b"", b""),
     }.items():
         assert len(data) == value(f"IOE_{name}"), name

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from host.api import NOW, Policy
+from host.api import NOW, Cls, Policy
 from host.binding import Rng, outcome
 from host.login_api import CID, FALCON, PQID, Client, Login, register, verdict
-from host.scenarios import AD, GATEWAY, RANDOM, READING, SENSOR, flipped, replaced
+from host.scenarios import AD, GATEWAY, RANDOM, READING, SENSOR, flipped, replaced, run_cls
+from model import cls as cls_model
 from model import transport
 from model.pqid import Pqid
 
@@ -90,3 +91,18 @@ def test_a_post_quantum_bulletin(api):
     policy.add_key(transport.ISSUER_ROLE, api.bulletin_keygen(RANDOM[::-1])[1])
     assert policy.apply(issuer, MODEL.sign_entries(RANDOM, key, 2, NOW, b"")) == "REVOKED"
     assert outcome(Login(api.library, CID).bulletin_keygen, RANDOM) == "UNSUPPORTED"
+
+
+def test_a_new_authority_of_one_kind_does_not_retire_the_other(api):
+    fleet, cls = run_cls(cls_model), Cls(api.library)
+    signed = (fleet.public_key, fleet.signature, AD, READING)
+    for listed, results in (
+        (cls_model.setup(RANDOM)[1], ("REVOKED", "OK")),
+        (api.setup(RANDOM)[1], ("OK", "REVOKED")),
+    ):
+        policy = Policy(api.library, 2048)
+        policy.add_key(transport.AUTHORITY_ROLE, listed)
+        assert results == (
+            outcome(cls.verify, cls.verifier(fleet.authority, policy=policy), *signed),
+            outcome(api.verify, F.authority, SIGNATURE, AD, READING, policy),
+        )

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from host.api import NOW
 from host.binding import outcome
 from host.scenarios import (
     AD,
@@ -230,11 +231,11 @@ def test_a_sensor_takes_only_later_epochs_from_its_gateway(transport):
     verifier = transport.cls.verifier(C.authority)
 
     def accepted(announcement, known=EPOCH):
-        return outcome(transport.accept_epoch, verifier, known, GATEWAY.name, announcement)
+        return outcome(transport.accept_epoch, verifier, (known, 0, 0), GATEWAY.name, announcement)
 
     announcement = transport.announce(RANDOM, GATEWAY_KEY, EPOCH)
     assert announcement == model.announce(RANDOM, GATEWAY_KEY, EPOCH)
-    assert transport.accept_epoch(verifier, 0, GATEWAY.name, announcement) == EPOCH
+    assert transport.accept_epoch(verifier, (0, 0, 0), GATEWAY.name, announcement)[0] == EPOCH
     assert (accepted(announcement), accepted(announcement, EPOCH + 1)) == ("OK", "STALE")
     assert accepted(replaced(announcement, 10, b"\xff")) == "FORGED"
     assert accepted(announcement + b"\0") == accepted(announcement[:-1]) == "LENGTH"
@@ -246,3 +247,37 @@ def test_a_sensor_takes_only_later_epochs_from_its_gateway(transport):
     assert accepted(model.announce(RANDOM, GATEWAY_KEY, 2**64 - 1)) == "MISMATCH"
     verifier.policy.revoke(GATEWAY)
     assert accepted(announcement) == "REVOKED"
+
+
+def test_the_time_only_rises_and_stays_near_the_bulletins(transport):
+    verifier = transport.cls.verifier(C.authority)
+    key, issuer = model.keygen(RANDOM)
+    horizon = NOW + 90 * 86400
+
+    def time_after(time, number, known=0):
+        announcement = model.announce(RANDOM, GATEWAY_KEY, EPOCH, time, number)
+        return transport.accept_epoch(verifier, (0, known, 0), GATEWAY.name, announcement)[1]
+
+    assert (time_after(NOW, 0), time_after(NOW, 0, known=NOW + 1)) == (NOW, NOW + 1)
+    assert time_after(NOW, 1) == 0
+    assert verifier.policy.apply(issuer, model.bulletin(RANDOM, key, 1, NOW)) == "OK"
+    assert [time_after(horizon + step, 1) for step in (-1, 0, 1)] == [horizon - 1, horizon, horizon]
+    assert time_after(2**32 - 1, 0) == time_after(2**32 - 1, 2) == horizon
+    altered = replaced(model.announce(RANDOM, GATEWAY_KEY, EPOCH, NOW, 1), 14, b"\xff")
+    assert outcome(transport.accept_epoch, verifier, (0, 0, 0), GATEWAY.name, altered) == "FORGED"
+
+
+def test_a_new_bulletin_lets_the_epoch_fall_once(transport):
+    verifier, known = transport.cls.verifier(C.authority), (2**64 - 1, 0, 1)
+    key, issuer = model.keygen(RANDOM)
+
+    def hears(epoch, number):
+        nonlocal known
+        announcement = model.announce(RANDOM, GATEWAY_KEY, epoch, NOW, number)
+        known = transport.accept_epoch(verifier, known, GATEWAY.name, announcement)
+
+    verifier.policy.apply(issuer, model.bulletin(RANDOM, key, 1, NOW))
+    assert outcome(hears, EPOCH, 1) == outcome(hears, EPOCH, 2) == "STALE"
+    verifier.policy.apply(issuer, model.bulletin(RANDOM, key, 2, NOW))
+    assert [outcome(hears, EPOCH, number) for number in (1, 2, 1)] == ["STALE", "OK", "OK"]
+    assert (outcome(hears, EPOCH - 1, 2), known[0]) == ("STALE", EPOCH)

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Bulletins, readings and the replay cache, with the model's signatures where it has them."""
+"""The life cycle's calls, with the model's signatures where it has them."""
 
 import ctypes
+import struct
 
 from host.api import GSC_OVERHEAD, ROOMY, Cls, Gsc, Policy
 from host.binding import IDENTITY, Memory, Output, Rng, read_identity
 from model import gsc as gsc_model
 
 SLOT = 43
+NEWS = struct.Struct("QII")
 
 
 class Store(ctypes.Structure):
@@ -81,15 +83,41 @@ class Transport:
             policy.add_key(role, each)
         return self.issue(random, key, number, policy)
 
-    def announce(self, random, key, epoch):
-        announcement = Output(ROOMY)
-        self.call("ioe_epoch_announce", self.cls.signer(key), Rng(random), announcement, epoch)
+    def announce(self, random, key, epoch, time=0, number=0):
+        announcement, news = Output(ROOMY), Memory(NEWS.pack(epoch, time, number))
+        self.call("ioe_epoch_announce", self.cls.signer(key), Rng(random), announcement, news)
         return announcement.written()
 
     def accept_epoch(self, verifier, known, name, announcement):
-        epoch = Memory(known.to_bytes(8, "little"))
-        self.call("ioe_epoch_accept", verifier, epoch, name, announcement)
-        return int.from_bytes(epoch.read(), "little")
+        """`known` and the result are each an epoch, a time and a bulletin's number."""
+        news = Memory(NEWS.pack(*known))
+        self.call("ioe_epoch_accept", verifier, news, name, announcement)
+        return NEWS.unpack(news.read())
+
+    def is_due(self, policy, margin, key, member_key=b""):
+        due = Memory(1)
+        self.call("ioe_renewal_is_due", policy, due, margin, key, member_key)
+        return due.read() == b"\1"
+
+    def renewal_request(self, random, key, authority, pending):
+        request, signer = Output(2 * ROOMY), self.cls.signer(key)
+        self.call("ioe_renewal_request", signer, Rng(random), request, authority, pending)
+        return request.written()
+
+    def verify_renewal(self, verifier, authority, request):
+        device, cls_request = Memory(IDENTITY.size), Output(ROOMY)
+        self.call("ioe_renewal_verify", verifier, device, cls_request, authority, request)
+        return read_identity(device), cls_request.written()
+
+    def seal_parcel(self, random, master_key, request, contents):
+        parcel = Output(ROOMY + len(contents))
+        self.call("ioe_parcel_seal", Rng(random), parcel, master_key, request, contents)
+        return parcel.written()
+
+    def open_parcel(self, pending, parcel):
+        contents = Output(len(parcel))
+        self.call("ioe_parcel_open", contents, pending, parcel)
+        return contents.written()
 
     def sign_reading(self, random, key, epoch, counter, ad, payload):
         reading, signer = Output(ROOMY + len(payload)), self.cls.signer(key)

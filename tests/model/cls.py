@@ -6,7 +6,9 @@ from model.wire import Domain, Identity, encode_name, fields_of, record, require
 
 MASTER_KEY, AUTHORITY, PENDING, REQUEST, RESPONSE, KEY = range(0x10, 0x16)
 PUBLIC_KEY, SIGNATURE = 0x18, 0x19
-USER_MESSAGE, INITIATOR, RESPONDER, BULLETIN, READING, EPOCH = (bytes([i]) for i in range(6))
+USER_MESSAGE, INITIATOR, RESPONDER, BULLETIN, READING, EPOCH, RENEWAL = (
+    bytes([i]) for i in range(7)
+)
 
 
 class Suite:

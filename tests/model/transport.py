@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Bulletins, epoch announcements, signed readings and the replay cache's records."""
+"""Bulletins, epoch announcements, signed readings, renewals and the replay cache's records."""
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from model import cls, gsc
 from model.wire import Domain, fields_of, record
 
 BULLETIN_KEY, ISSUER, REPLAY_EPOCHS, REPLAY_ENTRY = range(0x50, 0x54)
 BULLETIN, ANNOUNCEMENT, SIGNED_READING = range(0x58, 0x5B)
+RENEWAL_REQUEST, PARCEL = 0x68, 0x69
 AUTHORITY_ROLE, GROUP_ROLE, ISSUER_ROLE, GATEWAY_ROLE, PROVIDER_ROLE = range(1, 6)
 
 
@@ -34,9 +37,9 @@ def bulletin(random, key, number, issued, revoked=(), revocations=(), keys=()):
     return sign_entries(random, key, number, issued, b"".join(entries))
 
 
-def announce(random, key, epoch):
-    signer = cls.Signer(key)
-    body = signer.suite.record(ANNOUNCEMENT, epoch.to_bytes(8), signer.ID, signer.PK)
+def announce(random, key, epoch, time=0, number=0):
+    signer, news = cls.Signer(key), epoch.to_bytes(8) + time.to_bytes(4) + number.to_bytes(4)
+    body = signer.suite.record(ANNOUNCEMENT, news, signer.ID, signer.PK)
     return body + signer.prove(random, cls.EPOCH, b"", body)
 
 
@@ -49,6 +52,25 @@ def sign_reading(random, key, epoch, counter, ad, payload, purpose=cls.READING):
 
 def signcrypt_reading(random, member_key, epoch, destinations, ad, payload):
     return gsc.signcrypt(random, member_key, destinations, ad, payload, epoch)
+
+
+def renewal_request(random, key, authority, pending, purpose=cls.RENEWAL):
+    signer = cls.Signer(key)
+    S = signer.suite
+    (M,) = fields_of(cls.AUTHORITY, authority, S.point)
+    _, x, _ = fields_of(cls.PENDING, pending, None, S.scalar, S.point)
+    body = S.record(RENEWAL_REQUEST, signer.ID, signer.PK, M, (S.H.decode(x) * S.G).encode())
+    return body + signer.prove(random, purpose, b"", body)
+
+
+def seal_parcel(random, master_key, request, contents):
+    S = cls.suite_of(master_key)
+    s, M = fields_of(cls.MASTER_KEY, master_key, S.scalar, S.point)
+    name, X = fields_of(cls.REQUEST, request, None, S.point)
+    head = S.record(PARCEL, name, X, S.H.expand(16, "salt", s, random, X, contents))
+    z = (S.H.decode(s) * S.curve.decode(X)).encode()[1:]
+    key = S.H.expand(28, "parcel", z, M, head)
+    return head + AESGCM(key[:16]).encrypt(key[16:], contents, None)
 
 
 def replay_slots(authority, epoch, ad, reading):

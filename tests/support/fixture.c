@@ -94,6 +94,9 @@ static const struct part parts[] = {
 #if defined(CONFIG_IOE_READING) && defined(CONFIG_IOE_GSC_VERIFY)
 	{"reading.", fixture_anonymous_reading_steps, 0},
 #endif
+#ifdef CONFIG_IOE_RENEWAL
+	{"renewal.", fixture_renewal_steps, 0},
+#endif
 };
 
 void fixture_walk(struct fixture *fixture,

@@ -38,5 +38,6 @@ extern const struct fixture_step fixture_session_steps[];
 extern const struct fixture_step fixture_bulletin_steps[];
 extern const struct fixture_step fixture_signed_reading_steps[];
 extern const struct fixture_step fixture_anonymous_reading_steps[];
+extern const struct fixture_step fixture_renewal_steps[];
 
 #endif /* STEPS_H_ */

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
+#include <ioe/renewal.h>
+
 #include "steps.h"
 
 #define REVOKED      100
@@ -83,16 +85,17 @@ static int prepare_cache(struct fixture *f)
 
 static int epoch_announce(struct fixture *f)
 {
-	return ioe_epoch_announce(&f->cls.signer, f->rng, OUT(reading.bytes), reading.epoch);
+	return ioe_epoch_announce(&f->cls.signer, f->rng, OUT(reading.bytes),
+				  &(struct ioe_announcement){.epoch = reading.epoch});
 }
 
 static int epoch_accept(struct fixture *f)
 {
-	uint64_t epoch = 0;
+	struct ioe_announcement known = {0};
 
-	TRY(ioe_epoch_accept(&f->cls.verifier, &epoch, IN(f->cls.identity.name),
+	TRY(ioe_epoch_accept(&f->cls.verifier, &known, IN(f->cls.identity.name),
 			     IN(reading.bytes)));
-	return epoch == reading.epoch ? 0 : WRONG_RESULT;
+	return known.epoch == reading.epoch ? 0 : WRONG_RESULT;
 }
 
 static int reading_sign(struct fixture *f)
@@ -136,5 +139,45 @@ const struct fixture_step fixture_anonymous_reading_steps[] = {
 	{"", prepare_cache, IOE_GSC_STACK_SIZE},
 	{"signcrypt", reading_signcrypt, IOE_GSC_SEND_STACK_SIZE},
 	{"unsigncrypt", reading_unsigncrypt, IOE_GSC_STACK_SIZE},
+	{0},
+};
+
+static struct {
+	FIXTURE_RECORD(request, IOE_RENEWAL_REQUEST_MAX_SIZE);
+	FIXTURE_RECORD(parcel, IOE_PARCEL_MAX_OVERHEAD + FIXTURE_MESSAGE_SIZE);
+} renewal;
+
+static int renewal_request(struct fixture *f)
+{
+	return ioe_renewal_request(&f->cls.signer, f->rng, OUT(renewal.request),
+				   IN(f->cls.authority), IN(f->cls.pending));
+}
+
+static int renewal_verify(struct fixture *f)
+{
+	static struct ioe_identity device;
+
+	TRY(ioe_renewal_verify(&f->cls.verifier, &device, OUT(f->cls.request), IN(f->cls.authority),
+			       IN(renewal.request)));
+	return fixture_same_name(&device, &f->cls.identity);
+}
+
+static int parcel_seal(struct fixture *f)
+{
+	return ioe_parcel_seal(f->rng, OUT(renewal.parcel), IN(f->cls.master_key),
+			       IN(f->cls.request), WHOLE(f->message));
+}
+
+static int parcel_open(struct fixture *f)
+{
+	TRY(ioe_parcel_open(OUT(f->opened), IN(f->cls.pending), IN(renewal.parcel)));
+	return fixture_check_opened(f);
+}
+
+const struct fixture_step fixture_renewal_steps[] = {
+	{"request", renewal_request, IOE_CLS_STACK_SIZE},
+	{"verify", renewal_verify, IOE_CLS_STACK_SIZE},
+	{"seal", parcel_seal, IOE_CLS_STACK_SIZE},
+	{"open", parcel_open, IOE_CLS_STACK_SIZE},
 	{0},
 };

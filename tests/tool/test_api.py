@@ -153,9 +153,10 @@ def test_an_audit_refuses_every_change_and_every_other_purpose():
     assert reading.audit(verifier, [good])[0].reason == "forged"
     assert reading.audit(verifier, []) == []
 
-    announcement = reading.announce(signer, 1 << 32 | 5)
-    assert reading.accept_epoch(verifier, b"server", announcement) == 1 << 32 | 5
-    assert refusal(reading.accept_epoch, verifier, b"server", announcement, 2 << 32) == "stale"
+    news, later = reading.Announcement(1 << 32 | 5, NOW), reading.Announcement(2 << 32)
+    announcement = reading.announce(signer, news)
+    assert reading.accept_epoch(verifier, b"server", announcement) == news
+    assert refusal(reading.accept_epoch, verifier, b"server", announcement, later) == "stale"
 
 
 def test_gsc():

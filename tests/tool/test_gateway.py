@@ -38,7 +38,7 @@ class Sensor:
         self.destinations = [record_in(keys, Kind.GSC_DESTINATION_KEY)]
         verifier = cls.Verifier(record_in(keys, Kind.CLS_AUTHORITY))
         announcement = Path("state/announcement.ioe").read_bytes()
-        self.epoch = reading.accept_epoch(verifier, b"ioe-gateway", announcement)
+        self.epoch = reading.accept_epoch(verifier, b"ioe-gateway", announcement).epoch
 
     def signed(self, counter, payload=b"21.5", ad=b""):
         return reading.sign(self.signer, self.epoch, counter, payload, ad=ad).hex()
@@ -155,8 +155,8 @@ def test_epochs_end_by_age_or_by_count_and_then_free_their_rows(pump, monkeypatc
             assert takes(pump.anonymous())
             epochs.append(gateway.epoch)
         assert pump.epoch == epochs[0] == epochs[1] < epochs[2]
-        for day in range(ledger.OPEN_EPOCHS - 1):
+        for day in range(1, 8):
             now += ledger.EPOCH_SECONDS
-            assert takes(pump.signed(day)) == (day < ledger.OPEN_EPOCHS - 2)
+            assert takes(pump.signed(day)) == (day < 7)
         assert events[-1]["reason"] == "stale"
         assert state.db.execute("SELECT count(*) FROM seen").fetchone() == (0,)

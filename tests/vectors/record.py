@@ -85,7 +85,7 @@ def record_calls():
             enumerate([fleet.authority, group.group_key, issuer, destinations[0], b"pk"], 1)
         )
         T.bulletin(draw(32), key, 9, 1_800_000_000, [SENSOR], [group.revocation], keys)
-        T.announce(draw(32), gateway, EPOCH)
+        T.announce(draw(32), gateway, EPOCH, 1_800_000_600, 9)
         T.replay_slots(
             fleet.authority, EPOCH, AD, T.sign_reading(draw(32), fleet.key, EPOCH, 5, AD, READING)
         )
@@ -99,6 +99,12 @@ def record_calls():
     B.public_key(secret_key)
     B.prove_possession(secret_key)
     B.aggregate([B.sign(suite, secret_key, READING) for suite in bls.TAGS])
+
+    for suite in cls.SUITES:
+        fleet = run_cls(cls, suite, suite=suite)
+        pending, request = cls.request(draw(32), fleet.authority, SENSOR.name)
+        T.renewal_request(draw(32), fleet.key, fleet.authority, pending)
+        T.seal_parcel(draw(32), fleet.master_key, request, READING)
     return calls
 
 

@@ -6,9 +6,11 @@
 #define IOE_BINDING_H_
 
 #include <ioe/bls.h>
+#include <ioe/bridge.h>
 #include <ioe/handles.h>
 #include <ioe/idka.h>
 #include <ioe/pqid.h>
+#include <ioe/renewal.h>
 #include <ioe/transport.h>
 
 /* The operating system's generator. A callback into Python would need the interpreter's lock. */

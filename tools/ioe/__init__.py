@@ -5,7 +5,7 @@ Keys and messages are `bytes` in the formats that devices use. Modules whose nam
 underscore are not a stable interface.
 """
 
-from ioe import bls, bulletin, cls, gsc, idka, login, pqid, reading
+from ioe import bls, bulletin, cls, gsc, idka, login, pqid, reading, renewal
 from ioe._errors import Error, MalformedError, RefusedError
 from ioe._identity import Identity
 from ioe._policy import KeyRole, Policy
@@ -30,4 +30,5 @@ __all__ = [
     "login",
     "pqid",
     "reading",
+    "renewal",
 ]

@@ -84,7 +84,10 @@ class Verifier:
         """`peers` is how many signers to cache: allow for every regular one, or none."""
         self._state, self._policy, self._lock = new("cls_verifier"), policy, Lock()
         self._peers = ffi.new("struct ioe_cls_peer[]", unsigned(peers, "peers", 20))
-        arguments = (state_of(policy), self._peers, peers, allowed(authority))
+        self._load(authority)
+
+    def _load(self, authority: Bytes) -> None:
+        arguments = (state_of(self._policy), self._peers, len(self._peers), allowed(authority))
         call("cls_verifier_load", self._state, *arguments)
 
     def verify(

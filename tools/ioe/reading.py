@@ -9,13 +9,23 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Any
 
 from ioe import cls, gsc
 from ioe._core import RNG, Bytes, Output, call, constant, ffi, unsigned
 from ioe._errors import Error
 from ioe._identity import Identity
 
-__all__ = ["Reading", "accept_epoch", "announce", "audit", "audit_anonymous", "sign", "signcrypt"]
+__all__ = [
+    "Announcement",
+    "Reading",
+    "accept_epoch",
+    "announce",
+    "audit",
+    "audit_anonymous",
+    "sign",
+    "signcrypt",
+]
 
 _POINT_SIZES = {cls.Suite.P256: 33, cls.Suite.P384: 49, cls.Suite.P192: 25, cls.Suite.P160: 21}
 _TO_SEVERAL = 0x2B
@@ -37,20 +47,37 @@ class Reading:
         return self.epoch, self.source, self.counter
 
 
-def announce(gateway: cls.Signer, epoch: int) -> bytes:
-    """The epoch's high 32 bits are the gateway's generation."""
+@dataclass(frozen=True)
+class Announcement:
+    # Its high 32 bits are the gateway's generation.
+    epoch: int = 0
+    # The Unix time, and the number of the gateway's bulletin.
+    time: int = 0
+    bulletin: int = 0
+
+    def _struct(self) -> Any:
+        numbers = [unsigned(self.time, "the time"), unsigned(self.bulletin, "a number")]
+        return ffi.new(
+            "struct ioe_announcement *", [unsigned(self.epoch, "an epoch", 64), *numbers]
+        )
+
+
+def announce(gateway: cls.Signer, news: Announcement) -> bytes:
     announcement = Output("EPOCH_ANNOUNCEMENT_MAX_SIZE")
-    call("epoch_announce", gateway._state, RNG, announcement, unsigned(epoch, "an epoch", 64))
+    call("epoch_announce", gateway._state, RNG, announcement, news._struct())
     return announcement.take()
 
 
 def accept_epoch(
-    verifier: cls.Verifier, gateway_name: Bytes, announcement: Bytes, known_epoch: int = 0
-) -> int:
-    """The announced epoch, unless it is before the known one."""
-    epoch = ffi.new("uint64_t *", unsigned(known_epoch, "an epoch", 64))
-    call("epoch_accept", verifier._state, epoch, gateway_name, announcement)
-    return int(epoch[0])
+    verifier: cls.Verifier,
+    gateway_name: Bytes,
+    announcement: Bytes,
+    known: Announcement | None = None,
+) -> Announcement:
+    """What a sensor knows once it has heard this, by the rules of ioe_epoch_accept()."""
+    heard = (known or Announcement())._struct()
+    call("epoch_accept", verifier._state, heard, gateway_name, announcement)
+    return Announcement(heard.epoch, heard.time, heard.bulletin)
 
 
 def sign(signer: cls.Signer, epoch: int, counter: int, payload: Bytes, *, ad: Bytes = b"") -> bytes:

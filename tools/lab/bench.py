@@ -5,16 +5,16 @@ import argparse
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
-from lab import avr_bench, host_bench, login_bench, network, pages, papers, tables
+from lab import avr_bench, fleet_bench, host_bench, login_bench, network, pages, papers, tables
 from lab.checkout import ROOT, run_tool
-from lab.figures import COMMITTED, RESULTS, Figures, Row
+from lab.figures import COMMITTED, FLEET, RESULTS, Figures, Row
 from lab.firmware import FIRMWARE, LOGIN_SUITES, Firmware
 from lab.measurements import PARTS, measure_firmware, weigh
 
 
 def is_slow(op: str) -> bool:
     """Tens of billions of instructions."""
-    return op.startswith(("pqid.sphincs128s.", "lpqs."))
+    return op.startswith(("pqid.sphincs128s.", "lpqs.", f"{FLEET}100000."))
 
 
 def count(quick: bool) -> list[Row]:
@@ -33,14 +33,16 @@ def time_on_host(quick: bool) -> list[Row]:
     print("==> Timing this computer", flush=True)
     suites = [suite for suite in LOGIN_SUITES if not (quick and is_slow(f"{suite}."))]
     logins = [row for suite in suites for row in login_bench.measure_on_host(suite)]
-    return [*logins, *map(Row.of, host_bench.measure())]
+    sizes = [size for size in fleet_bench.SIZES if not (quick and is_slow(f"{FLEET}{size}."))]
+    fleets = [row for size in sizes for row in fleet_bench.measure(size)]
+    return [*logins, *map(Row.of, host_bench.measure()), *fleets]
 
 
 def measure(quick: bool, committed: Figures) -> list[Row]:
     if quick:
-        print("==> SPHINCS+ and lpqs are not measured: their rows are the committed ones")
+        print("==> SPHINCS+, lpqs and the largest fleet keep their committed rows")
     else:
-        print("==> SPHINCS+ and lpqs take many minutes; ARGS=--quick leaves them out")
+        print("==> SPHINCS+, lpqs and the largest fleet are slow; ARGS=--quick leaves them out")
     kept = [row for row in committed if quick and is_slow(row.op)]
     return [*count(quick), *time_on_host(quick), *kept]
 

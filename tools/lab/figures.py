@@ -16,6 +16,8 @@ COMMITTED = ROOT / "tests/bench/figures.json"
 CORTEX_M4, AVR, HOST = "cortex-m4", "atmega328p", "host"
 # How the target of an imported row starts, and the op of a row that weighs a part of the library.
 BOARD, FLASH = "board: ", "flash."
+# How the op of a row that times the `ioe` command starts.
+FLEET = "fleet."
 
 TOLERANCE = 0.03
 # A few more saved registers are no regression, however shallow the call.

@@ -12,7 +12,7 @@ from lab.tracer import trace
 # By the name that tests/firmware/size.c knows them by.
 PARTS = {
     "CLS": "`cls` on P-256: enrol, sign and verify, with a policy",
-    "CLS_ALL": "That with batches, pieces, the handshake, sessions, bulletins and signed readings",
+    "CLS_ALL": "That with batches, pieces, the handshake, sessions and the whole life cycle",
     "GSC_SEND": "`gsc`, sending only",
     "GSC": "`gsc`, every role",
     "BLS": "`bls`",

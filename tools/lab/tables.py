@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from tabulate import tabulate
 
 from lab import cycles, papers, targets
-from lab.figures import AVR, BOARD, CORTEX_M4, FLASH, HOST, Figures, Row
+from lab.figures import AVR, BOARD, CORTEX_M4, FLASH, FLEET, HOST, Figures, Row
 from lab.firmware import LOGIN_SUITES
 from lab.measurements import PARTS
 
@@ -208,8 +208,18 @@ def gateway(figures: Figures) -> str:
         ours = figures.get(row.op, HOST).seconds
         return [row.op, row.impl, rate, "" if row.impl == "ioe" else ratio(row.seconds, ours)]
 
-    rows = by_op([row for row in figures.on(HOST) if not row.op.startswith(LOGINS)])
+    rows = by_op([row for row in figures.on(HOST) if not row.op.startswith((*LOGINS, FLEET))])
     return markdown(["op", "impl", "per second", "time to ours"], map(line, rows), left=2)
+
+
+def fleet(figures: Figures) -> str:
+    def line(row: Row) -> list[str]:
+        target = targets.FLEET_SECONDS.get(row.op)
+        return [row.op, rounded(row.seconds), "" if target is None else str(target)]
+
+    rows = [row for row in figures.on(HOST) if row.op.startswith(FLEET)]
+    rows.sort(key=lambda row: (row.op.split(".")[2], len(row.op)))
+    return markdown(["op", "seconds", "target"], map(line, rows))
 
 
 def flash(figures: Figures) -> str:
@@ -253,6 +263,7 @@ def of_benchmarks(figures: Figures) -> dict[str, str]:
         "flash": flash(figures),
         "atmega328p": avr(figures),
         "gateway": gateway(figures),
+        "fleet": fleet(figures),
         "boards": boards(figures),
         "cycle model": model_check(figures),
     }

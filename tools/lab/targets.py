@@ -31,6 +31,7 @@ AVR_CYCLES = {
     "cls.p256.sign": 16_000_000,
     "cls.p256.verify": 45_000_000,
 }
+FLEET_SECONDS = {"fleet.10000.enrol": 120, "fleet.10000.trace": 10}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,10 @@
 /**
  * @file
  * Where the `ioe` tool puts each key in the service. Firmware that enrols by other means may number
- * its handles as it likes.
+ * its handles as it likes, but only these are renewed.
+ *
+ * An authority, destination, group or provider in its handle here gives way to those that the
+ * bulletin lists, if it lists any: the first to send, and each in turn to verify.
  */
 
 #ifndef IOE_HANDLES_H_

@@ -14,6 +14,7 @@
 #define IOE_MESH_H_
 
 #include <zephyr/bluetooth/mesh.h>
+#include <zephyr/device.h>
 
 #include <ioe/service.h>
 
@@ -25,6 +26,9 @@ extern "C" {
 #define IOE_MESH_MODEL                                                                             \
 	BT_MESH_MODEL_VND_CB(CONFIG_IOE_MESH_COMPANY_ID, CONFIG_IOE_MESH_MODEL_ID,                 \
 			     ioe_mesh_opcodes, NULL, NULL, &ioe_mesh_callbacks)
+
+/** As an address: that of the gateway's latest announcement. Mesh reserves the value. */
+#define IOE_MESH_GATEWAY 0xff00
 
 /** For IOE_MESH_MODEL alone. */
 extern const struct bt_mesh_model_op ioe_mesh_opcodes[];
@@ -44,6 +48,8 @@ enum ioe_mesh_event_type {
 	IOE_MESH_PRIVATE,
 	/** A report was taken for forwarding: identity. */
 	IOE_MESH_FORWARDING,
+	/** A parcel of new keys came. */
+	IOE_MESH_RENEWAL,
 };
 
 /** Its pointers hold only during the handler. */
@@ -75,12 +81,14 @@ struct ioe_mesh_config {
 	/** A node key makes ioe_mesh_connect() use idka; a server key answers it. */
 	ioe_handle idka_node;
 	ioe_handle idka_server;
-	/** A sensor takes epochs from the gateway of this name. */
+	/** A node takes epochs and the time from this gateway, and asks it for what it lacks. */
 	struct ioe_bytes gateway_name;
 	/** A gateway announces its epoch to this address, and takes readings. */
 	uint16_t announce_to;
 	/** A forwarder sends reports on to this address. */
 	uint16_t forward_to;
+	/** A bridge passes every message between the mesh and this UART, and has no other role. */
+	const struct device *bridge;
 	/** Runs on the model's own thread. */
 	void (*handler)(const struct ioe_mesh_event *event);
 };
@@ -104,6 +112,13 @@ int ioe_mesh_send_bulletin(uint16_t address, const uint8_t *bulletin, size_t bul
 /** Makes a gateway announce now, as it does at the start, at intervals, and when its caches fill.
  */
 int ioe_mesh_announce(void);
+
+/**
+ * Asks the gateway now for a later bulletin and an announcement, and for new keys if they are due.
+ * A node that listens needs no such call. One that has slept should wait for IOE_MESH_EPOCH after
+ * it.
+ */
+int ioe_mesh_catch_up(void);
 
 /** Makes a session with the device of that name, in place of any with that address. */
 int ioe_mesh_connect(uint16_t address, const uint8_t *name, size_t name_len);

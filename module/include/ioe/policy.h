@@ -37,7 +37,7 @@ extern "C" {
  * rests on a key that it does not list is refused with IOE_ERR_REVOKED.
  */
 enum ioe_key_role {
-	/** A cls or login authority. A fleet that has both must list both. */
+	/** A cls or login authority. Listing one kind does not retire the other. */
 	IOE_KEY_AUTHORITY = 1,
 	/** A gsc group key. */
 	IOE_KEY_GROUP = 2,

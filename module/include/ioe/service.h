@@ -73,7 +73,8 @@ enum ioe_op {
 	 * that follow the name in the identity to come -> data: the request. It may be begun again.
 	 */
 	IOE_OP_ENROL_BEGIN,
-	/** [E] key, data: the response. */
+	/** [E] key, data: the response, or a parcel, whose other keys go to their standard handles.
+	 */
 	IOE_OP_ENROL_FINISH,
 	/** [E] key. Also closes its channels. */
 	IOE_OP_DESTROY,
@@ -124,14 +125,15 @@ enum ioe_op {
 	/** key, value: the channel. */
 	IOE_OP_CLOSE,
 
-	/** [S] value: the Unix time, which then runs on until a restart. */
+	/** [S] value: the Unix time. It runs on, outlasts a restart, and never runs backwards. */
 	IOE_OP_SET_TIME,
 	/** key: the issuer, data -> value: its number. It is stored, and applies to every
 	 * operation. */
 	IOE_OP_APPLY_BULLETIN,
 	/** [S] key: the gateway's -> data. After each start, readings wait for one. */
 	IOE_OP_ANNOUNCE_EPOCH,
-	/** [S] key: the authority, name: the gateway's, data. */
+	/** [S] key: the authority, name: the gateway's, data, value: its address. It gives the
+	 * time. */
 	IOE_OP_ACCEPT_EPOCH,
 	/** As IOE_OP_SIGN -> data: the reading. The service keeps the epoch and the counter. */
 	IOE_OP_SIGN_READING,
@@ -141,6 +143,30 @@ enum ioe_op {
 	IOE_OP_SIGNCRYPT_READING,
 	/** As IOE_OP_UNSIGNCRYPT, and value: 1 if it is time to announce. */
 	IOE_OP_UNSIGNCRYPT_READING,
+
+	/** -> data: a struct ioe_status. For this and the next, a user thread names any of its
+	 * keys. */
+	IOE_OP_STATUS,
+	/** -> data: the bulletin in force, value: its number. */
+	IOE_OP_GET_BULLETIN,
+	/**
+	 * [S] value: 1 to ask even if no renewal is due -> data: the request, or none. This and the
+	 * next use the handles of <ioe/handles.h>, and work on a locked device.
+	 */
+	IOE_OP_REQUEST_RENEWAL,
+	/** [S] data: the parcel. */
+	IOE_OP_ACCEPT_RENEWAL,
+};
+
+/** Whatever the device does not know is 0. */
+struct ioe_status {
+	uint64_t epoch;
+	uint32_t time;
+	/** The number of the bulletin in force, and the one that the gateway has announced. */
+	uint32_t bulletin;
+	uint32_t gateway_bulletin;
+	/** Where the latest announcement first came from. */
+	uint16_t gateway_address;
 };
 
 struct ioe_bytes {

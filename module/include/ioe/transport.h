@@ -80,7 +80,19 @@ int ioe_bulletin_number(const struct ioe_policy *policy, uint32_t *number);
  */
 #define IOE_EPOCH(generation, number) ((uint64_t)(generation) << 32 | (uint32_t)(number))
 
-#define IOE_EPOCH_ANNOUNCEMENT_MAX_SIZE (13 + IOE_IDENTITY_MAX_SIZE + 3 * IOE_CLS_SCALAR_MAX_SIZE)
+#define IOE_EPOCH_ANNOUNCEMENT_MAX_SIZE (21 + IOE_IDENTITY_MAX_SIZE + 3 * IOE_CLS_SCALAR_MAX_SIZE)
+
+/** What a gateway tells its sensors. */
+struct ioe_announcement {
+	uint64_t epoch;
+	/** The Unix time, or 0 if it has none. */
+	uint32_t time;
+	/** The number of its bulletin, or 0. */
+	uint32_t bulletin;
+};
+
+/** Seconds past its bulletin's time to which a sensor believes a gateway: 90 days. */
+#define IOE_TIME_HORIZON 7776000UL
 
 /** Most slots in a cache. */
 #define IOE_REPLAY_SLOTS_MAX 65535U
@@ -137,21 +149,25 @@ int ioe_replay_advance(struct ioe_replay_cache *cache);
 int ioe_replay_status(const struct ioe_replay_cache *cache, uint64_t *epoch, size_t *room);
 
 /**
- * Signs an epoch, at the gateway.
+ * Signs an announcement, at the gateway.
  *
  * @retval IOE_ERR_MISMATCH The epoch is not of the gateway's generation.
  */
 int ioe_epoch_announce(const struct ioe_cls_signer *gateway, const struct ioe_rng *rng,
-		       uint8_t *announcement, size_t *announcement_len, uint64_t epoch);
+		       uint8_t *announcement, size_t *announcement_len,
+		       const struct ioe_announcement *news);
 
 /**
  * Verifies an announcement, at a sensor.
  *
- * @param epoch The sensor's epoch, at first 0. It is raised to the announced one.
+ * @param known What the sensor has heard, at first zeros. Store its epoch and bulletin, and give
+ * its time to ioe_policy_set_time(). The time only rises, and no further than IOE_TIME_HORIZON, so
+ * that a stolen gateway cannot make everyone expire. The epoch falls only at the first announcement
+ * that names the policy's bulletin.
  * @retval IOE_ERR_MISMATCH Someone else announced it.
  * @retval IOE_ERR_STALE    It is an earlier epoch.
  */
-int ioe_epoch_accept(const struct ioe_cls_verifier *verifier, uint64_t *epoch,
+int ioe_epoch_accept(const struct ioe_cls_verifier *verifier, struct ioe_announcement *known,
 		     const uint8_t *gateway_name, size_t gateway_name_len,
 		     const uint8_t *announcement, size_t announcement_len);
 

@@ -2,7 +2,7 @@
 
 /* The authority: its master key, and its half of an enrolment. */
 
-#include "schemes/cls/scheme.h"
+#include "schemes/cls/enrol.h"
 
 struct secrets {
 	struct ioe_scalar s;
@@ -61,60 +61,52 @@ int ioe_cls_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master
 				suite);
 }
 
-/* An enrolment, as read from the master key and the request. */
-struct enrolment {
-	const struct cls_suite *suite;
-	struct ioe_field s, M, X, id;
-};
-
-static int read_enrolment(struct enrolment *e, struct ioe_field master_key,
-			  struct ioe_field request)
+int ioe_cls_read_order(struct cls_order *asked, struct ioe_field master_key,
+		       struct ioe_field request)
 {
 	const struct cls_suite *requested;
 	struct ioe_reader reader;
 
-	IOE_TRY(ioe_cls_read_header(&reader, &e->suite, IOE_TYPE_CLS_MASTER_KEY, master_key.data,
-				    master_key.len));
-	e->s = ioe_read_field(&reader, e->suite->scalar_size);
-	e->M = ioe_read_field(&reader, e->suite->point_size);
+	IOE_TRY(ioe_cls_read_header(&reader, &asked->suite, IOE_TYPE_CLS_MASTER_KEY,
+				    master_key.data, master_key.len));
+	asked->s = ioe_read_field(&reader, asked->suite->scalar_size);
+	asked->M = ioe_read_field(&reader, asked->suite->point_size);
 	IOE_TRY(ioe_read_end(&reader));
 
 	IOE_TRY(ioe_cls_read_header(&reader, &requested, IOE_TYPE_CLS_REQUEST, request.data,
 				    request.len));
-
-	const struct ioe_field name = ioe_read_name(&reader);
-
-	e->X = ioe_read_field(&reader, requested->point_size);
+	asked->name = ioe_read_name(&reader);
+	asked->X = ioe_read_field(&reader, requested->point_size);
 	IOE_TRY(ioe_read_end(&reader));
-	return requested == e->suite && ioe_identity_has_name(e->id, name) ? 0 : IOE_ERR_MISMATCH;
+	return requested == asked->suite ? 0 : IOE_ERR_MISMATCH;
 }
 
 /* PK = X + rG and s_i = r + hs, which is public and replaces secret->bytes. */
 static int issue(struct secrets *secret, const struct ioe_rng *rng, uint8_t *PK,
-		 const struct enrolment *e)
+		 const struct cls_order *asked, struct ioe_field id)
 {
-	const struct cls_suite *suite = e->suite;
+	const struct cls_suite *suite = asked->suite;
 	const struct ioe_modulus *order = suite->domain.order;
 	struct ioe_point X;
 	struct ioe_point R;
 	struct ioe_scalar h;
 	static const struct ioe_scalar one = {{1}};
 
-	IOE_TRY(ioe_scalar_decode_key(order, &secret->s, e->s.data));
-	IOE_TRY(ioe_point_decode(suite->curve, &X, e->X.data));
+	IOE_TRY(ioe_scalar_decode_key(order, &secret->s, asked->s.data));
+	IOE_TRY(ioe_point_decode(suite->curve, &X, asked->X.data));
 
 	/* r depends on X, so a device cannot know rG when it picks X, and on all that h does. */
 	IOE_TRY(ioe_random(rng, secret->random));
 	IOE_TRY(ioe_hash_to_scalar(
 		&suite->domain, &secret->r, "issue",
-		IOE_FIELDS(e->s, {secret->random, IOE_RANDOM_SIZE}, e->M, e->id, e->X)));
+		IOE_FIELDS(asked->s, {secret->random, IOE_RANDOM_SIZE}, asked->M, id, asked->X)));
 	IOE_TRY(suite->curve->mul_base(&R, &secret->r));
 	ioe_declassify(&R, sizeof(R));
 	IOE_TRY(suite->curve->sum_public(&R, NULL,
 					 (const struct ioe_term[]){{&one, &X}, {&one, &R}}, 2));
 	ioe_point_encode(suite->curve, PK, &R);
 
-	IOE_TRY(ioe_cls_identity_hash(suite, &h, e->id, PK, e->M.data));
+	IOE_TRY(ioe_cls_identity_hash(suite, &h, id, PK, asked->M.data));
 	ioe_scalar_add_product(order, &secret->r, &secret->r, &h, &secret->s);
 	ioe_scalar_encode(order, secret->bytes, &secret->r);
 	ioe_declassify(secret->bytes, suite->scalar_size);
@@ -125,26 +117,30 @@ int ioe_cls_issue(const struct ioe_rng *rng, uint8_t *response, size_t *response
 		  const uint8_t *master_key, size_t master_key_len, const uint8_t *request,
 		  size_t request_len, const struct ioe_identity *identity)
 {
-	uint8_t id[IOE_IDENTITY_MAX_SIZE];
+	uint8_t id_bytes[IOE_IDENTITY_MAX_SIZE];
 	uint8_t PK[IOE_POINT_MAX_SIZE];
-	struct enrolment e;
+	struct ioe_field id;
+	struct cls_order asked;
 	struct secrets secret;
 
-	IOE_TRY(ioe_identity_encode(&e.id, id, identity));
-	IOE_TRY(read_enrolment(&e, (struct ioe_field){master_key, master_key_len},
-			       (struct ioe_field){request, request_len}));
+	IOE_TRY(ioe_identity_encode(&id, id_bytes, identity));
+	IOE_TRY(ioe_cls_read_order(&asked, (struct ioe_field){master_key, master_key_len},
+				   (struct ioe_field){request, request_len}));
+	if (!ioe_identity_has_name(id, asked.name)) {
+		return IOE_ERR_MISMATCH;
+	}
 	IOE_TRY(ioe_output_check(response, response_len,
-				 IOE_FRAME_SIZE + e.id.len + e.X.len + e.s.len));
+				 IOE_FRAME_SIZE + id.len + asked.X.len + asked.s.len));
 	if (ioe_overlaps(response, *response_len, master_key, master_key_len)) {
 		return IOE_ERR_ARGUMENT;
 	}
 
-	int err = issue(&secret, rng, PK, &e);
+	int err = issue(&secret, rng, PK, &asked, id);
 
 	if (err == 0) {
-		*response_len =
-			ioe_record_write(response, IOE_TYPE_CLS_RESPONSE, e.suite->id,
-					 IOE_FIELDS(e.id, {PK, e.X.len}, {secret.bytes, e.s.len}));
+		*response_len = ioe_record_write(
+			response, IOE_TYPE_CLS_RESPONSE, asked.suite->id,
+			IOE_FIELDS(id, {PK, asked.X.len}, {secret.bytes, asked.s.len}));
 	}
 	ioe_wipe(&secret, sizeof(secret));
 	return err;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "schemes/cls/scheme.h"
+#include "schemes/cls/enrol.h"
 
 struct secrets {
 	struct ioe_scalar scalar;
@@ -55,10 +55,22 @@ int ioe_cls_request(const struct ioe_rng *rng, uint8_t *pending, size_t *pending
 	return err;
 }
 
+int ioe_cls_read_pending(struct cls_pending *pending, struct ioe_field record)
+{
+	struct ioe_reader reader;
+
+	IOE_TRY(ioe_cls_read_header(&reader, &pending->suite, IOE_TYPE_CLS_PENDING, record.data,
+				    record.len));
+	pending->name = ioe_read_name(&reader);
+	pending->x = ioe_read_field(&reader, pending->suite->scalar_size);
+	pending->M = ioe_read_field(&reader, pending->suite->point_size);
+	return ioe_read_end(&reader);
+}
+
 /* An enrolment, as read from the pending secret and the response. */
 struct enrolment {
-	const struct cls_suite *suite;
-	struct ioe_field x, M, id, PK, s_i;
+	struct cls_pending own;
+	struct ioe_field id, PK, s_i;
 };
 
 static int read_enrolment(struct enrolment *e, struct ioe_field pending, struct ioe_field response)
@@ -66,28 +78,22 @@ static int read_enrolment(struct enrolment *e, struct ioe_field pending, struct 
 	const struct cls_suite *answered;
 	struct ioe_reader reader;
 
-	IOE_TRY(ioe_cls_read_header(&reader, &e->suite, IOE_TYPE_CLS_PENDING, pending.data,
-				    pending.len));
-
-	const struct ioe_field name = ioe_read_name(&reader);
-
-	e->x = ioe_read_field(&reader, e->suite->scalar_size);
-	e->M = ioe_read_field(&reader, e->suite->point_size);
-	IOE_TRY(ioe_read_end(&reader));
-
+	IOE_TRY(ioe_cls_read_pending(&e->own, pending));
 	IOE_TRY(ioe_cls_read_header(&reader, &answered, IOE_TYPE_CLS_RESPONSE, response.data,
 				    response.len));
 	e->id = ioe_read_identity(&reader);
 	e->PK = ioe_read_field(&reader, answered->point_size);
 	e->s_i = ioe_read_field(&reader, answered->scalar_size);
 	IOE_TRY(ioe_read_end(&reader));
-	return answered == e->suite && ioe_identity_has_name(e->id, name) ? 0 : IOE_ERR_MISMATCH;
+	return answered == e->own.suite && ioe_identity_has_name(e->id, e->own.name)
+		       ? 0
+		       : IOE_ERR_MISMATCH;
 }
 
 /* d = x + s_i, if dG = PK + hM */
 static int derive_key(struct secrets *d, const struct enrolment *e)
 {
-	const struct cls_suite *suite = e->suite;
+	const struct cls_suite *suite = e->own.suite;
 	const struct ioe_modulus *order = suite->domain.order;
 	struct ioe_point M;
 	struct ioe_point Y;
@@ -96,14 +102,14 @@ static int derive_key(struct secrets *d, const struct enrolment *e)
 	uint8_t expected[IOE_POINT_MAX_SIZE];
 	uint8_t dG[IOE_POINT_MAX_SIZE];
 
-	IOE_TRY(ioe_point_decode(suite->curve, &M, e->M.data));
+	IOE_TRY(ioe_point_decode(suite->curve, &M, e->own.M.data));
 	IOE_TRY(ioe_point_decode(suite->curve, &Y, e->PK.data));
 	IOE_TRY(ioe_scalar_decode(order, &s_i, e->s_i.data));
-	IOE_TRY(ioe_cls_identity_hash(suite, &h, e->id, e->PK.data, e->M.data));
+	IOE_TRY(ioe_cls_identity_hash(suite, &h, e->id, e->PK.data, e->own.M.data));
 	IOE_TRY(ioe_cls_device_point(suite, &Y, &Y, &h, &M));
 	ioe_point_encode(suite->curve, expected, &Y);
 
-	IOE_TRY(ioe_scalar_decode_key(order, &d->scalar, e->x.data));
+	IOE_TRY(ioe_scalar_decode_key(order, &d->scalar, e->own.x.data));
 	ioe_scalar_add(order, &d->scalar, &d->scalar, &s_i);
 	ioe_scalar_encode(order, d->bytes, &d->scalar);
 	if (ioe_scalar_decode_key(order, &d->scalar, d->bytes) != 0) {
@@ -122,7 +128,7 @@ int ioe_cls_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t
 	IOE_TRY(read_enrolment(&e, (struct ioe_field){pending, pending_len},
 			       (struct ioe_field){response, response_len}));
 
-	const size_t size = IOE_FRAME_SIZE + e.id.len + e.PK.len + e.x.len + e.M.len;
+	const size_t size = IOE_FRAME_SIZE + e.id.len + e.PK.len + e.own.x.len + e.own.M.len;
 
 	IOE_TRY(ioe_output_check(key, key_len, size));
 	if (ioe_overlaps(key, size, pending, pending_len) ||
@@ -133,8 +139,9 @@ int ioe_cls_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t
 	int err = derive_key(&d, &e);
 
 	if (err == 0) {
-		*key_len = ioe_record_write(key, IOE_TYPE_CLS_KEY, e.suite->id,
-					    IOE_FIELDS(e.id, e.PK, {d.bytes, e.x.len}, e.M));
+		*key_len =
+			ioe_record_write(key, IOE_TYPE_CLS_KEY, e.own.suite->id,
+					 IOE_FIELDS(e.id, e.PK, {d.bytes, e.own.x.len}, e.own.M));
 	}
 	ioe_wipe(&d, sizeof(d));
 	return err;

@@ -23,6 +23,7 @@ enum cls_purpose {
 	CLS_PURPOSE_BULLETIN = 3,
 	CLS_PURPOSE_READING = 4,
 	CLS_PURPOSE_EPOCH = 5,
+	CLS_PURPOSE_RENEWAL = 6,
 };
 
 struct cls_suite {

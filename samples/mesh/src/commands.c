@@ -20,12 +20,16 @@ static int conclude(const struct shell *sh, int result)
 	return result;
 }
 
-/* Anything else becomes the unassigned address, which every call refuses. */
+/* A number, or "gateway". Anything else becomes the unassigned address, which every call refuses.
+ */
 static uint16_t address_in(const char *text)
 {
 	char *end;
 	const unsigned long address = strtoul(text, &end, 0);
 
+	if (strcmp(text, "gateway") == 0) {
+		return IOE_MESH_GATEWAY;
+	}
 	return *end == '\0' && address <= UINT16_MAX ? address : BT_MESH_ADDR_UNASSIGNED;
 }
 
@@ -46,7 +50,7 @@ static int join(const struct shell *sh, size_t argc, char **argv)
 
 static int role(const struct shell *sh, size_t argc, char **argv)
 {
-	return conclude(sh, sample_take_role(argv[1], argc > 2 ? address_in(argv[2]) : 0));
+	return conclude(sh, sample_take_role(argv[1]));
 }
 
 static int reading(const struct shell *sh, size_t argc, char **argv)
@@ -79,6 +83,11 @@ static int announce(const struct shell *sh, size_t argc, char **argv)
 	return conclude(sh, ioe_mesh_announce());
 }
 
+static int catch_up(const struct shell *sh, size_t argc, char **argv)
+{
+	return conclude(sh, ioe_mesh_catch_up());
+}
+
 static int open_session(const struct shell *sh, size_t argc, char **argv)
 {
 	return conclude(sh, ioe_mesh_connect(address_in(argv[1]), TEXT(argv[2])));
@@ -92,11 +101,12 @@ static int tell(const struct shell *sh, size_t argc, char **argv)
 /* clang-format off */
 SHELL_STATIC_SUBCMD_SET_CREATE(commands,
 	SHELL_CMD_ARG(join, NULL, "<address> <network key> <application key> [relay]", join, 4, 1),
-	SHELL_CMD_ARG(role, NULL, "sensor | gateway | relay <gateway's address>", role, 2, 1),
-	SHELL_CMD_ARG(reading, NULL, "<gateway's address> <text>", reading, 3, 0),
+	SHELL_CMD_ARG(role, NULL, "sensor | relay | gateway | bridge", role, 2, 0),
+	SHELL_CMD_ARG(reading, NULL, "<address, or gateway> <text>", reading, 3, 0),
 	SHELL_CMD_ARG(report, NULL, "<relay's address> <text>", report, 3, 0),
 	SHELL_CMD_ARG(bulletin, NULL, "<address> <bulletin in hex>", bulletin, 3, 0),
 	SHELL_CMD_ARG(announce, NULL, "Announce the epoch now", announce, 1, 0),
+	SHELL_CMD_ARG(catch_up, NULL, "Ask the gateway for news now", catch_up, 1, 0),
 	SHELL_CMD_ARG(connect, NULL, "<address> <name>", open_session, 3, 0),
 	SHELL_CMD_ARG(tell, NULL, "<address> <text>", tell, 3, 0),
 	SHELL_SUBCMD_SET_END);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* A Mesh node that is a sensor, a relay that also forwards reports, or a gateway. */
+/* A Mesh node that is a sensor, a relay that also forwards reports, a gateway, or a bridge. */
 
 #include <zephyr/bluetooth/bluetooth.h>
 #include <zephyr/drivers/hwinfo.h>
@@ -45,7 +45,7 @@ static void print_event(const struct ioe_mesh_event *event)
 		[IOE_MESH_READING] = "reading",       [IOE_MESH_REPORT] = "report",
 		[IOE_MESH_BULLETIN] = "bulletin",     [IOE_MESH_EPOCH] = "epoch",
 		[IOE_MESH_SESSION] = "session",       [IOE_MESH_PRIVATE] = "private",
-		[IOE_MESH_FORWARDING] = "forwarding",
+		[IOE_MESH_FORWARDING] = "forwarding", [IOE_MESH_RENEWAL] = "renewal",
 	};
 	char name[4 * IOE_NAME_MAX + 1] = "-";
 
@@ -65,10 +65,7 @@ static void print_event(const struct ioe_mesh_event *event)
 	      as_text(line, event->payload.data, event->payload.len));
 }
 
-static struct {
-	char name[sizeof("gateway")];
-	uint16_t gateway;
-} role;
+static char role[sizeof("gateway")];
 
 static int start_role(void)
 {
@@ -76,50 +73,53 @@ static int start_role(void)
 						.authority = IOE_HANDLE_AUTHORITY,
 						.issuer = IOE_HANDLE_ISSUER,
 						.handler = print_event};
+	const struct ioe_bytes gateway_name = {(const uint8_t *)GATEWAY_NAME,
+					       sizeof(GATEWAY_NAME) - 1};
 
-	if (strcmp(role.name, "gateway") == 0) {
+	if (strcmp(role, "gateway") == 0) {
 		config.receiver = IOE_HANDLE_RECEIVER;
 		config.group = IOE_HANDLE_GROUP;
 		config.idka_server = IOE_HANDLE_IDKA_SERVER;
 		config.announce_to = BT_MESH_ADDR_ALL_NODES;
-	} else if (strcmp(role.name, "relay") == 0) {
-		config.forward_to = role.gateway;
-	} else if (strcmp(role.name, "sensor") == 0) {
+	} else if (strcmp(role, "relay") == 0) {
+		config.forward_to = IOE_MESH_GATEWAY;
+		config.gateway_name = gateway_name;
+	} else if (strcmp(role, "sensor") == 0) {
 		config.member = IOE_HANDLE_MEMBER;
 		config.destination = IOE_HANDLE_DESTINATION;
 		config.idka_node = IOE_HANDLE_IDKA_NODE;
-		config.gateway_name =
-			(struct ioe_bytes){(const uint8_t *)GATEWAY_NAME, sizeof(GATEWAY_NAME) - 1};
+		config.gateway_name = gateway_name;
+	} else if (strcmp(role, "bridge") == 0) {
+		config.bridge = DEVICE_DT_GET(DT_NODELABEL(uart1));
 	} else {
 		return IOE_ERR_ARGUMENT;
 	}
 	return ioe_mesh_start(&config);
 }
 
-int sample_take_role(const char *name, uint16_t gateway)
+int sample_take_role(const char *name)
 {
-	if (role.name[0] != '\0') {
+	if (role[0] != '\0') {
 		return IOE_ERR_EXISTS;
 	}
-	if (strlen(name) >= sizeof(role.name)) {
+	if (strlen(name) >= sizeof(role)) {
 		return IOE_ERR_ARGUMENT;
 	}
-	memcpy(role.name, name, strlen(name) + 1);
-	role.gateway = gateway;
+	memcpy(role, name, strlen(name) + 1);
 
 	const int err = start_role();
 
 	if (err != 0) {
-		role.name[0] = '\0';
+		role[0] = '\0';
 		return err;
 	}
-	return settings_save_one("sample/role", &role, sizeof(role)) == 0 ? 0 : IOE_ERR_STORAGE;
+	return settings_save_one("sample/role", role, sizeof(role)) == 0 ? 0 : IOE_ERR_STORAGE;
 }
 
 static int load_role(const char *key, size_t len, settings_read_cb read, void *source)
 {
 	ARG_UNUSED(key);
-	return len == sizeof(role) && read(source, &role, len) == sizeof(role) ? 0 : -EINVAL;
+	return len == sizeof(role) && read(source, role, len) == sizeof(role) ? 0 : -EINVAL;
 }
 
 SETTINGS_STATIC_HANDLER_DEFINE(sample, "sample/role", NULL, load_role, NULL, NULL);
@@ -142,7 +142,7 @@ int main(void)
 	if (err == 0 && !bt_mesh_is_provisioned()) {
 		err = bt_mesh_prov_enable(BT_MESH_PROV_ADV);
 	}
-	if (err == 0 && role.name[0] != '\0') {
+	if (err == 0 && role[0] != '\0') {
 		err = start_role();
 	}
 	PRINT(err == 0 ? "The node is ready\n" : "The node did not start: %d\n", err);

@@ -5,11 +5,12 @@
 
 #include <ioe/mesh.h>
 
-#define GATEWAY_NAME "gateway"
+/* The default of `ioe init`. */
+#define GATEWAY_NAME "ioe-gateway"
 #define RELAY_NAME   "relay"
 
-/* "sensor", "relay" or "gateway". It is stored, and starts the model. */
-int sample_take_role(const char *role, uint16_t gateway);
+/* "sensor", "relay", "gateway" or "bridge". It is stored, and starts the model. */
+int sample_take_role(const char *role);
 
 /* Does for itself what a provisioner would. */
 int sample_join(uint16_t address, const uint8_t network_key[16], const uint8_t application_key[16],

@@ -28,7 +28,7 @@ def random():
 
 
 def identity_of(name):
-    return Identity(name.encode(), generation=1)
+    return Identity(name.replace("gateway", "ioe-gateway").encode(), generation=1)
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_nodes_enrol_join_and_hear_the_epoch(fleet):
         node = getattr(fleet, name)
         give(node, AUTHORITY, authority)
         give(node, ISSUER, issuer)
-        request = node.ask(f"ioe enrol begin {KEY} {AUTHORITY} {name}")
+        request = node.ask(f"ioe enrol begin {KEY} {AUTHORITY} {identity_of(name).name.decode()}")
         response = cls.issue(random(), master, request, identity_of(name))
         node.run(f"ioe enrol finish {KEY} {response.hex()}")
 
@@ -93,9 +93,9 @@ def test_nodes_enrol_join_and_hear_the_epoch(fleet):
     fleet.gateway.run(f"configure {fleet.relay.address} {APPLICATION_KEY.hex()}")
     for sensor in sensors:
         sensor.run("node role sensor")
-    fleet.relay.run("node role relay 1")
+    fleet.relay.run("node role relay")
     fleet.gateway.run("node role gateway")
-    for sensor in sensors:
+    for sensor in (*sensors, fleet.relay):
         sensor.expect("accepted epoch from 1 by -:")
 
 
@@ -138,12 +138,12 @@ def test_no_bytes_of_a_report_travel_under_its_senders_address(fleet):
 
 
 def test_a_session_by_idka_carries_messages_both_ways(fleet):
-    fleet.alice.run("node connect 1 gateway")
+    fleet.alice.run("node connect 1 ioe-gateway")
     fleet.gateway.expect("accepted session from 3 by alice:")
     fleet.alice.start("node tell 1 hello")
     fleet.gateway.start("node tell 3 sleep")
     fleet.gateway.expect("accepted private from 3 by alice: hello")
-    fleet.alice.expect("accepted private from 1 by gateway: sleep")
+    fleet.alice.expect("accepted private from 1 by ioe-gateway: sleep")
     assert fleet.alice.finish() == fleet.gateway.finish() == "ok"
 
 

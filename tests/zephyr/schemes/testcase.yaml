@@ -9,6 +9,7 @@ tests:
       - CONFIG_IOE_CLS_HANDSHAKE=y
       - CONFIG_IOE_BULLETIN=y
       - CONFIG_IOE_READING=y
+      - CONFIG_IOE_RENEWAL=y
   ioe.schemes.research:
     extra_configs:
       - CONFIG_IOE_CLS=y
@@ -22,6 +23,7 @@ tests:
     extra_configs:
       - CONFIG_IOE_GSC=y
       - CONFIG_IOE_READING=y
+      - CONFIG_IOE_RENEWAL=y
   ioe.schemes.bls:
     platform_exclude: native_sim
     extra_configs:

@@ -1,38 +1,20 @@
 # SPDX-License-Identifier: Apache-2.0
 """The installed `ioe` command and samples/device, over Renode's pseudo-terminal."""
 
-import json
 import os
 import signal
-import subprocess
-import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from command import AT, PASSPHRASE, ioe, start
 from emulation import Emulation
 
 from ioe._tool.shell import Shell, ShellRefusal, open_port
 
-AT = ("--authority", "fleet")
 PATIENCE_SECONDS = 300
 ODD_NAME = 'Zoë "7" \\x41 *'
-
-
-def start(*arguments):
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    command = [sys.executable, "-m", "ioe", *map(str, arguments), "--json"]
-    return subprocess.Popen(command, text=True, **pipes)
-
-
-def ioe(*arguments, code=0, lines=""):
-    process = start(*arguments)
-    output, errors = process.communicate(lines)
-    print(f"ioe {arguments[0]}: {output[:300]} {errors}", flush=True)
-    assert process.returncode == code
-    results = list(map(json.loads, output.splitlines()))
-    return results if arguments[0] == "gateway" else results[0]
 
 
 class Board(Emulation):
@@ -62,7 +44,7 @@ class Board(Emulation):
 @pytest.fixture
 def board(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("IOE_PASSPHRASE", "a passphrase for the tests")
+    monkeypatch.setenv("IOE_PASSPHRASE", PASSPHRASE)
     ioe("init", "fleet")
     Path("note").write_text("hello")
     board = Board(tmp_path, Path(os.environ["IOE_ELF"]), {1: None})

@@ -33,16 +33,21 @@ def position_rows(position: journal.Position) -> list[Row]:
     return [setting("journal_offset", position.offset), setting("journal_link", position.link)]
 
 
+def _insert(connection: sqlite3.Connection, rows: Sequence[Row]) -> None:
+    """The names are our own, or come from our authenticated journal."""
+    for table, row in rows:
+        marks = ", ".join("?" * len(row))
+        query = f"INSERT OR REPLACE INTO {table} ({', '.join(row)}) VALUES ({marks})"
+        connection.execute(query, tuple(row.values()))
+
+
 def put(connection: sqlite3.Connection, rows: Sequence[Row]) -> None:
-    """In one transaction. The names are our own, or come from our authenticated journal."""
+    """In one transaction."""
     with connection:
-        for table, row in rows:
-            marks = ", ".join("?" * len(row))
-            query = f"INSERT OR REPLACE INTO {table} ({', '.join(row)}) VALUES ({marks})"
-            connection.execute(query, tuple(row.values()))
+        _insert(connection, rows)
 
 
-def label(*place: str | int) -> bytes:
+def label(*place: object) -> bytes:
     return json.dumps(place).encode()
 
 
@@ -54,6 +59,7 @@ class Key:
     number: int
     public: tuple[bytes, ...]
     sealed: bytes
+    retired: bool = False
 
     @classmethod
     def seal(
@@ -70,7 +76,7 @@ class Key:
 
     @property
     def row(self) -> Row:
-        place = {"purpose": self.purpose, "number": self.number}
+        place = {"purpose": self.purpose, "number": self.number, "retired": self.retired}
         return "keys", place | {"public": records.join(self.public), "secret": self.sealed}
 
 
@@ -99,9 +105,13 @@ class Authority:
         """The latest of each purpose comes before the others."""
         rows = self.db.execute("SELECT * FROM keys ORDER BY purpose, number DESC")
         return [
-            Key(purpose, number, tuple(records.split(public)), sealed)
-            for purpose, number, public, sealed in rows
+            Key(purpose, number, tuple(records.split(public)), sealed, bool(retired))
+            for purpose, number, public, sealed, retired in rows
         ]
+
+    def keys_in_use(self, purpose: str) -> list[Key]:
+        """The current one, and then any that overlap it."""
+        return [key for key in self.all_keys() if key.purpose == purpose and not key.retired]
 
     def current_keys(self) -> dict[str, Key]:
         return {key.purpose: key for key in reversed(self.all_keys())}
@@ -134,15 +144,21 @@ class Authority:
         return self._open(place, key.sealed)
 
     def member_row(self, device: Device, group: int, member_key: bytes, entry: bytes) -> Row:
+        """A device is given a second id in a group only together with a later expiry."""
         place = {"id": device.id, "generation": device.generation, "group_number": group}
+        place["serial"] = device.expires or 2**32
         secret = records.join([member_key, entry])
-        sealed = self.vault.seal(label("members", device.id, device.generation, group), secret)
+        sealed = self.vault.seal(label("members", *place.values()), secret)
         return "members", place | {"secret": sealed}
 
     def members(self, condition: str, *arguments: Any) -> list[list[bytes]]:
-        """The key and the roster entry of each that meets a condition on it and its device."""
-        query = "SELECT id, generation, group_number, secret FROM members NATURAL JOIN devices"
-        rows = self.db.execute(f"{query} WHERE {condition}", arguments).fetchall()
+        """In order, the key and roster entry of each that meets a condition with its device."""
+        query = (
+            "SELECT id, generation, group_number, serial, secret FROM members NATURAL JOIN devices"
+        )
+        rows = self.db.execute(
+            f"{query} WHERE {condition} ORDER BY 1, 2, 3, 4", arguments
+        ).fetchall()
         return [self._open(label("members", *place), sealed) for *place, sealed in rows]
 
     @property
@@ -190,6 +206,15 @@ class Authority:
         """Release nothing that the rows record until this has returned."""
         position = self._journal.append(self._position, _encode(rows))
         put(self.db, [*rows, *position_rows(position)])
+
+    @contextmanager
+    def supposing(self, rows: Sequence[Row]) -> Iterator[None]:
+        """Reads as if the rows were committed."""
+        try:
+            _insert(self.db, rows)
+            yield
+        finally:
+            self.db.rollback()
 
     def leave_journal(self, rows: Sequence[Row]) -> None:
         """Takes the rows that name a new journal, and ends the old one for every other copy."""

@@ -2,7 +2,7 @@
 """What a gateway holds: enough to verify, open and answer, and nothing that enrols or traces."""
 
 from ioe._tool.authority import Authority
-from ioe._tool.records import Kind
+from ioe._tool.records import Kind, select
 from ioe.login import Suite
 
 
@@ -12,5 +12,8 @@ def _can_enrol(record: bytes) -> bool:
 
 
 def gateway_records(authority: Authority) -> list[bytes]:
-    secrets = authority.secrets_of(authority.current_keys()["gateway"])
+    current, *overlapping = authority.keys_in_use("gateway")
+    secrets = authority.secrets_of(current)
+    for key in overlapping:
+        secrets += select(authority.secrets_of(key), Kind.GSC_RECEIVER_KEY)
     return [*authority.public_records(), *(each for each in secrets if not _can_enrol(each))]

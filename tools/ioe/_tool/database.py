@@ -53,14 +53,18 @@ AUTHORITY = Schema(
     CREATE TABLE settings (name TEXT PRIMARY KEY, value);
     CREATE TABLE keys (
         purpose TEXT, number INTEGER, public BLOB NOT NULL, secret BLOB NOT NULL,
-        PRIMARY KEY (purpose, number));
+        retired INTEGER NOT NULL, PRIMARY KEY (purpose, number));
     CREATE TABLE devices (
         id TEXT, generation INTEGER, rights INTEGER NOT NULL, expires INTEGER NOT NULL,
         schemes TEXT NOT NULL, enrolled INTEGER NOT NULL, delivered INTEGER NOT NULL,
-        revoked INTEGER, PRIMARY KEY (id, generation)) WITHOUT ROWID;
+        revoked INTEGER, first_expires INTEGER NOT NULL, authority INTEGER NOT NULL,
+        PRIMARY KEY (id, generation)) WITHOUT ROWID;
     CREATE TABLE members (
-        id TEXT, generation INTEGER, group_number INTEGER, secret BLOB NOT NULL,
-        PRIMARY KEY (id, generation, group_number));
+        id TEXT, generation INTEGER, group_number INTEGER, serial INTEGER,
+        secret BLOB NOT NULL, PRIMARY KEY (id, generation, group_number, serial));
+    CREATE TABLE parcels (
+        id TEXT, generation INTEGER, request BLOB NOT NULL, parcel BLOB NOT NULL,
+        PRIMARY KEY (id, generation));
     CREATE TABLE credentials (
         digest BLOB PRIMARY KEY, id TEXT NOT NULL, generation INTEGER NOT NULL) WITHOUT ROWID;
     """,
@@ -76,6 +80,7 @@ GATEWAY = Schema(
     CREATE TABLE seen (
         epoch INTEGER, source BLOB, counter INTEGER,
         PRIMARY KEY (epoch, source, counter)) WITHOUT ROWID;
+    CREATE TABLE addresses (name BLOB PRIMARY KEY, address INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE outbox (number INTEGER PRIMARY KEY, line TEXT NOT NULL);
     """,
 )

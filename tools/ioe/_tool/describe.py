@@ -29,7 +29,14 @@ ANCHORS = (
 )
 WITH_EPOCH = (Kind.EPOCH_ANNOUNCEMENT, Kind.SIGNED_READING, *records.ANONYMOUS_READINGS)
 # The schemes that the suite byte may be of, by the high half of the type.
-FAMILIES = {1: ("cls",), 2: ("gsc",), 3: ("idka",), 5: ("cls", "pqid"), 7: LOGIN_SCHEMES}
+FAMILIES = {
+    1: ("cls",),
+    2: ("gsc",),
+    3: ("idka",),
+    5: ("cls", "pqid"),
+    6: ("cls",),
+    7: LOGIN_SCHEMES,
+}
 BULLETIN_SIGNATURE_SIZES = {
     "p256": 65,
     "p384": 97,
@@ -44,7 +51,10 @@ SQLITE_START = b"SQLite format 3\0"
 
 
 def _suite_of(kind: Kind, record: bytes) -> str | None:
-    if kind.name.startswith(("FRAGMENT", "REPLAY")) or kind >> 4 not in FAMILIES:
+    if (
+        kind.name.startswith(("FRAGMENT", "REPLAY", "STORED", "BULLETIN_QUERY"))
+        or kind >> 4 not in FAMILIES
+    ):
         return None
     for scheme in FAMILIES[kind >> 4]:
         if name := suite_name(scheme, record[2]):
@@ -82,10 +92,13 @@ def of_record(record: bytes) -> Json:
         about["suite"] = suite
     if kind in records.IDENTITY_OFFSETS:
         about |= shapes.of_identity(records.identity_in(record))
-    elif kind in (Kind.CLS_PENDING, Kind.CLS_REQUEST):
+    elif kind in (Kind.CLS_PENDING, Kind.CLS_REQUEST, Kind.PARCEL):
         about["id"] = records.name_in(record).decode(errors="backslashreplace")
     if kind in WITH_EPOCH:
         about["epoch"] = records.numbers_in(record, "Q")[0]
+    if kind == Kind.EPOCH_ANNOUNCEMENT:
+        _, time, number = records.numbers_in(record, "QII")
+        about |= {"time": shown_time(time), "bulletin": number}
     if kind in ANCHORS:
         about["fingerprint"] = sha256(record).hexdigest()[:32]
     return about | (_of_bulletin(record, suite) if kind == Kind.BULLETIN and suite else {})

@@ -3,10 +3,11 @@
 
 import re
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
-from ioe import Identity
+from ioe import Identity, MalformedError
 from ioe._tool import records
 from ioe._tool.enrolment import WITH_REQUESTS, Enroller, Issue, Plan
 from ioe._tool.failures import BadInput, DeviceFailure
@@ -23,6 +24,16 @@ KEY_KINDS = {
     "idka": Kind.IDKA_NODE_KEY,
     **dict.fromkeys(LOGIN_SCHEMES, Kind.LOGIN_KEY),
 }
+
+
+@contextmanager
+def garbling() -> Iterator[None]:
+    """Within it, a malformed record is the device's or the cable's fault."""
+    try:
+        yield
+    except MalformedError as error:
+        fix = "Check the cable, and run this again."
+        raise DeviceFailure(f"the device sent {error}", fix) from None
 
 
 class Firmware:
@@ -146,7 +157,7 @@ def enrol(
     requests = {scheme: firmware.request(scheme, plan.device.identity) for scheme in asked}
     for request in requests.values():
         records.kind_of(request)
-    enrolled = enroller.enrol([order], deliver, requests)
+    enrolled = enroller.enrol([replace(order, requests=requests)], deliver)
     if not enrolled:
         raise BadInput(f"another command has just enrolled {quoted(order.id)}", "Check the id.")
     return enrolled[0], True

@@ -8,18 +8,23 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from ioe import Error, Identity, cls, gsc, idka, login
+from ioe import Error, Identity, cls, gsc, idka, login, renewal
 from ioe._tool import records
 from ioe._tool.authority import Authority, Row
 from ioe._tool.failures import BadInput
 from ioe._tool.fleet import Device, Order, refuse_all
 from ioe._tool.founding import FIRST_GENERATION, cls_key_for
 from ioe._tool.records import Kind
-from ioe._tool.suites import LOGIN_SCHEMES
+from ioe._tool.suites import LOGIN_SCHEMES, SCHEMES
 from ioe._tool.values import quoted, shown_time
 
 # The schemes in which a device makes its own secret.
 WITH_REQUESTS = ("cls", *LOGIN_SCHEMES)
+ANCHOR_KINDS = {
+    "cls": Kind.CLS_AUTHORITY,
+    "gsc": Kind.GSC_DESTINATION_KEY,
+    **dict.fromkeys(LOGIN_SCHEMES, Kind.LOGIN_PROVIDER),
+}
 
 
 @dataclass(frozen=True)
@@ -44,30 +49,32 @@ def digest_of(record: bytes) -> bytes:
 
 
 def cls_public_key(record: bytes, authority: bytes) -> bytes:
-    """The one that a cls key or response leads to."""
+    """The one that a cls key, response or renewal request has."""
     end = records.HEADER_SIZE + 13 + len(records.name_in(record)) + len(authority) - 7
     return bytes([Kind.CLS_PUBLIC_KEY]) + record[1:end]
+
+
+def anchors_for(public: Sequence[bytes], schemes: Sequence[str]) -> list[bytes]:
+    """The current ones among an authority's public records that a device needs in those schemes."""
+    kinds = [Kind.BULLETIN_ISSUER, *(ANCHOR_KINDS[each] for each in schemes if each != "idka")]
+    return [records.select(public, kind)[0] for kind in kinds]
 
 
 class Enroller:
     def __init__(self, authority: Authority) -> None:
         self.authority, self.now = authority, int(time.time())
         self._gateway_name = authority.setting("gateway_name")
-        self._keys = authority.current_keys()
-        self._secrets = {name: authority.secrets_of(key)[0] for name, key in self._keys.items()}
+        self._load_keys()
+
+    def _load_keys(self) -> None:
+        self._keys = self.authority.current_keys()
+        self._secrets = {n: self.authority.secrets_of(key)[0] for n, key in self._keys.items()}
 
     def anchors(self, schemes: Sequence[str]) -> list[bytes]:
-        """The public records that a device needs in those schemes."""
-        of_gateway = self._keys["gateway"].public
-        found = list(self._keys["bulletin"].public)
-        for scheme in schemes:
-            if scheme == "cls":
-                found += self._keys[scheme].public
-            elif scheme == "gsc":
-                found += records.select(of_gateway, Kind.GSC_DESTINATION_KEY)
-            elif scheme in LOGIN_SCHEMES:
-                found += records.select(of_gateway, Kind.LOGIN_PROVIDER)
-        return found
+        return anchors_for([each for key in self._keys.values() for each in key.public], schemes)
+
+    def seal(self, cls_request: bytes, contents: Sequence[bytes]) -> bytes:
+        return renewal.seal_parcel(self._secrets["cls"], cls_request, contents)
 
     def holder_of(self, record: bytes) -> tuple[str, int] | None:
         """The id and generation for which a request was answered or a cls public key issued."""
@@ -80,19 +87,21 @@ class Enroller:
             return None
         place = (device.id, device.generation, self._keys["gsc"].number)
         found = self.authority.members("(id, generation, group_number) = (?, ?, ?)", *place)
-        return found[0][0] if found else None
+        return found[-1][0] if found else None
 
     def _plan(self, order: Order) -> Plan:
         name, schemes = quoted(order.id), " ".join(order.schemes)
         if order.id == self._gateway_name:
             raise ValueError(f"{name} is the gateway's name, and `ioe export` gives its keys")
         new = Device(order.id, FIRST_GENERATION, order.rights, order.expires, schemes, self.now)
+        new = replace(new, first_expires=order.expires)
         known = self.authority.device(order.id)
         if known is None or known.revoked is not None:
             if 0 < order.expires <= self.now:
                 raise ValueError(f"the expiry of {name}, {shown_time(order.expires)}, has passed")
             return Plan(replace(new, generation=known.generation + 1) if known else new, False)
-        if (known.rights, known.expires, known.schemes) != (order.rights, order.expires, schemes):
+        is_same = (known.rights, known.schemes) == (order.rights, schemes)
+        if not is_same or order.expires not in (known.expires, known.first_expires):
             raise ValueError(
                 f"{name} is already enrolled, in {known.schemes}, with the rights {known.rights} "
                 f"and the expiry {shown_time(known.expires) or 'never'}; to change that, revoke it"
@@ -127,12 +136,16 @@ class Enroller:
                 "The device must make it with this authority's public keys, under the same id.",
             ) from None
 
-    def issue(self, plan: Plan, requests: Mapping[str, bytes]) -> Issue:
+    def issue(
+        self, plan: Plan, requests: Mapping[str, bytes], only: Sequence[str] = SCHEMES
+    ) -> Issue:
         """Makes any key that has no request. It touches no file, so threads may share it."""
         device, identity = plan.device, plan.device.identity
+        if "cls" in self._keys:
+            device = replace(device, authority=self._keys["cls"].number)
         made, noted = [], list(requests.values())
         rows: list[Row] = [("devices", vars(device))]
-        for scheme in device.schemes.split():
+        for scheme in (each for each in device.schemes.split() if each in only):
             master_key = self._secrets[scheme]
             if scheme in requests:
                 made.append(self._answer(scheme, identity, requests[scheme]))
@@ -168,24 +181,29 @@ class Enroller:
             )
         return bool(requests) or not device.delivered
 
+    def check(self, order: Order) -> None:
+        """Raises whatever enrolling it would, and records nothing."""
+        (plan,) = self.plan([order])
+        self._is_due(plan, order.requests)
+        for scheme, request in order.requests.items():
+            self._answer(scheme, plan.device.identity, request)
+
     def enrol(
-        self,
-        orders: Sequence[Order],
-        deliver: Callable[[Sequence[Issue]], None],
-        requests: Mapping[str, bytes] | None = None,
+        self, orders: Sequence[Order], deliver: Callable[[Sequence[Issue]], None]
     ) -> list[Device]:
-        """Returns those that it issued to. Requests go with a single order."""
-        requests = requests or {}
+        """Returns those that it issued to."""
         while True:
             plans = self.plan(orders)
-            due = [plan for plan in plans if self._is_due(plan, requests)]
+            pairs = zip(plans, (order.requests for order in orders), strict=True)
+            due = [pair for pair in pairs if self._is_due(*pair)]
             if not due:
                 return []
             # The long work is done before the lock is taken, so that a revocation need not wait.
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                issues = list(pool.map(lambda plan: self.issue(plan, requests), due))
+                issues = list(pool.map(lambda pair: self.issue(*pair), due))
             with self.authority.changing():
-                if self.plan(orders) != plans:
+                if self.authority.current_keys() != self._keys or self.plan(orders) != plans:
+                    self._load_keys()
                     continue
                 self.authority.commit([row for issue in issues for row in issue.rows])
                 deliver(issues)

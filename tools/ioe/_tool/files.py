@@ -3,6 +3,8 @@
 
 import os
 import re
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -12,6 +14,8 @@ from ioe._tool import records
 from ioe._tool.failures import BadInput
 
 SIZE_MAX = 64 << 20
+# Each file waits for the disk.
+WRITERS = 8
 # In order of preference. UTF-16 is taken only with its byte-order mark.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 
@@ -64,6 +68,18 @@ def make_folder(path: Path) -> None:
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
+def make_output_folder(path: Path) -> None:
+    if path.exists() and not path.is_dir():
+        raise BadInput(f"{path} is a file", "Name a folder.")
+    make_folder(path)
+
+
+def listing(folder: Path) -> list[Path]:
+    """Its files, but for hidden ones, such as our own drafts."""
+    with os.scandir(folder) as entries:
+        return sorted(Path(e.path) for e in entries if e.is_file() and not e.name.startswith("."))
+
+
 def sync_folder(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
@@ -95,6 +111,12 @@ def write(path: Path, data: bytes, *, may_replace: bool = True, sync_name: bool 
             draft.unlink()
     if sync_name:
         sync_folder(path.parent)
+
+
+def write_all(folder: Path, contents: Mapping[Path, bytes]) -> None:
+    with ThreadPoolExecutor(WRITERS) as pool:
+        list(pool.map(lambda path: write(path, contents[path], sync_name=False), contents))
+    sync_folder(folder)
 
 
 def _publish_once(draft: Path, path: Path) -> None:

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """A device, as an operator asks for it and as the authority records it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ioe import Identity
 from ioe._tool.failures import BadInput
@@ -18,6 +18,8 @@ class Order:
     schemes: tuple[str, ...]
     # In the fleet file, if it came from one.
     line: int | None = None
+    # By scheme. The authority makes the secret of any scheme that has none.
+    requests: Mapping[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class Device:
     # False from when its keys are recorded until they have reached it, or its file.
     delivered: bool = False
     revoked: int | None = None
+    # As enrolled. A renewal moves `expires`, but a login credential keeps this.
+    first_expires: int = 0
+    # The number of the cls authority that issued its latest key.
+    authority: int = 1
 
     @property
     def identity(self) -> Identity:

@@ -6,16 +6,25 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from ioe import Error, bulletin, cls
+from ioe import Error, Identity, RefusedError, cls
 from ioe import reading as readings
+from ioe._core import constant
 from ioe._tool import files, records, shapes
-from ioe._tool.failures import BadInput, Failure
+from ioe._tool.failures import BadInput, Unavailable
 from ioe._tool.ledger import Ledger
 from ioe._tool.records import Kind
+from ioe._tool.renewal_desk import RenewalDesk
+from ioe._tool.revocation import number_and_time
 from ioe._tool.trust import Trust
 from ioe._tool.values import shown_time
+from ioe.reading import Reading
 
-ANNOUNCEMENT_FILE = "announcement.ioe"
+ANNOUNCEMENT_FILE, REQUESTS_FOLDER = "announcement.ioe", "requests"
+ANNOUNCE_SECONDS = 600
+OLD_BULLETIN_SECONDS = constant("TIME_HORIZON") * 2 // 3
+
+# A reading, the device that asks to be renewed, None for a bulletin, or a refusal.
+Verdict = Reading | Identity | None | Error
 
 
 class Gateway:
@@ -38,7 +47,9 @@ class Gateway:
         self.trust, self.ledger, self.write, self.tell = trust, ledger, write, tell
         self.signer, self.identity = cls.Signer(key), records.identity_in(key)
         self.accepted = self.refused = self.epoch = 0
+        self.renewals = RenewalDesk(trust, ledger.folder / REQUESTS_FOLDER)
         self._inbox, self._ad, self._inbox_seen = inbox, ad, dict[Path, tuple[int, ...]]()
+        self._written_at = 0
         if ledger.get("issuer") not in (None, trust.issuer):
             raise BadInput(f"{ledger.folder} is another fleet's state", "Give another --state.")
         # A restart with an old bundle must not bring a revoked device back.
@@ -48,15 +59,36 @@ class Gateway:
             ledger.set("issuer", trust.issuer)
             ledger.set("bulletin", trust.bulletin)
         ledger.deliver(write)
+        self._check_own_standing()
+
+    def announcement(self) -> bytes:
+        news = readings.Announcement(self.epoch, int(time.time()), self.trust.number)
+        return readings.announce(self.signer, news)
+
+    def _check_own_standing(self) -> None:
+        own = [self.signer.public_key, self.signer.sign(b"")]
+        try:
+            self.trust.verify(own, b"", b"")
+        except RefusedError:
+            raise Unavailable(
+                f"bulletin {self.trust.number} has replaced this bundle's keys",
+                "Start the gateway with a new bundle from `ioe export`.",
+                reason="replaced",
+            ) from None
 
     def _new_files(self) -> Iterator[Path]:
-        for path in sorted(self._inbox.glob("[!.]*")) if self._inbox else ():
+        try:
+            paths = files.listing(self._inbox) if self._inbox else []
+        except OSError:
+            # It may be on a disk that comes and goes.
+            return
+        for path in paths:
             try:
                 status = path.stat()
             except FileNotFoundError:
                 continue
             version = (status.st_ino, status.st_mtime_ns, status.st_size)
-            if path.is_file() and self._inbox_seen.get(path) != version:
+            if self._inbox_seen.get(path) != version:
                 self._inbox_seen[path] = version
                 yield path
 
@@ -64,55 +96,95 @@ class Gateway:
         if self.trust.take_bulletin(offered):
             with self.ledger.db:
                 self.ledger.set("bulletin", offered)
-            self.tell({"event": "bulletin", "number": bulletin.number(self.trust.policy)})
+            self.tell({"event": "bulletin", "number": self.trust.number})
+            self._check_own_standing()
 
-    def keep_up(self) -> None:
-        """With the time and the inbox. Call it before each batch, and now and then without one."""
+    def _read_inbox(self) -> list[bytes]:
+        names: list[bytes] = []
         for path in self._new_files():
             try:
-                for offered in records.select(files.read_records(path), Kind.BULLETIN):
+                held = files.read_records(path)
+                for offered in records.select(held, Kind.BULLETIN):
                     self._take_bulletin(offered)
-            except (Error, Failure) as error:
+                names += map(self.renewals.take_parcel, records.select(held, Kind.PARCEL))
+            except (Error, BadInput) as error:
                 self.tell({"event": "ignored", "file": str(path), "cause": str(error)})
-        self.trust.policy.set_time(int(time.time()))
+        return names
+
+    def keep_up(self) -> list[bytes]:
+        """With the time and the inbox: before each batch, and now and then without one.
+
+        Returns the names for which a parcel has come.
+        """
+        names, now = self._read_inbox(), int(time.time())
+        self.trust.policy.set_time(now)
         with self.ledger.db:
-            epoch = self.ledger.epoch(self.identity.generation)
-        if epoch != self.epoch:
-            self.epoch, path = epoch, self.ledger.folder / ANNOUNCEMENT_FILE
-            files.write(path, readings.announce(self.signer, epoch))
+            epoch = self.ledger.epoch(self.identity.generation, self.trust.number)
+        is_new, self.epoch = epoch != self.epoch, epoch
+        path = self.ledger.folder / ANNOUNCEMENT_FILE
+        if is_new or now - self._written_at >= ANNOUNCE_SECONDS:
+            self._written_at = now
+            files.write(path, self.announcement())
+        if is_new:
             self.tell({"event": "epoch", "epoch": epoch, "announcement": str(path)})
+            if now - number_and_time(self.trust.bulletin)[1] > OLD_BULLETIN_SECONDS:
+                cause = "devices soon stop taking the time from it: run `ioe bulletin`"
+                self.tell({"event": "old_bulletin", "cause": cause})
+        return names
 
     def refuse(self, origin: shapes.Json, error: Error) -> None:
         self.refused += 1
         self.tell({"event": "refused", **origin, "reason": error.reason, "cause": str(error)})
 
-    def take(self, batch: Sequence[tuple[shapes.Json, bytes]]) -> None:
-        """Readings and bulletins, each with where it came from."""
-        others = []
-        for origin, message in batch:
-            try:
-                if message[:1] == bytes([Kind.BULLETIN]):
-                    self._take_bulletin(message)
-                else:
-                    others.append((origin, message))
-            except Error as error:
-                self.refuse(origin, error)
-
-        verdicts = self.trust.audit([message for _, message in others], self._ad)
+    def _post(self, line: shapes.Json) -> None:
         now = int(time.time())
+        self.ledger.post(json.dumps(line | {"received": shown_time(now)}))
+        self.ledger.set("time", max(now, self.ledger.get("time") or 0))
+        self.accepted += 1
+
+    def publish(self, line: shapes.Json) -> None:
         with self.ledger.db:
-            for (origin, message), verdict in zip(others, verdicts, strict=True):
-                try:
-                    if isinstance(verdict, Error):
-                        raise verdict
-                    self.ledger.take(verdict)
-                except Error as error:
-                    self.refuse(origin, error)
-                    continue
-                line = shapes.of_reading(verdict) | {"received": shown_time(now)}
-                # The authority needs the message itself to trace it.
-                evidence = {"evidence": message.hex()} if verdict.sender is None else {}
-                self.ledger.post(json.dumps(line | evidence))
-                self.ledger.set("time", max(now, self.ledger.get("time") or 0))
-                self.accepted += 1
+            self._post(line)
         self.ledger.deliver(self.write)
+
+    def _take_other(self, message: bytes) -> Verdict:
+        try:
+            if message[0] == Kind.BULLETIN:
+                self._take_bulletin(message)
+                return None
+            device = self.renewals.take_request(message)
+        except Error as error:
+            return error
+        self.tell({"event": "renewal_request", **shapes.of_identity(device)})
+        return device
+
+    def _take_reading(self, verdict: Reading | Error, message: bytes) -> Verdict:
+        if isinstance(verdict, Error):
+            return verdict
+        try:
+            self.ledger.take(verdict)
+        except Error as error:
+            return error
+        # The authority needs the message itself to trace it.
+        evidence = {"evidence": message.hex()} if verdict.sender is None else {}
+        self._post(shapes.of_reading(verdict) | evidence)
+        return verdict
+
+    def take(self, batch: Sequence[tuple[shapes.Json, bytes]]) -> list[Verdict]:
+        """Readings, bulletins and renewal requests, none empty, each with where it came from."""
+        messages = dict(enumerate(message for _, message in batch))
+        verdicts = {
+            place: self._take_other(messages.pop(place))
+            for place in list(messages)
+            if messages[place][0] in (Kind.BULLETIN, Kind.RENEWAL_REQUEST)
+        }
+        audited = self.trust.audit(list(messages.values()), self._ad)
+        with self.ledger.db:
+            for (place, message), verdict in zip(messages.items(), audited, strict=True):
+                verdicts[place] = self._take_reading(verdict, message)
+        self.ledger.deliver(self.write)
+        ordered = [verdicts[place] for place in range(len(batch))]
+        for (origin, _), outcome in zip(batch, ordered, strict=True):
+            if isinstance(outcome, Error):
+                self.refuse(origin, outcome)
+        return ordered

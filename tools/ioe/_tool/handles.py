@@ -9,6 +9,7 @@ from ioe._tool.records import Kind
 HANDLE_NAMES = {
     Kind.CLS_KEY: "KEY",
     Kind.CLS_RESPONSE: "KEY",
+    Kind.PARCEL: "KEY",
     Kind.CLS_AUTHORITY: "AUTHORITY",
     Kind.BULLETIN_ISSUER: "ISSUER",
     Kind.GSC_MEMBER_KEY: "MEMBER",
@@ -23,7 +24,7 @@ HANDLE_NAMES = {
     Kind.LOGIN_AUTHORITY: "LOGIN_AUTHORITY",
     Kind.LOGIN_PROVIDER_KEY: "PROVIDER_KEY",
 }
-RESPONSES = (Kind.CLS_RESPONSE, Kind.LOGIN_RESPONSE)
+RESPONSES = (Kind.CLS_RESPONSE, Kind.LOGIN_RESPONSE, Kind.PARCEL)
 
 
 def handle_of(kind: int) -> int:

@@ -3,7 +3,7 @@
 
 import fcntl
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,9 @@ from ioe.reading import Reading
 EPOCH_SECONDS = 24 * 3600
 # An epoch also ends at this many anonymous readings, each of which takes a row.
 ANONYMOUS_PER_EPOCH = 1_000_000
-OPEN_EPOCHS = 8
+# An epoch stays open for this long after it has ended, unless so many have begun since.
+OPEN_SECONDS = 7 * 24 * 3600
+OPEN_EPOCHS = 64
 NUMBER_MASK = 2**32 - 1
 
 
@@ -50,11 +52,12 @@ class Ledger:
     def set(self, name: str, value: Any) -> None:
         self.db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
 
-    def epoch(self, generation: int) -> int:
+    def epoch(self, generation: int, bulletin: int) -> int:
         """The one to announce, which this begins if it is due.
 
         Its number is the time at which it began, so a gateway whose state is lost never returns to
-        an earlier epoch, whose readings it would no longer know.
+        an earlier epoch, whose readings it would no longer know. Each bulletin begins one, so a
+        reading's epoch shows whether its sender has heard of that bulletin.
         """
         latest = self.db.execute("SELECT * FROM epochs ORDER BY epoch DESC LIMIT 1").fetchone()
         epoch, anonymous = latest or (0, 0)
@@ -67,16 +70,29 @@ class Ledger:
             # Past any epoch that a lost state began within this second.
             time.sleep(1 - time.time() % 1)
         else:
-            age = int(time.time()) - (epoch & NUMBER_MASK)
-            if age < (EPOCH_SECONDS if anonymous < ANONYMOUS_PER_EPOCH else 1):
+            is_over = anonymous >= ANONYMOUS_PER_EPOCH or bulletin != self.get("epoch_bulletin")
+            if int(time.time()) - (epoch & NUMBER_MASK) < (1 if is_over else EPOCH_SECONDS):
                 return int(epoch)
-        epoch = generation << 32 | int(time.time())
-        self.db.execute("INSERT INTO epochs VALUES (?, 0)", (epoch,))
-        oldest = self._value("SELECT epoch FROM epochs ORDER BY 1 DESC LIMIT ?, 1", OPEN_EPOCHS - 1)
-        self.close_epochs_before(oldest or 0)
-        return int(epoch)
+        now = int(time.time())
+        self.db.execute("INSERT INTO epochs VALUES (?, 0)", (generation << 32 | now,))
+        self.set("epoch_bulletin", bulletin)
+        by_count = self._value(
+            "SELECT epoch FROM epochs ORDER BY 1 DESC LIMIT ?, 1", OPEN_EPOCHS - 1
+        )
+        began_by = "SELECT max(epoch) FROM epochs WHERE epoch & ? <= ?"
+        by_age = self._value(began_by, NUMBER_MASK, now - OPEN_SECONDS)
+        self.close_epochs_before(max(by_count or 0, by_age or 0))
+        return generation << 32 | now
+
+    def inherit(self, marks: Sequence[tuple[int, bytes, int]]) -> None:
+        """Opens an earlier gateway's epoch, given all that it accepted in it, but never again."""
+        if marks[0][0] < (self.get("closed_before") or 0):
+            return
+        self.db.execute("INSERT OR IGNORE INTO epochs VALUES (?, 0)", marks[0][:1])
+        self.db.executemany("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", marks)
 
     def close_epochs_before(self, epoch: int) -> None:
+        self.set("closed_before", max(epoch, self.get("closed_before") or 0))
         for table in ("epochs", "seen"):
             self.db.execute(f"DELETE FROM {table} WHERE epoch < ?", (epoch,))
 
@@ -97,6 +113,16 @@ class Ledger:
         self.db.execute(f"DELETE {mine} AND counter <= ?", (epoch, source, forgotten))
         if reading.sender is None:
             self.db.execute("UPDATE epochs SET anonymous = anonymous + 1 WHERE epoch = ?", (epoch,))
+
+    def address_of(self, name: bytes) -> int | None:
+        found: int | None = self._value("SELECT address FROM addresses WHERE name = ?", name)
+        return found
+
+    def note_address(self, name: bytes, address: int) -> None:
+        """It commits by itself."""
+        if self.address_of(name) != address:
+            with self.db:
+                self.db.execute("INSERT OR REPLACE INTO addresses VALUES (?, ?)", (name, address))
 
     def post(self, line: str) -> None:
         self.db.execute("INSERT INTO outbox (line) VALUES (?)", (line,))

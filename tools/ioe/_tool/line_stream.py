@@ -16,19 +16,23 @@ LINE_MAX = 4 << 20
 IDLE_SECONDS = 1
 
 
+class Lines:
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor, self.has_ended, self._rest = descriptor, False, b""
+
+    def read(self) -> list[bytes]:
+        """Whatever whole lines have come, so a batch never waits to fill. An endless one is cut."""
+        data = os.read(self.descriptor, READ_SIZE)
+        self.has_ended = not data
+        *lines, rest = (self._rest + (data or b"\n")).split(b"\n")
+        self._rest = rest[: LINE_MAX + 1]
+        return lines
+
+
 def _arrivals(descriptor: int) -> Iterator[list[bytes]]:
-    """Whatever whole lines have come, so a batch never waits to fill. An endless one is cut."""
-    rest = b""
-    while True:
-        if not select.select([descriptor], [], [], IDLE_SECONDS)[0]:
-            yield []
-        elif data := os.read(descriptor, READ_SIZE):
-            *lines, rest = (rest + data).split(b"\n")
-            rest = rest[: LINE_MAX + 1]
-            yield lines
-        else:
-            yield [rest]
-            return
+    lines = Lines(descriptor)
+    while not lines.has_ended:
+        yield lines.read() if select.select([descriptor], [], [], IDLE_SECONDS)[0] else []
 
 
 def _message_in(line: bytes) -> bytes:

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
 from ioe import Identity, MalformedError
+from ioe._joined import HEADER_SIZE as HEADER_SIZE
+from ioe._joined import join as join
+from ioe._joined import split as split
 
 VERSION = 1
-HEADER_SIZE = 3
 NO_CHECKSUM = 0x08
 
 
@@ -49,6 +51,7 @@ class Kind(IntEnum):
     BULLETIN_ISSUER = 0x51
     REPLAY_EPOCHS = 0x52
     REPLAY_ENTRY = 0x53
+    STORED_TIME = 0x54
     BULLETIN = 0x58
     EPOCH_ANNOUNCEMENT = 0x59
     SIGNED_READING = 0x5A
@@ -63,6 +66,9 @@ class Kind(IntEnum):
     STORED_BULLETIN_NUMBER = 0x65
     STORED_EPOCH = 0x66
     STORED_PIECES = 0x67
+    RENEWAL_REQUEST = 0x68
+    PARCEL = 0x69
+    BULLETIN_QUERY = 0x6A
     LOGIN_MASTER_KEY = 0x70
     LOGIN_AUTHORITY = 0x71
     LOGIN_PROVIDER_KEY = 0x72
@@ -79,6 +85,9 @@ class Kind(IntEnum):
     TRUST_FILE = 0x81
     GATEWAY_BUNDLE = 0x82
     SIGNATURE_FILE = 0x83
+    RENEWAL_FILE = 0x84
+    STATION_REQUEST = 0x85
+    SCHEME_LIST = 0x86
     BACKUP = 0x88
     JOURNAL = 0x89
 
@@ -87,7 +96,7 @@ class Kind(IntEnum):
         return self.name.lower().replace("_", " ")
 
 
-CONTAINERS = (Kind.DEVICE_KEYS, Kind.TRUST_FILE, Kind.GATEWAY_BUNDLE, Kind.SIGNATURE_FILE)
+CONTAINERS = tuple(map(Kind, range(Kind.DEVICE_KEYS, Kind.STATION_REQUEST + 1)))
 PLAIN_GSC = (Kind.GSC_MESSAGE, Kind.GSC_MESSAGE_TO_SEVERAL)
 ANONYMOUS_READINGS = (Kind.ANONYMOUS_READING, Kind.ANONYMOUS_READING_TO_SEVERAL)
 
@@ -97,8 +106,9 @@ IDENTITY_OFFSETS = {
     **dict.fromkeys((Kind.IDKA_NODE_KEY, Kind.IDKA_SERVER_KEY, Kind.IDKA_HANDSHAKE_2), 3),
     **dict.fromkeys(map(Kind, range(Kind.LOGIN_PROVIDER_KEY, Kind.LOGIN_KEY + 1)), 3),
     Kind.PQID_SIGNATURE: 3,
+    Kind.RENEWAL_REQUEST: 3,
     Kind.IDKA_HANDSHAKE_1: 4,
-    Kind.EPOCH_ANNOUNCEMENT: 11,
+    Kind.EPOCH_ANNOUNCEMENT: 19,
     Kind.SIGNED_READING: 15,
     Kind.GSC_ROSTER_ENTRY: 43,
 }
@@ -128,21 +138,6 @@ def kind_of(record: bytes) -> Kind:
     return kind
 
 
-def join(records: Iterable[bytes]) -> bytes:
-    return b"".join(len(record).to_bytes(4) + record for record in records)
-
-
-def split(joined: bytes) -> list[bytes]:
-    records, start = [], 0
-    while start < len(joined):
-        end = start + 4 + int.from_bytes(joined[start : start + 4])
-        if end > len(joined) or end < start + 4 + HEADER_SIZE:
-            raise MalformedError("length", "a record in it is cut short")
-        records.append(joined[start + 4 : end])
-        start = end
-    return records
-
-
 def pack(kind: Kind, records: Iterable[bytes]) -> bytes:
     return frame(kind, join(records))
 
@@ -169,6 +164,11 @@ def name_in(record: bytes, offset: int = HEADER_SIZE) -> bytes:
     if len(record) <= offset or len(record) <= offset + record[offset]:
         raise MalformedError("length", "a record is cut short")
     return record[offset + 1 : offset + 1 + record[offset]]
+
+
+def answers(parcel: bytes, cls_request: bytes) -> bool:
+    """Both begin with the name and the device's new point."""
+    return parcel[HEADER_SIZE:].startswith(cls_request[HEADER_SIZE:-4])
 
 
 def identity_in(record: bytes) -> Identity:

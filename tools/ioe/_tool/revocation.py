@@ -6,13 +6,21 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ioe import Error, Policy, bulletin, gsc
+from ioe import Error, Identity, KeyRole, Policy, bulletin, gsc
 from ioe._core import constant
 from ioe._tool import records
 from ioe._tool.authority import Authority, Row, setting
 from ioe._tool.failures import BadInput, Unavailable
 from ioe._tool.fleet import Device
+from ioe._tool.records import Kind
 from ioe._tool.values import quoted
+
+LISTED = (
+    ("cls", Kind.CLS_AUTHORITY, KeyRole.AUTHORITY),
+    ("gsc", Kind.GSC_GROUP_KEY, KeyRole.GROUP),
+    ("gateway", Kind.GSC_DESTINATION_KEY, KeyRole.GATEWAY),
+    ("gateway", Kind.LOGIN_PROVIDER, KeyRole.PROVIDER),
+)
 
 
 def number_and_time(issued: bytes) -> tuple[int, int]:
@@ -20,45 +28,64 @@ def number_and_time(issued: bytes) -> tuple[int, int]:
     return number, issued_at
 
 
-def _policy(authority: Authority, now: int, revoking: Sequence[Device]) -> Policy:
-    policy, keys = Policy(now), authority.current_keys()
+def _revoke_members(policy: Policy, authority: Authority, now: int) -> None:
+    for key in authority.keys_in_use("gsc"):
+        group = gsc.Group(key.public[0], policy)
+        # A receiver sees no identity, so it learns of an expiry only as a revoked member.
+        lapsed = "group_number = ? AND (revoked IS NOT NULL OR expires BETWEEN 1 AND ?)"
+        for _, entry in authority.members(lapsed, key.number, now):
+            group.revoke(gsc.revoke(entry))
+
+
+def _list_keys(policy: Policy, authority: Authority) -> None:
+    """Until a key has rolled over, every device has it, and it need take no room."""
+    for purpose, kind, role in LISTED:
+        keys = authority.keys_in_use(purpose)
+        is_wanted = role != KeyRole.PROVIDER or authority.setting("lists_providers")
+        if keys and keys[0].number > 1 and is_wanted:
+            for key in keys[:1] if role == KeyRole.PROVIDER else keys:
+                for record in records.select(key.public, kind):
+                    policy.add_key(role, record)
+
+
+def _policy(authority: Authority, now: int) -> Policy:
+    policy = Policy(now)
     query = "SELECT * FROM devices WHERE revoked IS NOT NULL ORDER BY id, generation"
-    revoked = [*(Device(*row) for row in authority.db.execute(query)), *revoking]
+    revoked = [Device(*row) for row in authority.db.execute(query)]
     # A bulletin's own time refuses those that have expired, and one entry all earlier generations.
     latest = {each.id: each for each in revoked if not 0 < each.expires <= now}
     for device in latest.values():
         policy.revoke(device.identity)
-
-    if "gsc" in keys:
-        group = gsc.Group(keys["gsc"].public[0], policy)
-        # A receiver sees no identity, so it learns of an expiry only as a revoked member.
-        lapsed = authority.members("revoked IS NOT NULL OR expires BETWEEN 1 AND ?", now)
-        for device in revoking:
-            lapsed += authority.members("(id, generation) = (?, ?)", device.id, device.generation)
-        for _, entry in lapsed:
-            group.revoke(gsc.revoke(entry))
+    if (generation := authority.current_keys()["gateway"].number) > 1:
+        policy.revoke(Identity(authority.setting("gateway_name").encode(), generation - 1))
+    _revoke_members(policy, authority, now)
+    _list_keys(policy, authority)
     return policy
 
 
-def bulletin_row(authority: Authority, revoking: Sequence[Device] = ()) -> Row:
+def commit_with_bulletin(authority: Authority, rows: Sequence[Row]) -> None:
+    """The rows and the bulletin that follows from them take effect together."""
     number, last_time = number_and_time(authority.setting("bulletin"))
     (key,) = authority.secrets_of(authority.current_keys()["bulletin"])
     try:
-        policy = _policy(authority, max(int(time.time()), last_time), revoking)
+        with authority.supposing(rows):
+            policy = _policy(authority, max(int(time.time()), last_time))
     except Error as error:
         if error.reason != "full":
             raise
         raise Unavailable(
             f"the revoked and expired devices exceed a bulletin's "
             f"{constant('BULLETIN_ENTRIES_MAX'):,} bytes, so nothing has changed",
-            "Enrol the devices that remain under a new authority.",
+            "`ioe rollover group --now` empties the list of members.",
         ) from None
-    return setting("bulletin", bulletin.issue(key, policy, number + 1))
+    authority.commit([*rows, setting("bulletin", bulletin.issue(key, policy, number + 1))])
 
 
-def issue_bulletin(authority: Authority) -> None:
+def issue_bulletin(authority: Authority, lists_providers: bool | None) -> None:
+    """None leaves that as it was."""
+    rows = [] if lists_providers is None else [setting("lists_providers", lists_providers)]
     with authority.changing():
-        authority.commit([bulletin_row(authority)])
+        commit_with_bulletin(authority, rows)
 
 
 def _find(authority: Authority, name: str) -> Device:
@@ -75,6 +102,5 @@ def revoke(authority: Authority, names: Sequence[str]) -> list[Device]:
         devices = [_find(authority, name) for name in dict.fromkeys(names)]
         due = [replace(each, revoked=int(time.time())) for each in devices if each.revoked is None]
         if due:
-            rows: list[Row] = [("devices", vars(device)) for device in due]
-            authority.commit([*rows, bulletin_row(authority, due)])
+            commit_with_bulletin(authority, [("devices", vars(device)) for device in due])
         return due

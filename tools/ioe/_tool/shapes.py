@@ -5,6 +5,7 @@ from typing import Any
 
 from ioe import Identity
 from ioe._tool.fleet import Device
+from ioe._tool.suites import LOGIN_SCHEMES
 from ioe._tool.values import shown_time
 from ioe.reading import Reading
 
@@ -23,11 +24,14 @@ def of_identity(identity: Identity | None) -> Json:
 
 
 def of_device(device: Device, now: int) -> Json:
+    has_login = not set(LOGIN_SCHEMES).isdisjoint(device.schemes.split())
+    login = {"login_expires": shown_time(device.first_expires)} if has_login else {}
     return of_identity(device.identity) | {
         "status": device.status(now),
         "schemes": device.schemes.split(),
         "enrolled": shown_time(device.enrolled),
         "revoked": shown_time(device.revoked),
+        **login,
     }
 
 
@@ -44,5 +48,12 @@ def receipt(reading: Reading) -> str:
     return f"{reading.epoch:016x}-{reading.source.hex()}-{reading.counter:08x}"
 
 
+def mark_in(receipt_text: str) -> tuple[int, bytes, int]:
+    epoch, source, counter = receipt_text.split("-")
+    return int(epoch, 16), bytes.fromhex(source), int(counter, 16)
+
+
 def of_reading(reading: Reading) -> Json:
-    return of_identity(reading.sender) | of_payload(reading.payload) | {"receipt": receipt(reading)}
+    kind = {"type": "report" if reading.sender is None else "reading"}
+    contents = of_identity(reading.sender) | of_payload(reading.payload)
+    return kind | contents | {"receipt": receipt(reading)}

@@ -5,7 +5,18 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from ioe import Error, Identity, MalformedError, Policy, RefusedError, bulletin, cls, gsc, pqid
+from ioe import (
+    Error,
+    Identity,
+    KeyRole,
+    MalformedError,
+    Policy,
+    RefusedError,
+    bulletin,
+    cls,
+    gsc,
+    pqid,
+)
 from ioe import reading as readings
 from ioe._core import Bytes
 from ioe._tool import records
@@ -43,11 +54,27 @@ class Trust:
             raise MalformedError("type", "neither a trust file nor a gateway bundle")
         self.issuer, self.bulletin = issuer, latest
         bulletin.apply(issuer, self.policy, latest)
-        authorities = records.select(held, Kind.CLS_AUTHORITY)
-        self.verifiers = [cls.Verifier(each, self.policy) for each in authorities]
-        groups = records.select(held, Kind.GSC_GROUP_KEY)
+        self._load_keys()
+
+    @property
+    def number(self) -> int:
+        return bulletin.number(self.policy)
+
+    def _known(self, role: KeyRole, kind: Kind) -> list[bytes]:
+        """The current one first. A retired one stays, so that a refusal can say why."""
+        return list(dict.fromkeys(records.select([*self.policy.keys(role), *self.records], kind)))
+
+    def _load_keys(self) -> None:
+        self.authorities = self._known(KeyRole.AUTHORITY, Kind.CLS_AUTHORITY)
+        self.verifiers = [cls.Verifier(each, self.policy) for each in self.authorities]
+        groups = self._known(KeyRole.GROUP, Kind.GSC_GROUP_KEY)
         self._groups = [gsc.Group(each, self.policy) for each in groups]
-        receivers = records.select(held, Kind.GSC_RECEIVER_KEY)
+        listed = self.policy.keys(KeyRole.GATEWAY)
+        receivers = [
+            key
+            for key in records.select(self.records, Kind.GSC_RECEIVER_KEY)
+            if not listed or gsc.destination_key(key) in listed
+        ]
         self._openers = [(group, key) for group in self._groups for key in receivers]
 
     def take_bulletin(self, offered: bytes) -> bool:
@@ -59,6 +86,7 @@ class Trust:
                 raise
             return False
         self.bulletin = offered
+        self._load_keys()
         return True
 
     def check_bulletin(self, offered: bytes) -> None:

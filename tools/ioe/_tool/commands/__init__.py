@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import click
 
 from ioe import Error, MalformedError, RefusedError
-from ioe._tool.commands import administer, devices, emit, enrol, gateway, messages
+from ioe._tool.commands import administer, devices, emit, enrol, gateway, messages, station, upkeep
 from ioe._tool.commands.common import say
 from ioe._tool.failures import BadInput, Failure, Refused, SystemFailure, Unavailable
 
@@ -23,7 +23,7 @@ INTERRUPTED, OUTPUT_CLOSED = 130, 141
         *(administer.init, administer.backup, administer.restore, administer.passphrase),
         *(enrol.enrol, emit.emit, devices.list_devices, devices.revoke, devices.bulletin),
         *(messages.sign, messages.verify, messages.open_message, messages.trace, messages.inspect),
-        *(gateway.export, gateway.gateway),
+        *(gateway.export, gateway.gateway, station.station, upkeep.renew, upkeep.rollover),
     ],
 )
 @click.version_option(package_name="ioe", prog_name="ioe")
@@ -36,7 +36,7 @@ def ioe() -> None:
     \b
     Exit codes:
       0  done
-      1  a message or signature was refused
+      1  a message, signature or request was refused
       2  a mistake in the command line, or in a file that it names
       3  the authority or the gateway's state cannot be used
       4  the device or its port failed

@@ -5,12 +5,15 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from tqdm import tqdm
 
 from ioe import MalformedError, RefusedError, allow_insecure_research
 from ioe._research import WARNING
@@ -18,6 +21,7 @@ from ioe._tool import files
 from ioe._tool.authority import Authority
 from ioe._tool.bundle import gateway_records
 from ioe._tool.failures import BadInput, Unavailable
+from ioe._tool.fleet import MISTAKES_SHOWN
 from ioe._tool.records import Kind
 from ioe._tool.trust import Trust
 from ioe._tool.values import shown
@@ -25,12 +29,26 @@ from ioe._tool.values import shown
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path)
+FOLDER = click.Path(path_type=Path, exists=True, file_okay=False)
 SHORT_PASSPHRASE = 12
 
 
 def say(text: str) -> None:
     """To the operator, apart from the result."""
     click.echo("\n".join(map(shown, text.split("\n"))), err=True)
+
+
+def say_causes(verdict: str, causes: Mapping[str, str]) -> None:
+    for name, cause in islice(causes.items(), MISTAKES_SHOWN):
+        say(f"{verdict} {name}: {cause}")
+    if len(causes) > MISTAKES_SHOWN:
+        say(f"{verdict} {len(causes) - MISTAKES_SHOWN:,} more, which --json lists")
+
+
+@contextmanager
+def progress(devices: int) -> Iterator[Callable[[int], object]]:
+    with tqdm(total=devices, unit=" devices", disable=None, leave=False) as bar:
+        yield bar.update
 
 
 def wants_json() -> bool:
@@ -73,6 +91,15 @@ ad_option = click.option(
     metavar="TEXT",
     callback=lambda context, option, text: os.fsencode(text),
     help="Associated data, which sender and receiver must both give.",
+)
+baud_option = click.option(
+    "--baud", type=click.IntRange(1, 2**31 - 1), default=115200, help="[default: 115200]"
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 86400, min_open=True),
+    default=30,
+    help="Seconds to wait for each of the device's answers.  [default: 30]",
 )
 
 

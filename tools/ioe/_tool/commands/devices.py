@@ -25,6 +25,8 @@ from ioe._tool.commands.common import (
 COLUMNS = ("id", "generation", "status", "rights", "expires", "schemes", "enrolled", "revoked")
 # The default of CONFIG_IOE_SERVICE_DATA_SIZE and of CONFIG_IOE_MESH_MESSAGE_SIZE.
 DEVICE_BULLETIN_MAX = 1024
+# The default of CONFIG_IOE_SERVICE_RENEWAL_DAYS.
+WARNING_DAYS = 30
 
 
 def _cells(row: shapes.Json) -> list[str]:
@@ -36,7 +38,16 @@ def _cells(row: shapes.Json) -> list[str]:
 @authority_option()
 @click.option("--all", "every_generation", is_flag=True, help="Include earlier generations.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV in UTF-8, for a spreadsheet.")
-def list_devices(folder: Path, every_generation: bool, as_csv: bool) -> None:
+@click.option(
+    "--expiring",
+    "days",
+    type=click.IntRange(0, 36500),
+    is_flag=False,
+    flag_value=WARNING_DAYS,
+    metavar="[DAYS]",
+    help=f"Only those that have expired, or will within {WARNING_DAYS} days or these.",
+)
+def list_devices(folder: Path, every_generation: bool, as_csv: bool, days: int | None) -> None:
     """List the devices. It needs no passphrase.
 
     A status is active, expired, revoked or, after an interrupted enrolment, unfinished.
@@ -46,6 +57,14 @@ def list_devices(folder: Path, every_generation: bool, as_csv: bool) -> None:
     devices, now = open_authority(folder).devices(), int(time.time())
     if not every_generation:
         devices = list({device.id: device for device in devices}.values())
+    within = WARNING_DAYS if days is None else days
+    expiring = [d for d in devices if d.revoked is None and 0 < d.expires <= now + within * 86400]
+    if expiring:
+        say(
+            f"warning: {counted(len(expiring), 'device')} will have expired in {within} days. "
+            "Answer their requests with `ioe renew --days`."
+        )
+    devices = devices if days is None else expiring
     rows = [shapes.of_device(device, now) for device in devices]
     if as_csv:
         text = io.StringIO()
@@ -94,11 +113,17 @@ def revoke(folder: Path, names: list[str]) -> None:
 
 @command()
 @authority_option()
-def bulletin(folder: Path) -> None:
+@click.option(
+    "--providers/--no-providers",
+    default=None,
+    help="From now on, list a new gateway's login provider. For pqid that takes about 1,300 bytes.",
+)
+def bulletin(folder: Path, providers: bool | None) -> None:
     """Issue a bulletin with today's time.
 
-    Anonymous messages of an expired device are refused only from the next bulletin on.
+    Devices take the time from their gateway only up to 90 days past their bulletin's. Anonymous
+    messages of an expired device are refused only from the next bulletin on.
     """
     authority = open_authority(folder, unlocked=True)
-    revocation.issue_bulletin(authority)
+    revocation.issue_bulletin(authority, providers)
     report_bulletin(authority, {}, "")

@@ -12,6 +12,7 @@ from ioe import Error, Policy
 from ioe import bulletin as bulletins
 from ioe._tool import c_header, files, flash_image, handles, records
 from ioe._tool.commands.common import PATH, Decorated, command, parsed, report, research_option
+from ioe._tool.describe import SECRET_KINDS
 from ioe._tool.failures import BadInput
 from ioe._tool.records import Kind
 
@@ -78,6 +79,9 @@ def emit(
     the handles of <ioe/handles.h>.
     """
     held = files.read_records(path)
+    if not records.select(held, *SECRET_KINDS):
+        # A trust file's other keys are for those who verify, and a sensor's build refuses them.
+        held = [each for each in held if each[0] not in (Kind.GSC_GROUP_KEY, Kind.LOGIN_AUTHORITY)]
     keys, latest = handles.by_handle(held), _bulletin_for(held, bulletin)
     if not keys:
         raise BadInput(f"{path} holds no key for a device", "`ioe inspect` tells what a file is.")
@@ -89,7 +93,9 @@ def emit(
         raise click.UsageError("--size is at most 16 MiB")
 
     if form == "shell":
-        lines = map(handles.command_for, [*keys.values(), *filter(None, [latest])])
+        lines = [handles.command_for(each) for each in (*keys.values(), latest) if each]
+        if files.read_binary(path)[0] == Kind.RENEWAL_FILE:
+            lines[0] = f"ioe renew {held[0].hex()}"
         text = "".join(f"{line}\n" for line in [*lines, *["ioe enrol lock"] * lock])
     elif form == "c":
         text = c_header.render(list(keys.values()), latest)

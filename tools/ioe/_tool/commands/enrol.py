@@ -5,24 +5,27 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
-from ioe import MalformedError
-from ioe._tool import device, files, fleet_file, key_files, records, shapes, values
+from ioe._tool import device, files, fleet_file, key_files, records, shapes, station, values
 from ioe._tool.authority import Authority
 from ioe._tool.commands.common import (
+    FOLDER,
     PATH,
     ask_passphrase,
     authority_option,
+    baud_option,
     command,
     counted,
     open_authority,
     parsed,
+    progress,
     report,
     say,
+    say_causes,
+    timeout_option,
 )
 from ioe._tool.enrolment import WITH_REQUESTS, Enroller
-from ioe._tool.failures import BadInput, DeviceFailure
+from ioe._tool.failures import BadInput, Refused
 from ioe._tool.fleet import Order
 from ioe._tool.records import Kind
 from ioe._tool.shell import Shell, open_port
@@ -33,6 +36,7 @@ SOURCES = {
     "csv": ({"out"}, {"encoding"}),
     "port": ({"name"}, {"baud", "timeout", "lock", "overwrite"}),
     "request": ({"out"}, {"name"}),
+    "requests": ({"out"}, {"csv", "encoding"}),
 }
 
 
@@ -41,15 +45,15 @@ def _check_options() -> None:
     flags = {option.name: option.opts[0] for option in context.command.params}
     typed = click.core.ParameterSource.COMMANDLINE
     given = {name for name in context.params if context.get_parameter_source(name) == typed}
-    sources = given & SOURCES.keys()
+    sources = given & SOURCES.keys() - ({"csv"} if "requests" in given else set())
     if len(sources) != 1:
-        raise click.UsageError("give one of --csv, --port and --request")
+        raise click.UsageError("give one of --csv, --port, --request and --requests")
     (source,) = sources
     required, optional = SOURCES[source]
     specific = {name for pair in SOURCES.values() for names in pair for name in names}
     for name in sorted(required - given):
         raise click.UsageError(f"--{source} needs {flags[name]}")
-    for name in sorted(given & specific - required - optional):
+    for name in sorted(given & specific - required - optional - sources):
         raise click.UsageError(f"{flags[name]} does not go with --{source}")
 
 
@@ -68,8 +72,8 @@ def _enroller(authority: Authority) -> Enroller:
 
 def _from_fleet_file(authority: Authority, orders: list[Order], out: Path) -> None:
     enroller = _enroller(authority)
-    with tqdm(total=len(orders), unit=" devices", disable=None, leave=False) as progress:
-        enrolled = key_files.enrol_fleet(enroller, orders, out, progress.update)
+    with progress(len(orders)) as advance:
+        enrolled = key_files.enrol_fleet(enroller, orders, out, advance)
     before = len(orders) - len(enrolled)
     replaced = [each.id for each in enrolled if each.generation > 1]
     lines = [f"Enrolled {counted(len(enrolled), 'device')}, with a file of keys for each in {out}."]
@@ -83,7 +87,7 @@ def _from_fleet_file(authority: Authority, orders: list[Order], out: Path) -> No
             "encrypted. Delete them once they are flashed. With --port or --request, cls and login "
             "secrets never leave the device."
         )
-    files_by_id = {each.id: key_files.file_name(each) for each in enrolled}
+    files_by_id = {each.id: key_files.keys_name(each) for each in enrolled}
     result = {"enrolled": len(enrolled), "already_enrolled": before, "replaced": replaced}
     report(result | {"secrets_made_here": True, "files": files_by_id}, "\n".join(lines))
 
@@ -125,13 +129,29 @@ def _from_requests(
         missing = ", ".join(each for each in order.schemes if each not in schemes)
         raise BadInput(f"there is no request for {missing}", "Add a --request, or drop the scheme.")
     enroller = _enroller(authority)
-    order = replace(order, id=name, schemes=schemes)
-    enrolled = key_files.answer_requests(enroller, order, requests, out)
+    order = replace(order, id=name, schemes=schemes, requests=requests)
+    enrolled = key_files.answer_requests(enroller, order, out)
     _say_what_was_made_here(schemes, f"so {out} is secret")
     report(
         shapes.of_device(enrolled, enroller.now) | {"file": str(out)},
         f"Enrolled {name} in {', '.join(schemes)}. `ioe emit` turns {out} into shell commands.",
     )
+
+
+def _from_station(
+    authority: Authority, defaults: Order, orders: list[Order] | None, requests: Path, out: Path
+) -> int:
+    listed = None if orders is None else {order.id: order for order in orders}
+    paths, enroller = files.listing(requests), _enroller(authority)
+    files.make_output_folder(out)
+    with progress(len(paths)) as advance:
+        enrolled, refused = station.answer_batch(enroller, paths, out, defaults, listed, advance)
+    say_causes("refused", refused)
+    report(
+        {"enrolled": len(enrolled), "refused": refused, "secrets_made_here": False},
+        f"Enrolled {counted(len(enrolled), 'device')}. Take {out} back to the station.",
+    )
+    return Refused.code if refused else 0
 
 
 def _over_port(
@@ -142,12 +162,8 @@ def _over_port(
     if "bulletin" not in firmware.schemes:
         say("warning: without CONFIG_IOE_BULLETIN, the device will never hear of a revocation.")
     enroller = _enroller(authority)
-    try:
+    with device.garbling():
         enrolled, is_new = device.enrol(firmware, enroller, order, overwrite)
-    except MalformedError as error:
-        raise DeviceFailure(
-            f"the device sent {error}", "Check the cable, and run this again."
-        ) from None
     firmware.conclude(authority.setting("bulletin"), lock)
     if is_new:
         _say_what_was_made_here(order.schemes, "which went over the port in the clear")
@@ -161,10 +177,16 @@ def _over_port(
 
 @command()
 @authority_option()
-@click.option("--csv", type=PATH, metavar="FILE", help="Columns: id, and maybe rights and expires.")
+@click.option(
+    "--csv",
+    type=PATH,
+    metavar="FILE",
+    help="Columns: id, and maybe rights and expires. It limits --requests.",
+)
 @click.option("--port", metavar="DEVICE", help="A serial port with the device's Zephyr shell.")
 @click.option("--request", type=PATH, metavar="FILE", multiple=True, help="In binary or in hex.")
-@click.option("--out", type=PATH, help="A folder for --csv, and a file for --request.")
+@click.option("--requests", type=FOLDER, metavar="DIR", help="From `ioe station`. See --csv.")
+@click.option("--out", type=PATH, help="A file for --request, and otherwise a folder.")
 @click.option("--id", "name", callback=parsed(values.parse_id), help="1 to 64 bytes.")
 @click.option(
     "--rights",
@@ -176,13 +198,8 @@ def _over_port(
 @click.option("--schemes", metavar="LIST", help="[default: all that authority and device have]")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates like 01/02/2031.")
 @click.option("--encoding", help="Of a file that is not in UTF-8, UTF-16 or Windows-1252.")
-@click.option("--baud", type=click.IntRange(1, 2**31 - 1), default=115200, help="[default: 115200]")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 86400, min_open=True),
-    default=30,
-    help="Seconds to wait for each of the device's answers.  [default: 30]",
-)
+@baud_option
+@timeout_option
 @click.option("--lock", is_flag=True, help="End enrolment on the device, for good.")
 @click.option("--overwrite", is_flag=True, help="Destroy keys that the device already holds.")
 def enrol(
@@ -190,6 +207,7 @@ def enrol(
     csv: Path | None,
     port: str | None,
     request: tuple[Path, ...],
+    requests: Path | None,
     out: Path,
     name: str | None,
     rights: int,
@@ -201,17 +219,19 @@ def enrol(
     timeout: float,
     lock: bool,
     overwrite: bool,
-) -> None:
+) -> int:
     """Enrol one device, or a whole fleet.
 
     \b
       ioe enrol --authority DIR --port /dev/ttyACM0 --id pump-1 --lock
       ioe enrol --authority DIR --request request.hex --out pump-1.keys
       ioe enrol --authority DIR --csv devices.csv --out keys
+      ioe enrol --authority DIR --requests requests --csv devices.csv --out answers
 
-    With --csv, the devices' secret keys are made here, for a factory to flash. Otherwise cls and
-    login secrets stay on the device. Anyone can make a request for any id, so know where one came
-    from. To finish an interrupted enrolment, run it again. A revoked id gets a new generation.
+    With --csv alone, the devices' secret keys are made here, for a factory to flash. Otherwise cls
+    and login secrets stay on the device. Anyone can make a request for any id, so know where one
+    came from. To finish an interrupted enrolment, run it again.
+    A revoked id gets a new generation.
     """
     _check_options()
     try:
@@ -220,13 +240,18 @@ def enrol(
         raise click.BadParameter(str(error), param_hint="--expires") from None
     authority = open_authority(folder)
     order = Order(name or "", rights, expiry, _schemes(authority, schemes))
+    orders = None
     if csv is not None:
         orders, found_encoding = fleet_file.read(csv, order, date_order, encoding)
         if found_encoding == "cp1252" and encoding is None:
             say(f"note: {csv} is not Unicode, and was read as Windows-1252; see --encoding.")
+    if requests is not None:
+        return _from_station(authority, order, orders, requests, out)
+    if orders is not None:
         _from_fleet_file(authority, orders, out)
     elif port is not None:
         with open_port(port, baud, timeout) as opened:
             _over_port(authority, order, bool(schemes), Shell(opened, timeout), lock, overwrite)
     else:
         _from_requests(authority, order, bool(schemes), request, out)
+    return 0

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import click
 
-from ioe._tool import files, line_stream, records
+from ioe._tool import files, line_stream, records, succession
 from ioe._tool.bundle import gateway_records
 from ioe._tool.commands.common import (
+    FOLDER,
     PATH,
     ad_option,
     authority_option,
+    baud_option,
     command,
     open_authority,
     read_bundle,
@@ -25,7 +27,9 @@ from ioe._tool.commands.common import (
 from ioe._tool.failures import BadInput
 from ioe._tool.gateway import Gateway
 from ioe._tool.ledger import Ledger
+from ioe._tool.mesh_gateway import MeshGateway
 from ioe._tool.records import Kind
+from ioe._tool.serial_line import SerialLine
 from ioe._tool.shapes import Json
 
 
@@ -67,27 +71,54 @@ def _tell(event: Json) -> None:
     type=PATH,
     metavar="DIR",
     required=True,
-    help="Where it remembers what it has accepted, and writes its announcement.",
+    help="Where it remembers what it has accepted, and writes its announcement and requests.",
 )
 @click.option(
     "--inbox",
-    type=click.Path(path_type=Path, exists=True, file_okay=False),
+    type=FOLDER,
     metavar="DIR",
-    help="Obey each bulletin that appears here, as in the authority's public folder.",
+    help="Take each bulletin, and each answer of `ioe renew`, that appears here.",
+)
+@click.option(
+    "--port", metavar="DEVICE", help="Serve a mesh through the bridge on this serial port."
+)
+@baud_option
+@click.option(
+    "--after",
+    type=PATH,
+    metavar="FILE",
+    help="The last lines of the gateway that this one replaces, a whole day of them at least. It "
+    "then also takes the readings that were on their way to that one.",
 )
 @ad_option
 @research_option
-def gateway(bundle: Path, state: Path, inbox: Path | None, ad: bytes) -> None:
-    """Turn a stream of readings into verified JSON lines.
+def gateway(
+    bundle: Path,
+    state: Path,
+    inbox: Path | None,
+    port: str | None,
+    baud: int,
+    after: Path | None,
+    ad: bytes,
+) -> None:
+    """Turn devices' messages into verified JSON lines.
 
-    Each line of the input is a reading or a bulletin, in hex. A reading that is authentic and new
-    becomes a line of the output. Refusals go to the standard error, as JSON with --json, and do not
-    change the exit code. Devices must first be sent DIR/announcement.ioe, which changes daily.
+    Each line of the input is a reading, a renewal request or a bulletin, in hex, and devices must
+    first be sent DIR/announcement.ioe. With --port it does that itself, and an input line such as
+    {"id": "pump-1", "text": "open"} goes to that device in a session.
+
+    Refusals go to the standard error, as JSON with --json, and do not change the exit code.
     """
     trust = read_bundle(bundle)
+    marks = [] if after is None else succession.last_epoch_in(after)
     with closing(Ledger(state)) as ledger:
         running = Gateway(
             trust, ledger, lambda lines: click.echo(lines, nl=False), _tell, inbox, ad
         )
+        if marks:
+            succession.inherit(running, marks)
+        if port is not None:
+            orders = line_stream.Lines(sys.stdin.fileno())
+            SerialLine(MeshGateway(running), orders).serve(port, baud)
         line_stream.serve(running, sys.stdin.fileno())
         _tell({"event": "end", "accepted": running.accepted, "refused": running.refused})

@@ -46,7 +46,7 @@ class Node:
         self.expect("The node is ready")
         # An echo would pass for an answer.
         self.start("shell echo off")
-        self.expect("shell echo off")
+        self.expect(".*shell echo off")
 
     def start(self, command):
         os.write(self.terminal, command.encode() + b"\r")

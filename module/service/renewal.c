@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* New keys for the standard handles, even on a locked device. All of it runs in the slow lane. */
+
+#include <zephyr/logging/log.h>
+#include <zephyr/sys/byteorder.h>
+
+#include <ioe/renewal.h>
+
+#include "service/keys.h"
+#include "service/operations.h"
+#include "service/store.h"
+
+LOG_MODULE_DECLARE(ioe, CONFIG_IOE_LOG_LEVEL);
+
+#define MARGIN (CONFIG_IOE_SERVICE_RENEWAL_DAYS * 86400U)
+
+struct pending {
+	size_t len;
+	uint8_t bytes[IOE_CLS_PENDING_MAX_SIZE];
+};
+
+static int read_pending(struct pending *pending)
+{
+	pending->len = sizeof(pending->bytes);
+	return ioe_store_read(SHELF_STATE, STATE_RENEWAL, pending->bytes, &pending->len);
+}
+
+struct asking {
+	struct key_record key;
+	/* The member's key, and then the authority. */
+	struct key_record other;
+	struct pending pending;
+	struct ioe_cls_signer signer;
+};
+
+static int check_due(bool *is_due, struct asking *own)
+{
+	own->other.len = 0;
+	if (ioe_key_type(IOE_HANDLE_MEMBER) == IOE_GSC_MEMBER_KEY && IS_ENABLED(CONFIG_IOE_GSC)) {
+		TRY(ioe_key_read(&own->other, IOE_HANDLE_MEMBER, IOE_GSC_MEMBER_KEY));
+	}
+	(void)k_mutex_lock(&ioe_state_lock, K_FOREVER);
+
+	const int err = ioe_renewal_is_due(&ioe_fleet_policy, is_due, MARGIN, RECORD(own->key),
+					   RECORD(own->other));
+
+	(void)k_mutex_unlock(&ioe_state_lock);
+	return err;
+}
+
+static int sign_request(struct job *job, const struct asking *own)
+{
+	return ioe_renewal_request(&own->signer, &ioe_system_rng, OUTPUT(job), RECORD(own->other),
+				   RECORD(own->pending));
+}
+
+static int start_afresh(struct job *job, struct asking *own)
+{
+	const uint8_t *name = own->key.bytes + FRAME_HEADER_SIZE;
+	size_t unused_len = job->reply.len;
+
+	own->pending.len = sizeof(own->pending.bytes);
+	TRY(ioe_cls_request(&ioe_system_rng, own->pending.bytes, &own->pending.len, job->output,
+			    &unused_len, RECORD(own->other), name + 1, name[0]));
+	TRY(ioe_store_write(SHELF_STATE, STATE_RENEWAL, RECORD(own->pending)));
+	return sign_request(job, own);
+}
+
+static int ask(struct job *job, struct asking *own)
+{
+	int err = read_pending(&own->pending);
+	bool is_due = false;
+
+	TRY(err == IOE_ERR_STORAGE ? err : 0);
+	TRY(ioe_key_read(&own->key, IOE_HANDLE_KEY, IOE_CLS_KEY));
+	/* One that has begun must end, since a power cut may have left only some of its keys. */
+	if (err == IOE_ERR_NOT_FOUND && job->request.value == 0) {
+		TRY(check_due(&is_due, own));
+		if (!is_due) {
+			job->reply.len = 0;
+			return 0;
+		}
+	}
+	TRY(ioe_cls_signer_load(&own->signer, RECORD(own->key)));
+	TRY(ioe_key_read(&own->other, IOE_HANDLE_AUTHORITY, IOE_CLS_AUTHORITY));
+	if (err == 0 && ioe_frame_check(RECORD(own->pending)) == 0) {
+		err = sign_request(job, own);
+		/* The parcel for this secret may be on its way, so only a new authority ends it. */
+		if (err != IOE_ERR_MISMATCH) {
+			return err;
+		}
+	}
+	return start_afresh(job, own);
+}
+
+int ioe_op_request_renewal(struct job *job)
+{
+	struct asking own;
+	const int err = ask(job, &own);
+
+	ioe_wipe(&own, sizeof(own));
+	return err;
+}
+
+static int next_record(struct ioe_bytes *record, struct ioe_bytes *rest)
+{
+	if (rest->len <= 4 || sys_get_be32(rest->data) > rest->len - 4) {
+		return IOE_ERR_LENGTH;
+	}
+	*record = (struct ioe_bytes){rest->data + 4, sys_get_be32(rest->data)};
+	*rest = (struct ioe_bytes){record->data + record->len, rest->len - 4 - record->len};
+	return record->len > 0 ? 0 : IOE_ERR_LENGTH;
+}
+
+/* It leaves out what this build, or this application, has no place for. */
+static int store_other_key(struct ioe_bytes record)
+{
+	const uint8_t type = record.data[0];
+	const ioe_handle key =
+		type == IOE_GSC_MEMBER_KEY ? IOE_HANDLE_MEMBER : IOE_HANDLE_IDKA_NODE;
+	const uint8_t held = ioe_key_type(key);
+
+	if ((type != IOE_GSC_MEMBER_KEY && type != IOE_IDKA_NODE_KEY) ||
+	    key > CONFIG_IOE_SERVICE_KEYS ||
+	    (held != type && held != KEY_NONE && held != KEY_DAMAGED)) {
+		return 0;
+	}
+
+	const int err = ioe_key_write(key, record);
+
+	return err == IOE_ERR_UNSUPPORTED ? 0 : err;
+}
+
+/* Each write leaves a set of keys that works, and the cls key's ends an enrolment. */
+static int install(struct job *job, struct key_record *key, ioe_handle handle,
+		   struct ioe_bytes pending)
+{
+	struct ioe_bytes rest = {job->output, sizeof(job->output)};
+	struct ioe_bytes record;
+
+	TRY(ioe_parcel_open(job->output, &rest.len, BYTES(pending), BYTES(job->request.data)));
+	TRY(next_record(&record, &rest));
+	TRY(ioe_cls_accept(key->bytes, &key->len, BYTES(pending), BYTES(record)));
+	while (rest.len > 0) {
+		TRY(next_record(&record, &rest));
+		TRY(store_other_key(record));
+	}
+	return ioe_key_write(handle, (struct ioe_bytes){RECORD(*key)});
+}
+
+int ioe_parcel_install(struct job *job, struct key_record *scratch, ioe_handle handle,
+		       struct ioe_bytes pending)
+{
+	scratch->len = sizeof(scratch->bytes);
+
+	const int err = install(job, scratch, handle, pending);
+
+	ioe_wipe(scratch, sizeof(*scratch));
+	ioe_wipe(job->output, sizeof(job->output));
+	return err;
+}
+
+int ioe_op_accept_renewal(struct job *job)
+{
+	struct key_record scratch;
+	struct pending pending;
+	int err = ioe_key_type(IOE_HANDLE_KEY) == IOE_CLS_KEY ? read_pending(&pending)
+							      : IOE_ERR_NOT_FOUND;
+
+	if (err == 0) {
+		err = ioe_parcel_install(job, &scratch, IOE_HANDLE_KEY,
+					 (struct ioe_bytes){RECORD(pending)});
+	}
+	ioe_wipe(&pending, sizeof(pending));
+	TRY(err);
+	LOG_INF("The keys are renewed");
+	return ioe_store_delete(SHELF_STATE, STATE_RENEWAL);
+}

@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Each way to install the package, and the manual's examples, outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lab.checkout import ROOT
+from tool import manual
+
+PROGRAMS = Path(sys.executable).parent
+
+
+def run(*command, code=0, **options):
+    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert result.returncode == code, result.stdout + result.stderr
+    return result.stdout + result.stderr
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """The working tree as a repository of its own, with nothing downloaded or built."""
+    folder = tmp_path / "ioe-crypto"
+    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    author = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    for command in (["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "Copy"]):
+        run("git", *command, cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("way", ["folder", "wheel", "git"])
+def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkeypatch):
+    run(sys.executable, "-m", "venv", "installed")
+    programs, source = tmp_path / "installed/bin", f"git+file://{clone}" if way == "git" else "."
+    if way == "wheel":
+        run(programs / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ".", cwd=clone)
+        (source,) = tmp_path.glob("ioe-*.whl")
+    run(programs / "pip", "install", source, cwd=clone)
+    shutil.rmtree(clone)
+
+    Path("empty").mkdir()
+    monkeypatch.chdir("empty")
+    assert str(tmp_path) in run(programs / "python", "-c", "import ioe; print(ioe.__file__)")
+    assert manual.follow("docs/authority.md", programs) > 8
+
+
+def test_the_python_pages_examples():
+    run(sys.executable, "-c", "".join(manual.blocks("docs/python.md", "python")))
+
+
+def test_west_hands_on_the_arguments_and_the_exit_code(clone):
+    # The module's own entry of west.yml. Its projects would have to be downloaded.
+    manifest = (clone / "west.yml").read_text()
+    (clone / "west.yml").write_text("manifest:\n" + manifest[manifest.index("  self:") :])
+    options = {"env": {name: text for name, text in os.environ.items() if name != "ZEPHYR_BASE"}}
+    west = PROGRAMS / "west"
+    run(west, "init", "-l", clone, **options)
+    assert "Created an authority" in run(west, "ioe", "init", "my fleet", **options)
+    assert run(west, "ioe", "list", "--authority", "my fleet", "--json", **options) == "[]\n"
+    assert "--gateway-name" in run(west, "ioe", "init", "--help", **options)
+    run(west, "ioe", "list", "--authority", "missing", code=3, **options)

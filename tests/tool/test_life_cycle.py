@@ -1,0 +1,296 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The stories of tests/zephyr/fleet, with 2,000 devices and no Zephyr."""
+
+import shutil
+import time
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+
+from ioe import RefusedError, bulletin, cls
+from ioe._tool import files, records
+from ioe._tool.downlink import ALL_NODES
+from ioe._tool.failures import Unavailable
+from ioe._tool.records import Kind
+from tool.cli import PASSPHRASE, attempt, enrol, failure, ioe
+from tool.mesh import DAY, Mesh, Sensor
+
+AT, SIZE = ("--authority", "fleet"), 2000
+RENEW = ("renew", *AT, "--requests", "state/requests", "--out", "inbox")
+NAMES = {address: f"sensor-{address:04}" for address in range(1, SIZE + 1)}
+
+
+class Clock:
+    def __init__(self, monkeypatch):
+        self.ahead = 0
+        for name in ("time", "monotonic"):
+            real = getattr(time, name)
+            monkeypatch.setattr(time, name, lambda real=real: real() + self.ahead)
+        monkeypatch.setattr(time, "sleep", self.pass_time)
+
+    def pass_time(self, seconds):
+        self.ahead += seconds
+
+
+@pytest.fixture(scope="module")
+def factory(tmp_path_factory):
+    with chdir(tmp_path_factory.mktemp("factory")), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("IOE_PASSPHRASE", PASSPHRASE)
+        patch.setattr("ioe._tool.vault.MEMORY", 64)
+        ioe("init", "fleet", "--schemes", "cls,gsc,idka")
+        enrol(*NAMES.values(), options=("--expires", int(time.time()) + 100 * DAY))
+        return Path.cwd()
+
+
+@pytest.fixture
+def mesh(factory, monkeypatch):
+    shutil.copytree(factory / "fleet", "fleet")
+    sensors = {at: Sensor(factory / f"keys/{name}.keys") for at, name in NAMES.items()}
+    running = Mesh(sensors, Clock(monkeypatch))
+    running.start()
+    yield running
+    running.stop()
+
+
+def ids(lines):
+    return [each["id"] for each in lines]
+
+
+def sender_of(line):
+    Path("evidence").write_text(line["evidence"])
+    return ioe("trace", *AT, "evidence")["id"]
+
+
+def renew_all(mesh, *options):
+    assert mesh.all_send(Sensor.request) == ([], {})
+    renewed = ioe(*RENEW, *options)["renewed"]
+    mesh.settle()
+    return renewed
+
+
+def test_up_and_down(mesh):
+    lines, refused = mesh.all_send(Sensor.reading)
+    assert (ids(lines), refused) == (list(NAMES.values()), {})
+    assert {bulletin.number(each.policy) for each in mesh.sensors.values()} == {1}
+
+    for address, scheme in ((1, "idka"), (2, "cls")):
+        sensor = mesh.sensors[address]
+        mesh.send({address: sensor.connect(scheme)})
+        (line,), _ = mesh.send({address: sensor.session.seal(b"\0hello")})
+        assert (line["type"], line["id"], line["text"]) == ("private", NAMES[address], "hello")
+    mesh.sensors[4].is_awake = False
+    for name in (NAMES[1], NAMES[3], NAMES[4], "stranger"):
+        mesh.gateway.conversations.say(name, b"open")
+    mesh.settle()
+    mesh.clock.pass_time(400)
+    mesh.settle()
+    assert mesh.sensors[1].heard == mesh.sensors[3].heard == [b"\0open"]
+    assert ids(mesh.events_of("sent")) == [NAMES[1], NAMES[3]]
+    assert ids(mesh.events_of("unsent")) == ["stranger", NAMES[4]]
+
+
+def test_junk_of_every_type_is_refused_and_stops_nothing(mesh):
+    for kind in range(256):
+        for rest in (b"", b"\1", b"\1\1", b"\1\1\x40" + bytes(200)):
+            lines, refused = mesh.send({1: bytes([kind]) + rest})
+            assert not lines
+            assert refused or kind == Kind.BULLETIN
+    assert ids(mesh.send({1: mesh.sensors[1].reading()})[0]) == [NAMES[1]]
+
+
+def test_least_privilege(factory, monkeypatch):
+    """The station's own half needs firmware. These files are what it writes."""
+    ioe("init", "fleet", "--schemes", "cls,gsc,idka")
+    authority = files.read_record(Path("fleet/public/trust.ioe"), "", Kind.CLS_AUTHORITY)
+    note, pendings = records.frame(Kind.SCHEME_LIST, b"cls gsc idka"), {}
+    Path("requests").mkdir()
+    for name in (*NAMES.values(), "not-ordered"):
+        pendings[name], request = cls.request(authority, name.encode())
+        data = records.pack(Kind.STATION_REQUEST, [note, request])
+        Path(f"requests/{name}.request").write_bytes(data)
+    Path("requests/damaged.request").write_bytes(data[:-1])
+    Path("order.csv").write_text("\n".join(["id", *NAMES.values()]))
+
+    batch = ("--requests", "requests", "--csv", "order.csv", "--out", "answers", "--json")
+    result = attempt("enrol", *AT, *batch)
+    assert (result.code, result.json["enrolled"]) == (1, SIZE)
+    assert set(result.json["refused"]) == {"damaged.request", "not-ordered.request"}
+    sensors = {}
+    for address, name in NAMES.items():
+        (parcel,) = files.read_records(Path(f"answers/{name}.answer"))
+        sensors[address] = sensor = Sensor(factory / f"keys/{name}.keys")
+        sensor.keys = {each[0]: each for each in files.read_records(Path("fleet/public/trust.ioe"))}
+        sensor.pending = pendings[name]
+        sensor.take(parcel)
+
+    mesh = Mesh(sensors, Clock(monkeypatch))
+    mesh.start()
+    assert ids(mesh.all_send(Sensor.reading)[0]) == list(NAMES.values())
+    assert sender_of(mesh.send({7: sensors[7].report()})[0][0]) == NAMES[7]
+    mesh.stop()
+    held = {each["type"] for each in ioe("inspect", "bundle")["records"] if each["secret"]}
+    assert held == {"cls key", "gsc receiver key", "idka server key"}
+
+
+def test_theft(mesh):
+    thief, sleepers = mesh.sensors[1], {at: mesh.sensors[at] for at in range(1001, SIZE + 1)}
+    mesh.send({1: thief.connect("idka")})
+    for each in (thief, *sleepers.values()):
+        each.is_awake = False
+    ioe("revoke", *AT, NAMES[1])
+    mesh.settle()
+    assert ids(mesh.events_of("session_ended")) == [NAMES[1]]
+    assert mesh.send({1: thief.session.seal(b"\0hello")}) == ([], {1: "not_found"})
+    for message in (
+        thief.reading(),
+        thief.report(),
+        thief.request(anyway=True),
+        thief.connect("idka"),
+    ):
+        assert mesh.send({1: message}) == ([], {1: "revoked"})
+    thief.is_awake = True
+    assert mesh.send({1: thief.connect("cls")}) == ([], {1: "revoked"})
+
+    # One alone is told in person, and a thousand together by a few messages to all.
+    stolen = records.identity_in(thief.keys[Kind.CLS_KEY])
+    for batch, most in (([1001], 3), (range(1002, SIZE + 1), 40)):
+        mesh.sent_down.clear()
+        for at in batch:
+            sleepers[at].is_awake = True
+        mesh.send({at: sleepers[at].reading() for at in batch})
+        assert len(mesh.sent_down) <= most
+        assert (ALL_NODES in {each.address for each in mesh.sent_down}) == (most > 3)
+    for each in mesh.sensors.values():
+        with pytest.raises(RefusedError):
+            each.policy.check(stolen)
+
+    assert enrol(NAMES[1])["replaced"] == [NAMES[1]]
+    mesh.sensors[SIZE + 1] = replacement = Sensor(f"keys/{NAMES[1]}@2.keys")
+    mesh.send({SIZE + 1: records.header(Kind.BULLETIN_QUERY) + bytes(4)})
+    (line,), refused = mesh.send({1: thief.reading(), SIZE + 1: replacement.reading()})
+    assert (line["id"], line["generation"], refused) == (NAMES[1], 2, {1: "revoked"})
+
+
+def test_expiry(mesh):
+    stolen, late = mesh.sensors[1], mesh.sensors[2]
+    assert (ioe("list", *AT, "--expiring"), len(ioe("list", *AT, "--expiring", 101))) == ([], SIZE)
+    assert {each.request() for each in mesh.sensors.values()} == {None}
+    mesh.clock.pass_time(71 * DAY)
+    mesh.settle()
+    assert len(mesh.events_of("old_bulletin")) == 1
+    assert "2,000 devices will have expired" in attempt("list", *AT).errors
+
+    late.is_awake = False
+    mesh.all_send(Sensor.request)
+    assert len(ioe(*RENEW)["skipped"]) == SIZE - 1
+    ioe("revoke", *AT, NAMES[1])
+    first, again = (attempt(*RENEW, "--days", days, "--json") for days in (365, 900))
+    assert (first.code, list(first.json["refused"])) == (1, [f"{NAMES[1]}.request"])
+    assert len(first.json["renewed"]) == SIZE - 2
+    assert again.json == first.json
+    mesh.settle()
+    assert ids(ioe("list", *AT, "--expiring")) == [NAMES[2]]
+    assert [path.name for path in Path("state/requests").iterdir()] == [f"{NAMES[1]}.request"]
+    Path(f"state/requests/{NAMES[1]}.request").unlink()
+    assert mesh.send({1: stolen.request()}) == ([], {1: "revoked"})
+
+    mesh.clock.pass_time(30 * DAY)
+    ioe("bulletin", *AT)
+    late.is_awake, old_member_key = True, late.keys[Kind.GSC_MEMBER_KEY]
+    mesh.settle()
+    lines, refused = mesh.all_send(Sensor.reading)
+    assert (len(lines), refused) == (SIZE - 2, {1: "expired", 2: "expired"})
+    assert mesh.send({2: late.report()}) == ([], {2: "revoked"})
+
+    # Its id was in that bulletin, so it gets another. Revoking it then lists both.
+    mesh.send({2: late.request()})
+    assert "--late" in attempt(*RENEW, "--days", 365).errors
+    ioe(*RENEW, "--days", 365, "--late")
+    mesh.settle()
+    assert late.keys[Kind.GSC_MEMBER_KEY] != old_member_key
+    assert sender_of(mesh.send({2: late.report()})[0][0]) == NAMES[2]
+    ioe("revoke", *AT, NAMES[2])
+    assert ioe("inspect", "fleet/public/bulletin.ioe")["revoked_members"] == 3
+
+
+def test_a_new_gateway_and_replays(mesh):
+    signed = {at: each.reading() for at, each in mesh.sensors.items()}
+    anonymous = {at: each.report() for at, each in mesh.sensors.items()}
+    in_flight = {1: mesh.sensors[1].reading(), 2: mesh.sensors[2].report()}
+    assert [len(mesh.send(each)[0]) for each in (signed, anonymous)] == [SIZE, SIZE]
+
+    def refusals_of_replays():
+        results = [mesh.send(each) for each in (signed, anonymous)]
+        assert [(lines, len(refused)) for lines, refused in results] == [([], SIZE)] * 2
+        return [set(refused.values()) for _, refused in results]
+
+    mesh.start()
+    assert refusals_of_replays() == [{"repeated"}] * 2
+    shutil.copy("bundle", "stolen")
+    shutil.copy("lines.jsonl", "old.jsonl")
+    ioe("rollover", "gateway", *AT)
+    with pytest.raises(Unavailable, match="replaced"):
+        mesh.settle()
+
+    mesh.start("second", after="old.jsonl")
+    assert refusals_of_replays() == [{"repeated"}] * 2
+    assert ids(mesh.send(in_flight)[0]) == [NAMES[1], None]
+    mesh.start("second", after="old.jsonl")
+    assert mesh.send(in_flight) == ([], {1: "repeated", 2: "repeated"})
+    Path("report").write_bytes(mesh.sensors[3].report())
+    assert ioe("open", "report", "--bundle", "bundle")["text"] == "door"
+    assert failure("open", "report", "--bundle", "stolen")[1]["reason"] == "receiver"
+
+    ioe("rollover", "gateway", "--finish", *AT)
+    mesh.start("third")
+    assert refusals_of_replays() == [{"stale"}, {"receiver"}]
+    assert len(mesh.all_send(Sensor.reading)[0]) == SIZE
+
+
+def test_a_new_group_empties_the_list(mesh):
+    ioe("revoke", *AT, *(NAMES[at] for at in range(1, 11)))
+    stolen = [mesh.sensors.pop(at) for at in range(1, 11)]
+    before = mesh.send({11: mesh.sensors[11].report()})[0][0]
+    assert ioe("rollover", "group", *AT)["not_renewed"] == SIZE - 10
+    assert "already" in failure("rollover", "group", *AT)[1]["cause"]
+    assert "1,990 of the devices" in failure("rollover", "group", "--finish", *AT)[1]["cause"]
+    mesh.settle()
+    assert mesh.send({11: mesh.sensors[11].report(), 12: stolen[0].report()})[1] == {12: "revoked"}
+
+    expiry = ioe("list", *AT)[10]["expires"]
+    assert [each["expires"] for each in renew_all(mesh)] == [expiry] * (SIZE - 10)
+    assert ioe("inspect", "fleet/public/bulletin.ioe")["revoked_members"] == 10
+    ioe("rollover", "group", "--finish", *AT)
+    assert ioe("inspect", "fleet/public/bulletin.ioe")["revoked_members"] == 0
+    mesh.settle()
+    lines, refused = mesh.all_send(Sensor.report)
+    assert (len(lines), refused) == (SIZE - 10, {})
+    assert (sender_of(before), sender_of(lines[-1])) == (NAMES[11], NAMES[SIZE])
+    assert mesh.send({12: stolen[0].report()}) == ([], {12: "revoked"})
+
+
+def test_a_new_authority(mesh):
+    sleeper, old_key = mesh.sensors[1], mesh.sensors[2].keys[Kind.CLS_KEY]
+    sleeper.is_awake = False
+    ioe("rollover", "authority", *AT)
+    mesh.settle()
+    mesh.start()
+    mesh.send({3: mesh.sensors[3].connect("cls")})
+    assert ids(mesh.events_of("session")) == [NAMES[3]]
+    assert len(renew_all(mesh)) == SIZE - 1
+    assert NAMES[1] in failure("rollover", "authority", "--finish", *AT)[1]["cause"]
+    ioe("rollover", "authority", "--finish", "--force", *AT)
+    mesh.settle()
+    assert len(mesh.all_send(Sensor.reading)[0]) == SIZE - 1
+    mesh.sensors[2].keys[Kind.CLS_KEY] = old_key
+    assert mesh.send({2: mesh.sensors[2].reading()}) == ([], {2: "revoked"})
+
+    # It knows nothing of the key that now signs the announcements, and still finds its way back.
+    sleeper.is_awake = True
+    assert mesh.send({1: sleeper.reading()}) == ([], {1: "revoked"})
+    mesh.send({1: sleeper.request()})
+    assert "retired" in attempt(*RENEW).errors
+    assert ids(ioe(*RENEW, "--late")["renewed"]) == [NAMES[1]]
+    mesh.settle()
+    assert ids(mesh.send({1: sleeper.reading()})[0]) == [NAMES[1]]

@@ -1,0 +1,163 @@
+# SPDX-License-Identifier: Apache-2.0
+"""An authority, Mesh nodes in Renode, and `ioe gateway` on a cable to the bridge."""
+
+import json
+import os
+import time
+import tty
+from contextlib import suppress
+from pathlib import Path
+
+from command import AT, ioe, start
+from network import PATIENCE_SECONDS, Network
+
+from ioe._tool.bridge import HEARD, Bridge
+
+MESH_KEYS = f"{os.urandom(16).hex()} {os.urandom(16).hex()}"
+OUT_OF_RANGE = (1000, 1000)
+
+
+def read_now(descriptor):
+    with suppress(BlockingIOError):
+        return os.read(descriptor, 65536)
+    return b""
+
+
+class Cable:
+    """The test carries the bytes across, so that it can record and spoil them."""
+
+    def __init__(self, path):
+        self.radio = os.open(path, os.O_RDWR | os.O_NONBLOCK)
+        self.computer, self.far_end = os.openpty()
+        for end in (self.radio, self.far_end):
+            tty.setraw(end)
+        os.set_blocking(self.computer, False)
+        self.port, self.spoil = os.ttyname(self.far_end), lambda data: data
+        self.tap, self.heard = Bridge(), []
+
+    def poll(self):
+        for source, sink in ((self.radio, self.computer), (self.computer, self.radio)):
+            data = read_now(source)
+            if source == self.radio:
+                self.heard += [
+                    each.body for each in self.tap.packets_in(data) if each.kind == HEARD
+                ]
+            with suppress(BlockingIOError):
+                os.write(sink, data and self.spoil(data))
+
+
+class Gateway:
+    def __init__(self, site, cable, state, options):
+        self.site, self.unread, self.lines, self.events, self.log = site, {}, [], [], []
+        place = ("--bundle", "bundle", "--state", state, "--inbox", "fleet/public")
+        self.process = start("gateway", *place, "--port", cable.port, *options)
+        for pipe in (self.process.stdout, self.process.stderr):
+            os.set_blocking(pipe.fileno(), False)
+
+    def poll(self):
+        for pipe, found in ((self.process.stdout, self.lines), (self.process.stderr, self.events)):
+            data = self.unread.get(pipe, b"") + read_now(pipe.fileno())
+            *complete, self.unread[pipe] = data.split(b"\n")
+            for line in map(bytes.decode, complete):
+                print(f"gateway: {line[:200]}", flush=True)
+                found.append(json.loads(line))
+                self.log += [line] * (found is self.lines)
+
+    def _await(self, found, wanted):
+        """Removes the first that has those members."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (match := next((each for each in found if wanted.items() <= each.items()), None)):
+            assert time.monotonic() < deadline, f"the gateway never printed {wanted}"
+            assert self.process.poll() is None
+            self.site.poll()
+        found.remove(match)
+        return match
+
+    def line(self, **wanted):
+        return self._await(self.lines, wanted)
+
+    def event(self, name, **wanted):
+        return self._await(self.events, {"event": name, **wanted})
+
+    def order(self, **members):
+        print(json.dumps(members), file=self.process.stdin, flush=True)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Site(Network):
+    """Its nodes are attributes, by name. Each is blank until it is given keys and a role."""
+
+    def __init__(self, folder, places):
+        self.cables, self.gateway, self.places = {}, None, places
+        super().__init__(folder, Path(os.environ["IOE_ELF"]), dict(enumerate(places.values(), 1)))
+        self.boot()
+        vars(self).update(zip(places, self.nodes.values(), strict=True))
+
+    def connections(self, number, position):
+        return [
+            *super().connections(number, position),
+            f'emulation CreateUartPtyTerminal "line{number}" "{self.folder}/line{number}" true',
+            f"connector Connect sysbus.uart1 line{number}",
+        ]
+
+    def poll(self):
+        for part in filter(None, (*self.cables.values(), self.gateway)):
+            part.poll()
+        super().poll()
+
+    def flash(self, node, name, expires=""):
+        """As a factory would, with the keys of a fleet file."""
+        Path("devices.csv").write_text(f"id,expires\n{name},{expires}")
+        (keys,) = ioe("enrol", *AT, "--csv", "devices.csv", "--out", "keys")["files"].values()
+        image = f"{keys}.hex"
+        latest = ("--bulletin", "fleet/public/bulletin.ioe")
+        ioe("emit", f"keys/{keys}", "--format", "flash", *latest, "--lock", "--out", image)
+        self.on(node.address, f"sysbus LoadHEX @{Path(image).resolve()}", "machine Reset")
+        node.await_start()
+
+    def join(self, node, role, relays=False):
+        node.run(f"node join {node.address} {MESH_KEYS}{' relay' * relays}")
+        node.run(f"node role {role}")
+        if role == "bridge":
+            self.cables[node] = Cable(self.folder / f"line{node.address}")
+
+    def start_gateway(self, *listeners, bridge=None, state="state", options=()):
+        """Returns once those nodes have taken its announcement."""
+        if self.gateway:
+            self.gateway.kill()
+        for node in listeners:
+            node.lines.clear()
+        bridge = bridge or self.bridge
+        ioe("export", *AT, "--out", "bundle")
+        self.gateway = Gateway(self, self.cables[bridge], state, options)
+        self.gateway.event("bridge", address=bridge.address)
+        for node in listeners:
+            node.expect(f"accepted epoch from {bridge.address} .*")
+        return self.gateway
+
+    def move(self, node, place):
+        self.on(node.address, "air SetPosition sysbus.radio {} {} 0".format(*place))
+
+    def status(self, node):
+        node.run("ioe status")
+        found = node.expect(r"time (\d+) bulletin (\d+) epoch \S+ gateway (\d+)")
+        return dict(zip(("time", "bulletin", "gateway"), map(int, found.groups()), strict=True))
+
+    def renew(self, nodes, *options):
+        """Waits for the requests of those nodes, by id, and sees their parcels home."""
+        for name in nodes:
+            self.gateway.event("renewal_request", id=name)
+        done = ioe("renew", *AT, "--requests", "state/requests", "--out", "fleet/public", *options)
+        for name, node in nodes.items():
+            node.expect(r"accepted renewal from .*")
+            self.gateway.event("renewal_sent", id=name)
+        self.gateway.events.clear()
+        return done
+
+    def close(self):
+        if self.gateway:
+            self.gateway.kill()
+        super().close()

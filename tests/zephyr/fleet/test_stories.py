@@ -1,0 +1,249 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A fleet's life, with the installed tool and samples/mesh. Each test is a Twister scenario."""
+
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from random import Random
+
+from command import AT, ioe
+from deployment import OUT_OF_RANGE
+from network import PATIENCE_SECONDS
+
+
+def reads(site, node, name, text, **members):
+    node.run(f"node reading gateway {text}")
+    return site.gateway.line(type="reading", id=name, text=text, **members)
+
+
+def reports(site, node, text):
+    node.run(f"node report {site.relay.address} {text}")
+    return site.gateway.line(type="report", id=None, text=text)
+
+
+def sender_of(report):
+    Path("evidence").write_text(report["evidence"])
+    return ioe("trace", *AT, "evidence")["id"]
+
+
+def await_bulletin(site, number, *nodes):
+    for node in nodes:
+        node.expect(f".*Bulletin {number} applies")
+        node.lines.clear()
+        node.run("node catch_up")
+        node.expect("accepted epoch .*")
+
+
+def test_up_and_down(build_with_pump):
+    site = build_with_pump(pump=(20, 0))
+    pump, gateway, cable = site.pump, site.gateway, site.cables[site.bridge]
+    assert reads(site, pump, "pump", "21.5")["generation"] == 1
+    assert sender_of(reports(site, pump, "door")) == "pump"
+
+    # The computer begins a cls handshake, and the pump one of idka.
+    gateway.order(id="pump", text="open")
+    pump.expect("accepted private from 1 by ioe-gateway: open")
+    gateway.event("sent", id="pump")
+    pump.run("node connect gateway ioe-gateway")
+    pump.run("node tell gateway opened")
+    gateway.line(type="private", id="pump", text="opened")
+
+    draw, faults = Random(8), []
+
+    def spoil(data):
+        cut = draw.randrange(len(data))
+        spoilt = [data[:cut], data[:cut] + draw.randbytes(9) + data[cut:], *[data] * 2]
+        faults.append(len(faults) % len(spoilt))
+        return spoilt[faults[-1]] if len(faults) < 24 else data
+
+    cable.spoil = spoil
+    ioe("bulletin", *AT)
+    await_bulletin(site, 2, pump)
+    for number in range(3):
+        reads(site, pump, "pump", f"noisy-{number}")
+    assert len(faults) > 8
+    cable.spoil = lambda data: data
+
+    site.restart(site.bridge)
+    gateway.event("bridge")
+    reads(site, pump, "pump", "bridge-restarted")
+    gateway.kill()
+    pump.run("node reading gateway computer-away")
+    site.start_gateway().line(id="pump", text="computer-away")
+    assert gateway.lines == site.gateway.lines == []
+
+
+def test_least_privilege(build):
+    site = build(pump=(0, 5))
+    trust = Path("fleet/public/trust.ioe").rename("trust.ioe")
+    port = ("--port", site.port(site.pump.address), "--timeout", PATIENCE_SECONDS)
+    station = ("station", "--trust", trust, *port, "--requests", "out", "--answers", "in", "--lock")
+
+    def visit(name="pump", code=0):
+        # The station has no way to the authority.
+        Path("fleet").rename("safe")
+        result = ioe(*station, "--id", name, code=code)
+        Path("safe").rename("fleet")
+        return result
+
+    site.pump.run("shell echo on\rioe info")
+    assert [visit()["state"] for _ in range(2)] == ["requested", "waiting"]
+    assert "not those of" in visit("valve", code=4)["cause"]
+    Path("order.csv").write_text("id,rights\npump,5")
+    assert ioe("enrol", *AT, "--requests", "out", "--csv", "order.csv", "--out", "in")["enrolled"]
+    for path in (trust, "out/pump.request", "in/pump.answer"):
+        assert not ioe("inspect", path)["secret"]
+    assert [visit()["state"] for _ in range(2)] == ["enrolled"] * 2
+    assert "locked" in ioe(*station, "--id", "valve", "--overwrite", code=4)["cause"]
+
+    site.restart(site.pump)
+    site.join(site.pump, "sensor")
+    site.start_gateway(site.pump)
+    held = {each["type"] for each in ioe("inspect", "bundle")["records"] if each["secret"]}
+    assert held == {"cls key", "gsc receiver key", "idka server key"}
+    reads(site, site.pump, "pump", "21.5", rights=5)
+    site.pump.run("node connect gateway ioe-gateway")
+    site.gateway.event("session", id="pump")
+    site.pump.run("ioe keys")
+    site.pump.expect("4 gsc-member")
+
+
+def test_theft(build_with_pump):
+    site = build_with_pump(spare=(5, 5))
+    pump, relay, gateway = site.pump, site.relay, site.gateway
+    pump.run("node connect gateway ioe-gateway")
+    gateway.event("session", id="pump")
+
+    site.move(relay, OUT_OF_RANGE)
+    ioe("revoke", *AT, "pump")
+    gateway.event("session_ended", id="pump", reason="revoked")
+    await_bulletin(site, 2, pump)
+    pump.run("node reading gateway 99")
+    gateway.event("refused", address=pump.address, reason="revoked")
+
+    site.move(relay, site.places["relay"])
+    pump.run(f"node report {relay.address} all-clear")
+    gateway.event("refused", address=relay.address, reason="revoked")
+    assert site.status(relay)["bulletin"] == 1
+    reads(site, relay, "relay", "awake")
+    relay.expect("accepted bulletin from 1 .*")
+
+    # Neither handshake is answered, so only a restart spares the pump its long wait.
+    pump.start(f"node report {relay.address} again")
+    relay.expect(f"refused session from {pump.address}: sender is revoked")
+    site.restart(pump)
+    pump.start("node connect gateway ioe-gateway")
+    gateway.event("refused", address=pump.address, reason="revoked")
+    site.restart(pump)
+
+    site.flash(site.spare, "pump")
+    site.join(site.spare, "sensor")
+    site.spare.run("node catch_up")
+    site.spare.expect("accepted epoch from 1 .*")
+    reads(site, site.spare, "pump", "21.5", generation=2)
+    pump.run("node reading gateway 99")
+    gateway.event("refused", address=pump.address, reason="revoked")
+    assert gateway.lines == []
+
+
+def test_expiry(build):
+    site, soon = build(pump=(0, 5), stolen=(5, 0)), datetime.now(UTC) + timedelta(days=20)
+    for name in ("pump", "stolen"):
+        site.flash(getattr(site, name), name, soon.date())
+        site.join(getattr(site, name), "sensor")
+    assert [each["id"] for each in ioe("list", *AT, "--expiring")] == ["pump", "stolen"]
+    began = int(time.time())
+    pump, gateway = site.pump, site.start_gateway(site.pump, site.stolen)
+    assert began <= site.status(pump)["time"] <= time.time() + 60
+
+    gateway.event("renewal_request", id="stolen")
+    ioe("revoke", *AT, "stolen")
+    gateway.event("renewal_request", id="pump")
+    folders = ("--requests", "state/requests", "--out", "fleet/public")
+    done = ioe("renew", *AT, *folders, "--days", 365, code=1)
+    assert done["refused"] == {"stolen.request": "the device is revoked"}
+    pump.expect("accepted renewal from 1 .*")
+    gateway.event("refused", address=site.stolen.address, reason="revoked")
+    assert ioe("list", *AT, "--expiring") == []
+
+    before = site.status(pump)["time"]
+    site.restart(pump)
+    pump.run(f"ioe time {began - 86400}")
+    assert site.status(pump)["time"] >= before
+    (renewed,) = done["renewed"]
+    reads(site, pump, "pump", "21.5", generation=1, expires=renewed["expires"])
+    pump.run("node connect gateway ioe-gateway")
+    gateway.event("session", id="pump", expires=renewed["expires"])
+    assert renewed["expires"] > f"{soon.year + 1}"
+
+
+def test_new_keys(build_with_pump):
+    site = build_with_pump()
+    pump, relay, old = site.pump, site.relay, site.gateway
+    reads(site, pump, "pump", "before")
+
+    # The relay holds a report, and the bridge a reading, that were made for the old gateway.
+    old.kill()
+    Path("old.jsonl").write_text("\n".join(old.log))
+    pump.run("node reading gateway in-flight")
+    pump.run(f"node report {relay.address} in-flight")
+    ioe("rollover", "gateway", *AT)
+    gateway = site.start_gateway(pump, relay, state="state-2", options=("--after", "old.jsonl"))
+    gateway.line(type="reading", text="in-flight")
+    gateway.line(type="report", text="in-flight")
+    Path("state").rename("stolen")
+    Path("state").symlink_to("state-2")
+    ioe("rollover", "gateway", "--finish", *AT)
+    await_bulletin(site, 3, pump)
+    assert reports(site, pump, "to-the-new-key")["receipt"].startswith("00000002")
+
+    # Both at once, so that one renewal serves. Until then the relay and the pump differ.
+    Path("gone.csv").write_text("id\ngone")
+    ioe("enrol", *AT, "--csv", "gone.csv", "--out", "keys")
+    ioe("revoke", *AT, "gone")
+    assert ioe("inspect", "fleet/public/bulletin.ioe")["revoked_members"] == 1
+    for what in ("group", "authority"):
+        assert ioe("rollover", what, *AT)["not_renewed"] == 2
+    ioe("rollover", "group", "--finish", *AT, code=2)
+    gateway = site.start_gateway(pump, relay)
+    site.renew({"pump": pump}, "--id", "pump")
+    assert sender_of(reports(site, pump, "mixed")) == "pump"
+    site.renew({"relay": relay})
+    for what in ("group", "authority"):
+        last = ioe("rollover", what, "--finish", *AT)["bulletin"]
+    assert ioe("inspect", "fleet/public/bulletin.ioe")["revoked_members"] == 0
+    await_bulletin(site, last, pump)
+    site.restart(pump)
+    reads(site, pump, "pump", "after")
+    assert sender_of(reports(site, pump, "after")) == "pump"
+
+
+def test_replays(build_with_pump):
+    site = build_with_pump(spare=(5, 5))
+    pump, old = site.pump, site.gateway
+    reads(site, pump, "pump", "21.5")
+    reports(site, pump, "door")
+    recorded = set(site.cables[site.bridge].heard)
+    assert {each[0] for each in recorded} == {0x2A, 0x5A}
+
+    def replay(bridge, reason):
+        for message in recorded:
+            site.relay.run(f"test send {bridge.address} {message.hex()}")
+            site.gateway.event("refused", address=site.relay.address, reason=reason)
+        assert site.gateway.lines == []
+
+    site.restart(site.bridge)
+    site.start_gateway()
+    replay(site.bridge, "repeated")
+
+    # Another computer and another radio, first knowing what the old one delivered and then not.
+    ioe("rollover", "gateway", *AT)
+    site.move(site.bridge, OUT_OF_RANGE)
+    site.join(site.spare, "bridge")
+    Path("old.jsonl").write_text("\n".join(old.log))
+    site.start_gateway(pump, bridge=site.spare, state="second", options=("--after", "old.jsonl"))
+    replay(site.spare, "repeated")
+    site.start_gateway(pump, bridge=site.spare, state="third")
+    replay(site.spare, "stale")
+    assert site.status(pump)["gateway"] == site.spare.address
+    reads(site, pump, "pump", "21.6")
