@@ -174,7 +174,7 @@ def test_expiry(build):
     reads(site, pump, "pump", "21.5", generation=1, expires=renewed["expires"])
     pump.run("node connect gateway ioe-gateway")
     gateway.event("session", id="pump", expires=renewed["expires"])
-    assert renewed["expires"] > f"{soon.year + 1}"
+    assert renewed["expires"] > f"{soon + timedelta(days=340)}"
 
 
 def test_new_keys(build_with_pump):
