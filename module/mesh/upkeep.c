@@ -115,9 +115,7 @@ int64_t ioe_upkeep_run(uint8_t *buffer)
 		renewal = renews ? some_time_within(RENEWAL_MS) : INT64_MAX;
 	}
 	if (atomic_clear(&is_hurried)) {
-		const uint16_t known = ioe_upkeep_resolve(IOE_MESH_GATEWAY);
-
-		query.address = known != BT_MESH_ADDR_UNASSIGNED ? known : BT_MESH_ADDR_ALL_NODES;
+		query.address = ioe_upkeep_resolve(IOE_MESH_GATEWAY);
 		query.bulletin = UINT32_MAX;
 		query.due = 0;
 		renewal = renews ? 0 : INT64_MAX;
@@ -133,7 +131,9 @@ int64_t ioe_upkeep_run(uint8_t *buffer)
 
 int ioe_mesh_catch_up(void)
 {
-	if (ioe_mesh_config == NULL || ioe_mesh_config->gateway_name.len == 0) {
+	/* Asking all nodes instead would take a place in each one's short list of Mesh sources. */
+	if (ioe_mesh_config == NULL || ioe_mesh_config->gateway_name.len == 0 ||
+	    ioe_upkeep_resolve(IOE_MESH_GATEWAY) == BT_MESH_ADDR_UNASSIGNED) {
 		return IOE_ERR_STATE;
 	}
 	atomic_set(&is_hurried, 1);

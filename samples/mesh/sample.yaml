@@ -39,3 +39,11 @@ tests:
   ioe.fleet.replays:
     <<: *story
     extra_args: STORY=replays
+  ioe.mesh.sensor_of_2000:
+    platform_allow: nrf52840dk/nrf52840
+    extra_args: EXTRA_CONF_FILE=sensor.conf
+    build_only: true
+  ioe.mesh.bridge_of_2000:
+    platform_allow: nrf52840dk/nrf52840
+    extra_args: EXTRA_CONF_FILE=bridge.conf
+    build_only: true

@@ -117,6 +117,8 @@ int ioe_mesh_announce(void);
  * Asks the gateway now for a later bulletin and an announcement, and for new keys if they are due.
  * A node that listens needs no such call. One that has slept should wait for IOE_MESH_EPOCH after
  * it.
+ *
+ * @retval IOE_ERR_STATE It has never heard its gateway.
  */
 int ioe_mesh_catch_up(void);
 

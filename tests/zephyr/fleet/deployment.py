@@ -5,7 +5,7 @@ import json
 import os
 import time
 import tty
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from command import AT, ioe, start
@@ -145,6 +145,25 @@ class Site(Network):
         node.run("ioe status")
         found = node.expect(r"time (\d+) bulletin (\d+) epoch \S+ gateway (\d+)")
         return dict(zip(("time", "bulletin", "gateway"), map(int, found.groups()), strict=True))
+
+    @contextmanager
+    def counting_frames(self, what):
+        """For the figures of docs/fleet.md."""
+
+        def frames_once_quiet():
+            frames, end = None, 0
+            while (now := self.status(self.pump)["time"]) < end or frames is None:
+                latest = [each for node in self.nodes.values() for each in self.frames_from(node)]
+                if frames is None or len(latest) > len(frames):
+                    frames, end = latest, now + 3
+            # Of Mesh messages, and not of beacons.
+            return [each for each in frames if each[13] == 0x2A]
+
+        before = frames_once_quiet()
+        yield
+        after = frames_once_quiet()
+        distinct = len({each[14:-3] for each in after} - {each[14:-3] for each in before})
+        print(f"{what}: {distinct} network packets in {len(after) - len(before)} radio frames")
 
     def renew(self, nodes, *options):
         """Waits for the requests of those nodes, by id, and sees their parcels home."""

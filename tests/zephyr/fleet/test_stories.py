@@ -101,9 +101,15 @@ def test_least_privilege(build):
     site.start_gateway(site.pump)
     held = {each["type"] for each in ioe("inspect", "bundle")["records"] if each["secret"]}
     assert held == {"cls key", "gsc receiver key", "idka server key"}
-    reads(site, site.pump, "pump", "21.5", rights=5)
-    site.pump.run("node connect gateway ioe-gateway")
-    site.gateway.event("session", id="pump")
+    with site.counting_frames("A reading of 8 bytes"):
+        reads(site, site.pump, "pump", "21.50000", rights=5)
+    with site.counting_frames("An idka handshake"):
+        site.pump.run("node connect gateway ioe-gateway")
+        site.gateway.event("session", id="pump")
+    with site.counting_frames("A request for news, and an announcement"):
+        site.pump.lines.clear()
+        site.pump.run("node catch_up")
+        site.pump.expect("accepted epoch .*")
     site.pump.run("ioe keys")
     site.pump.expect("4 gsc-member")
 
@@ -138,7 +144,7 @@ def test_theft(build_with_pump):
 
     site.flash(site.spare, "pump")
     site.join(site.spare, "sensor")
-    site.spare.run("node catch_up")
+    site.spare.run("node reading 1 too-early")
     site.spare.expect("accepted epoch from 1 .*")
     reads(site, site.spare, "pump", "21.5", generation=2)
     pump.run("node reading gateway 99")

@@ -76,7 +76,7 @@ def _order_of(
     order = replace(defaults, id=values.parse_id(cells.get("id", "")))
     if re.fullmatch(r"\d([.,]\d+)?E\+\d+", order.id):
         raise ValueError(f"a spreadsheet has rounded the id to {order.id}; format it as text")
-    if order.id.casefold() in ("id", "total"):
+    if order.id.casefold() in ("id", "total", "```"):
         raise ValueError(f"{values.quoted(order.id)} looks like a heading or a sum; remove the row")
     if cells.get("rights"):
         order = replace(order, rights=values.parse_rights(cells["rights"]))
