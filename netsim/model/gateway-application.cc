@@ -2,56 +2,101 @@
 
 #include "gateway-application.h"
 
-#include <ns3/inet6-socket-address.h>
-#include <ns3/simulator.h>
-#include <ns3/udp-socket-factory.h>
-
 using namespace ns3;
 
 namespace ioe
 {
 
-GatewayApplication::GatewayApplication(Traffic *traffic, const Ptr<NodeEnergyModel> &energy)
-	: m_traffic(traffic), m_processor(energy)
+NS_OBJECT_ENSURE_REGISTERED(GatewayApplication);
+
+TypeId GatewayApplication::GetTypeId()
 {
+	using Self = GatewayApplication;
+	static const TypeId id = TypeBuilder<Self, FleetApplication>("GatewayApplication")
+		.Trace("Accepted", "A reading, as it arrived", &Self::m_acceptedTrace)
+		.Build();
+
+	return id;
 }
 
-void GatewayApplication::StartApplication()
+void GatewayApplication::Announce(const std::vector<NodeNumber> &listeners)
 {
-	m_socket = Socket::CreateSocket(GetNode(), UdpSocketFactory::GetTypeId());
-	m_socket->Bind(Inet6SocketAddress(Ipv6Address::GetAny(), READINGS_PORT));
-	m_socket->SetRecvCallback(MakeCallback(&GatewayApplication::Receive, this));
+	TakeBulletin(m_deployment->bulletin->GetBytes(), true, [this, listeners] {
+		for (const NodeNumber node : m_messenger->CanBroadcast() ? std::vector{ALL_NODES} : listeners) {
+			SendBulletin(node);
+		}
+	});
 }
 
-void GatewayApplication::Receive(Ptr<Socket> socket)
+void GatewayApplication::SendBulletin(NodeNumber destination)
 {
-	while (const Ptr<Packet> packet = socket->Recv()) {
-		Bytes message(packet->GetSize());
+	Label label;
 
-		packet->CopyData(message.data(), message.size());
+	label.exchange = Exchange::BULLETIN;
+	m_messenger->Send(destination, {label, m_deployment->bulletin->GetBytes()}, [](bool) {});
+}
 
-		const Verdict verdict = m_traffic->protection->Check(message);
+void GatewayApplication::Receive(const Message &message)
+{
+	const Label &label = message.label;
 
-		m_processor.Run(verdict.firstContact ? m_traffic->firstCheckCost
-						     : m_traffic->checkCost,
-				[this, verdict] { Book(verdict); });
+	if (m_hasBulletin && !label.hasBulletin && label.exchange == Exchange::READING &&
+	    !m_messenger->IsSendingTo(label.node) && !m_messenger->IsSendingTo(ALL_NODES)) {
+		SendBulletin(label.node);
 	}
+	Compute([this, label] { return CostOf(label); }, [this, message] { Work(message); });
 }
 
-void GatewayApplication::Book(const Verdict &verdict)
+Outcome GatewayApplication::Admit(const Label &label)
 {
-	if (!verdict.reading) {
-		m_traffic->refused++;
-		return;
+	const Peer &peer = m_peers[label.author];
+
+	if (label.exchange == Exchange::ENROLMENT) {
+		return m_deployment->fleet.IsRevoked(label) ? Outcome::REVOKED : Outcome::ACCEPTED;
+	}
+	if (label.exchange == Exchange::HANDSHAKE) {
+		return label.step == 1 || peer.handshake == label.number ? Outcome::ACCEPTED : Outcome::NO_KEYS;
+	}
+	return !m_deployment->hasHandshake || peer.session == label.session ? Outcome::ACCEPTED : Outcome::NO_KEYS;
+}
+
+Time GatewayApplication::CostOf(const Label &label)
+{
+	if (Admit(label) != Outcome::ACCEPTED) {
+		return Time(0);
+	}
+	if (label.exchange != Exchange::READING) {
+		return m_deployment->CostOf(label);
 	}
 
-	const auto taken = m_traffic->takenAt.find(*verdict.reading);
+	const uint32_t revoked = m_hasBulletin ? m_deployment->bulletin->GetRevokedCount() : 0;
 
-	if (taken == m_traffic->takenAt.end()) {
-		m_traffic->falseReadings++;
+	return m_deployment->costPerRevoked * revoked + (m_peers[label.author].wasAccepted ? m_deployment->CostOf(label) : m_deployment->firstCheckCost);
+}
+
+void GatewayApplication::Work(const Message &message)
+{
+	const Label &label = message.label;
+	const Outcome admission = Admit(label);
+	const Turn turn = admission == Outcome::ACCEPTED ? m_deployment->scheme->Take(message) : Turn{admission, {}};
+	Peer &peer = m_peers[label.author];
+
+	if (turn.outcome != Outcome::ACCEPTED) {
+		m_endedTrace(label, turn.outcome);
+	} else if (label.exchange == Exchange::READING) {
+		NS_ABORT_MSG_UNLESS(label.isAltered || turn.output == PayloadOf(label, m_deployment->payloadSize), "the scheme has changed a reading");
+		peer.wasAccepted = true;
+		m_endedTrace(label, turn.outcome);
+		m_acceptedTrace(message);
+	} else if (label.step == 1) {
+		Message answer = {label, turn.output};
+
+		answer.label.step++;
+		peer.handshake = label.number;
+		Send(label.node, answer, [](bool) {});
 	} else {
-		// A frame whose acknowledgement was lost arrives twice; the first arrival counts.
-		m_traffic->latencies.emplace(taken->first, Simulator::Now() - taken->second);
+		peer.session = label.number;
+		m_endedTrace(label, turn.outcome);
 	}
 }
 

@@ -2,8 +2,8 @@
 
 #include "node-energy-model.h"
 
-#include <ns3/abort.h>
-#include <ns3/double.h>
+#include <numeric>
+
 #include <ns3/simulator.h>
 
 using namespace ns3;
@@ -15,105 +15,78 @@ NS_OBJECT_ENSURE_REGISTERED(NodeEnergyModel);
 
 TypeId NodeEnergyModel::GetTypeId()
 {
-	static const TypeId id =
-		TypeId("ioe::NodeEnergyModel")
-			.SetParent<DeviceEnergyModel>()
-			.AddConstructor<NodeEnergyModel>()
-			.AddAttribute("ProcessorCurrentA", "While it computes", DoubleValue(3.3e-3),
-				      MakeDoubleAccessor(&NodeEnergyModel::m_processorA),
-				      MakeDoubleChecker<double>(0))
-			.AddAttribute("TransmitCurrentA", "At 0 dBm", DoubleValue(6.40e-3),
-				      MakeDoubleAccessor(&NodeEnergyModel::m_transmitA),
-				      MakeDoubleChecker<double>(0))
-			.AddAttribute("ReceiveCurrentA", "While it listens", DoubleValue(6.53e-3),
-				      MakeDoubleAccessor(&NodeEnergyModel::m_receiveA),
-				      MakeDoubleChecker<double>(0))
-			.AddAttribute("SleepCurrentA", "With both off", DoubleValue(3.16e-6),
-				      MakeDoubleAccessor(&NodeEnergyModel::m_sleepA),
-				      MakeDoubleChecker<double>(0));
+	using Self = NodeEnergyModel;
+	static const TypeId id = TypeBuilder<Self, DeviceEnergyModel>("NodeEnergyModel")
+		.Attribute("ProcessorCurrentA", "While it computes", 0.0, &Self::m_processorA)
+		.Attribute("TransmitCurrentA", "At 0 dBm", 0.0, &Self::m_transmitA)
+		.Attribute("ReceiveCurrentA", "While it listens", 0.0, &Self::m_receiveA)
+		.Attribute("SleepCurrentA", "With both off", 0.0, &Self::m_sleepA)
+		.Trace("Died", "The battery is empty", &Self::m_diedTrace)
+		.Build();
 
 	return id;
 }
 
-void NodeEnergyModel::Follow(const Ptr<LrWpanPhy> &phy)
-{
-	const bool connected = phy->TraceConnectWithoutContext(
-		"TrxStateValue", MakeCallback(&NodeEnergyModel::OnRadioState, this));
-
-	NS_ABORT_MSG_UNLESS(connected, "this ns-3 has no TrxStateValue trace");
-}
-
-void NodeEnergyModel::OnRadioState(LrWpanPhyEnumeration /*from*/, LrWpanPhyEnumeration to)
-{
-	ChangeState(to);
-}
-
 void NodeEnergyModel::ChangeState(int newState)
 {
+	if (newState != m_radio) {
+		m_radio = newState;
+		Settle();
+	}
+}
+
+void NodeEnergyModel::SetProcessorBusy(bool isBusy)
+{
+	m_isBusy = isBusy;
 	Settle();
-	m_radio = newState;
 }
 
-void NodeEnergyModel::SetProcessorBusy(bool busy)
+NodeEnergyModel::ByState NodeEnergyModel::GetJoules() const
 {
-	Settle();
-	m_processorBusy = busy;
-}
+	const double seconds = 1e-9 * static_cast<double>((Simulator::Now() - m_since).GetNanoSeconds());
+	ByState joules = m_settled;
 
-NodeEnergyModel::Breakdown NodeEnergyModel::GetCurrents() const
-{
-	const bool transmitting =
-		m_radio == IEEE_802_15_4_PHY_TX_ON || m_radio == IEEE_802_15_4_PHY_BUSY_TX;
-	const bool receiving =
-		m_radio == IEEE_802_15_4_PHY_RX_ON || m_radio == IEEE_802_15_4_PHY_BUSY_RX;
-
-	return {m_processorBusy ? m_processorA : 0, transmitting ? m_transmitA : 0,
-		receiving ? m_receiveA : 0,
-		m_processorBusy || transmitting || receiving ? 0 : m_sleepA};
-}
-
-NodeEnergyModel::Breakdown NodeEnergyModel::GetBreakdown() const
-{
-	const double voltSeconds =
-		m_source->GetSupplyVoltage() * (Simulator::Now() - m_since).GetSeconds();
-	const Breakdown amperes = GetCurrents();
-
-	return {m_settled.processor + amperes.processor * voltSeconds,
-		m_settled.transmit + amperes.transmit * voltSeconds,
-		m_settled.receive + amperes.receive * voltSeconds,
-		m_settled.sleep + amperes.sleep * voltSeconds};
+	for (size_t state = 0; state < STATES; state++) {
+		joules[state] += m_amperes[state] * m_source->GetSupplyVoltage() * seconds;
+	}
+	return joules;
 }
 
 void NodeEnergyModel::Settle()
 {
-	m_source->UpdateEnergySource();
-	m_settled = GetBreakdown();
+	m_settled = GetJoules();
 	m_since = Simulator::Now();
-}
-
-static double Sum(const NodeEnergyModel::Breakdown &parts)
-{
-	return parts.processor + parts.transmit + parts.receive + parts.sleep;
+	m_amperes = {m_isBusy ? m_processorA : 0, m_radio == TRANSMIT ? m_transmitA : 0,
+		     m_radio == RECEIVE ? m_receiveA : 0, m_radio == SLEEP && !m_isBusy ? m_sleepA : 0};
+	if (m_isDead) {
+		m_amperes = {};
+	}
+	m_source->UpdateEnergySource();
 }
 
 double NodeEnergyModel::DoGetCurrentA() const
 {
-	return Sum(GetCurrents());
+	return std::accumulate(m_amperes.begin(), m_amperes.end(), 0.0);
 }
 
 double NodeEnergyModel::GetTotalEnergyConsumption() const
 {
-	return Sum(GetBreakdown());
+	const ByState joules = GetJoules();
+
+	return std::accumulate(joules.begin(), joules.end(), 0.0);
 }
 
 void NodeEnergyModel::SetEnergySource(Ptr<EnergySource> source)
 {
 	m_source = source;
+	Settle();
 }
 
 void NodeEnergyModel::HandleEnergyDepletion()
 {
-	NS_FATAL_ERROR("a battery ran out, which this model does not simulate; shorten the run");
+	m_isDead = true;
+	Settle();
+	m_diedTrace();
 }
 
 void NodeEnergyModel::HandleEnergyRecharged()

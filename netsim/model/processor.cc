@@ -2,36 +2,67 @@
 
 #include "processor.h"
 
-#include <ns3/simulator.h>
+using namespace ns3;
 
 namespace ioe
 {
 
-Processor::Processor(const ns3::Ptr<NodeEnergyModel> &energy) : m_energy(energy)
+NS_OBJECT_ENSURE_REGISTERED(Processor);
+
+TypeId Processor::GetTypeId()
 {
+	static const TypeId id = TypeBuilder<Processor>("Processor")
+		.Attribute("QueueSize", "Jobs, with the one that runs", 8U, &Processor::m_queueSize)
+		.Trace("Busy", "Whether it has a job", &Processor::m_busyTrace)
+		.Build();
+
+	return id;
 }
 
-void Processor::Run(const ns3::Time &cost, std::function<void()> done)
+void Processor::Run(std::function<Time()> cost, Action done)
 {
-	m_jobs.push_back({cost, std::move(done)});
-	if (m_jobs.size() == 1) {
+	m_jobs.push_back({std::move(cost), std::move(done)});
+	if (!m_end.IsSet()) {
 		StartNext();
 	}
 }
 
 void Processor::StartNext()
 {
-	m_energy->SetProcessorBusy(!m_jobs.empty());
-	if (!m_jobs.empty()) {
-		ns3::Simulator::Schedule(m_jobs.front().cost, &Processor::Finish, this);
+	m_busyTrace(!m_jobs.empty());
+	if (m_jobs.empty()) {
+		return;
 	}
+	m_end.Set(m_jobs.front().cost(), [this] {
+		const Action done = std::move(m_jobs.front().done);
+
+		m_jobs.pop_front();
+		done();
+		if (!m_end.IsSet()) {
+			StartNext();
+		}
+	});
 }
 
-void Processor::Finish()
+bool Processor::HasRoom() const
 {
-	m_jobs.front().done();
-	m_jobs.pop_front();
-	StartNext();
+	return m_jobs.size() < m_queueSize;
+}
+
+uint32_t Processor::GetQueueSize() const
+{
+	return m_queueSize;
+}
+
+bool Processor::IsIdle() const
+{
+	return m_jobs.empty();
+}
+
+void Processor::Stop()
+{
+	m_end.Cancel();
+	m_jobs.clear();
 }
 
 } // namespace ioe

@@ -4,33 +4,39 @@
 #define IOE_NETSIM_PROCESSOR_H_
 
 #include <deque>
-#include <functional>
 
-#include "node-energy-model.h"
+#include "alarm.h"
+#include "type-builder.h"
 
 namespace ioe
 {
 
-/** One core. The host computes at once; this makes the result wait as long as the chip would. */
-class Processor
+/** One core. The host computes at once, and this makes the result wait as the chip would. */
+class Processor : public ns3::Object
 {
 public:
-	explicit Processor(const ns3::Ptr<NodeEnergyModel> &energy);
+	static ns3::TypeId GetTypeId();
 
-	/** Calls `done` after the earlier jobs and `cost` more. */
-	void Run(const ns3::Time &cost, std::function<void()> done);
+	/** Asks for the cost when the earlier jobs have ended, and calls `done` that much later. */
+	void Run(std::function<ns3::Time()> cost, Action done);
+	/** Whoever brings work from outside must wait for this. */
+	bool HasRoom() const;
+	uint32_t GetQueueSize() const;
+	bool IsIdle() const;
+	void Stop();
 
 private:
 	struct Job {
-		ns3::Time cost;
-		std::function<void()> done;
+		std::function<ns3::Time()> cost;
+		Action done;
 	};
 
 	void StartNext();
-	void Finish();
 
-	ns3::Ptr<NodeEnergyModel> m_energy;
+	uint32_t m_queueSize = 0;
+	ns3::TracedCallback<bool> m_busyTrace;
 	std::deque<Job> m_jobs;
+	Alarm m_end;
 };
 
 } // namespace ioe

@@ -2,55 +2,206 @@
 
 #include "sensor-application.h"
 
-#include <ns3/inet6-socket-address.h>
-#include <ns3/simulator.h>
-#include <ns3/udp-socket-factory.h>
-
 using namespace ns3;
 
 namespace ioe
 {
 
-SensorApplication::SensorApplication(Traffic *traffic, const Ptr<NodeEnergyModel> &energy,
-				     Settings settings)
-	: m_traffic(traffic), m_processor(energy), m_settings(std::move(settings)),
-	  m_random(CreateObject<UniformRandomVariable>())
+NS_OBJECT_ENSURE_REGISTERED(SensorApplication);
+
+TypeId SensorApplication::GetTypeId()
 {
-	// A fixed stream gives every scheme the same readings at the same moments.
-	m_random->SetStream(m_settings.index);
+	using Self = SensorApplication;
+	static const TypeId id = TypeBuilder<Self, FleetApplication>("SensorApplication")
+		.Attribute("Gateway", "Its node's id", 0U, &Self::m_gateway)
+		.Attribute("Period", "It takes one reading in each", Seconds(60), &Self::m_period)
+		.Attribute("Jitter", "At a random time up to this", Seconds(60), &Self::m_jitter)
+		.Attribute("Until", "It takes none from then on", Seconds(600), &Self::m_until)
+		.Attribute("Patience", "For the gateway's answer", Seconds(60), &Self::m_patience)
+		.Attribute("ReadingsPerSession", "0 for no limit", 0U, &Self::m_readingsPerSession)
+		.Attribute("Enrolled", "Otherwise it enrols over the air", true, &Self::m_isEnrolled)
+		.Attribute("Forges", "It alters each reading", false, &Self::m_forges)
+		.Attribute("Replays", "It sends others' readings again", false, &Self::m_replays)
+		.Build();
+
+	return id;
+}
+
+int64_t SensorApplication::AssignStreams(int64_t stream)
+{
+	m_random->SetStream(stream);
+	return 1;
 }
 
 void SensorApplication::StartApplication()
 {
-	m_socket = Socket::CreateSocket(GetNode(), UdpSocketFactory::GetTypeId());
-	m_socket->Bind(Inet6SocketAddress(Ipv6Address::GetAny(), READINGS_PORT));
-	m_socket->Connect(Inet6SocketAddress(m_settings.gateway, READINGS_PORT));
-	for (uint32_t i = 0; i < m_settings.readings; i++) {
-		const double periods = i + m_random->GetValue();
-
-		Simulator::Schedule(Seconds(m_settings.period.GetSeconds() * periods),
-				    &SensorApplication::TakeReading, this);
+	if (m_isEnrolled) {
+		m_deployment->scheme->EnrolAtOnce(GetNumber(), m_gateway);
 	}
+	PlanReading(Time(0));
+}
+
+void SensorApplication::PlanReading(const Time &periodStart)
+{
+	const Time at = periodStart + m_jitter * m_random->GetValue();
+
+	if (at < m_until) {
+		m_reading.Set(at - Simulator::Now(), [this, periodStart] {
+			TakeReading();
+			PlanReading(periodStart + m_period);
+		});
+	}
+}
+
+Label SensorApplication::Begin(Exchange exchange)
+{
+	Label label;
+
+	label.exchange = exchange;
+	label.node = label.author = GetNumber();
+	label.number = m_begun++;
+	label.gateway = m_gateway;
+	m_beganTrace(label);
+	return label;
 }
 
 void SensorApplication::TakeReading()
 {
-	Bytes reading(m_settings.readingBytes);
-
-	for (uint8_t &byte : reading) {
-		byte = m_random->GetInteger(0, 255);
+	if (m_replays && !m_overheard) {
+		return;
 	}
 
-	Bytes message = m_traffic->protection->Protect(m_settings.index, reading);
+	const Label label = Begin(Exchange::READING);
 
-	if (m_settings.tamper) {
-		message.back() ^= 1;
+	if (m_backlog.size() >= m_processor->GetQueueSize()) {
+		m_endedTrace(label, Outcome::QUEUE_FULL);
+		return;
 	}
-	m_traffic->takenAt[reading] = Simulator::Now();
-	m_traffic->messageBytes += message.size();
-	m_processor.Run(m_traffic->protectCost, [this, message] {
-		m_socket->Send(Create<Packet>(message.data(), message.size()));
+	m_backlog.push_back(label);
+	StartNext();
+}
+
+void SensorApplication::StartNext()
+{
+	if (m_current || m_backlog.empty()) {
+		return;
+	}
+	if (m_replays) {
+		Message copy = *m_overheard;
+
+		m_current = m_backlog.front();
+		copy.label.node = m_current->node;
+		copy.label.number = m_current->number;
+		copy.label.step = 0;
+		Transmit(copy);
+	} else if (!m_isEnrolled || (m_deployment->hasHandshake && !m_session)) {
+		m_current = Begin(m_isEnrolled ? Exchange::HANDSHAKE : Exchange::ENROLMENT);
+		Work({*m_current, {}});
+	} else {
+		m_current = m_backlog.front();
+		m_current->counter = ++m_counter;
+		m_current->session = m_session.value_or(0);
+		m_current->isAltered = m_forges;
+		Work({*m_current, PayloadOf(*m_current, m_deployment->payloadSize)});
+	}
+}
+
+void SensorApplication::Work(const Message &message)
+{
+	Compute([this, label = message.label] { return m_deployment->CostOf(label); }, [this, message] {
+		Turn turn = m_deployment->scheme->Take(message);
+
+		if (turn.outcome != Outcome::ACCEPTED || turn.output.empty()) {
+			End(turn.outcome);
+			return;
+		}
+		turn.output.back() ^= message.label.isAltered ? 1 : 0;
+		Transmit({message.label, turn.output});
 	});
+}
+
+void SensorApplication::Transmit(const Message &message)
+{
+	const bool isLast = message.label.exchange == Exchange::READING || message.label.step == 2;
+	Message sent = message;
+
+	sent.label.step++;
+	sent.label.hasBulletin = m_hasBulletin;
+	SetAwaiting(!isLast);
+	Send(m_gateway, sent, [this, isLast, number = m_current->number](bool isConfirmed) {
+		// An answer can come although the confirmation is lost.
+		if (!m_current || m_current->number != number || (!isLast && !m_isAwaiting)) {
+			return;
+		}
+		if (isConfirmed && !isLast) {
+			AwaitAnswer();
+		} else {
+			End(isConfirmed ? Outcome::ACCEPTED : Outcome::LOST);
+		}
+	});
+}
+
+void SensorApplication::SetAwaiting(bool isAwaiting)
+{
+	m_isAwaiting = isAwaiting;
+	m_waiting.Cancel();
+	m_messenger->AwaitAnswer(isAwaiting);
+}
+
+void SensorApplication::AwaitAnswer()
+{
+	m_waiting.Set(m_patience, [this] { m_messenger->IsReceiving() ? AwaitAnswer() : End(Outcome::LOST); });
+}
+
+void SensorApplication::Receive(const Message &message)
+{
+	if (m_isAwaiting && message.label.number == m_current->number) {
+		SetAwaiting(false);
+		Work(message);
+	}
+}
+
+void SensorApplication::End(Outcome outcome)
+{
+	const Label label = *std::exchange(m_current, std::nullopt);
+	const bool isReading = label.exchange == Exchange::READING;
+
+	SetAwaiting(false);
+	// Only the gateway can say that a reading or a handshake has passed.
+	if (outcome != Outcome::ACCEPTED || label.exchange == Exchange::ENROLMENT) {
+		m_endedTrace(label, outcome);
+	}
+	if (isReading && ++m_readingsInSession == m_readingsPerSession) {
+		m_session.reset();
+	}
+	if (isReading || outcome != Outcome::ACCEPTED) {
+		if (!isReading) {
+			m_endedTrace(m_backlog.front(), Outcome::NO_KEYS);
+		}
+		m_backlog.pop_front();
+	} else if (label.exchange == Exchange::ENROLMENT) {
+		m_isEnrolled = true;
+	} else {
+		m_session = label.number;
+		m_readingsInSession = 0;
+	}
+	StartNext();
+}
+
+void SensorApplication::Overhear(const Message &message)
+{
+	m_overheard = message;
+}
+
+void SensorApplication::Halt()
+{
+	m_reading.Cancel();
+	m_waiting.Cancel();
+}
+
+bool SensorApplication::IsIdle() const
+{
+	return m_isDead || (FleetApplication::IsIdle() && m_backlog.empty());
 }
 
 } // namespace ioe

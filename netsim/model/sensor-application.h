@@ -3,43 +3,64 @@
 #ifndef IOE_NETSIM_SENSOR_APPLICATION_H_
 #define IOE_NETSIM_SENSOR_APPLICATION_H_
 
-#include <ns3/application.h>
-#include <ns3/ipv6-address.h>
-#include <ns3/random-variable-stream.h>
-#include <ns3/socket.h>
+#include <optional>
 
-#include "processor.h"
-#include "traffic.h"
+#include <ns3/random-variable-stream.h>
+
+#include "fleet-application.h"
 
 namespace ioe
 {
 
-/** Takes one reading at a random moment of each period, protects it and sends it. */
-class SensorApplication : public ns3::Application
+/**
+ * Takes a reading in each period, and sends one at a time, after any enrolment or handshake that it
+ * needs. A reading whose exchange fails is given up.
+ */
+class SensorApplication : public FleetApplication
 {
 public:
-	struct Settings {
-		uint32_t index;
-		ns3::Ipv6Address gateway;
-		uint32_t readings;
-		uint32_t readingBytes;
-		ns3::Time period;
-		/** Flips a bit of each message after protecting it. */
-		bool tamper;
-	};
+	static ns3::TypeId GetTypeId();
 
-	SensorApplication(Traffic *traffic, const ns3::Ptr<NodeEnergyModel> &energy,
-			  Settings settings);
+	int64_t AssignStreams(int64_t stream);
+	/** Makes it a replayer, which sends the latest of these in place of each reading. */
+	void Overhear(const Message &message);
+	bool IsIdle() const override;
 
 private:
 	void StartApplication() override;
+	void Receive(const Message &message) override;
+	void Halt() override;
+	void PlanReading(const ns3::Time &periodStart);
 	void TakeReading();
+	Label Begin(Exchange exchange);
+	void StartNext();
+	void Work(const Message &message);
+	void Transmit(const Message &message);
+	void SetAwaiting(bool isAwaiting);
+	void AwaitAnswer();
+	void End(Outcome outcome);
 
-	Traffic *m_traffic;
-	Processor m_processor;
-	Settings m_settings;
-	ns3::Ptr<ns3::Socket> m_socket;
-	ns3::Ptr<ns3::UniformRandomVariable> m_random;
+	uint32_t m_gateway = 0;
+	ns3::Time m_period;
+	ns3::Time m_jitter;
+	ns3::Time m_until;
+	ns3::Time m_patience;
+	uint32_t m_readingsPerSession = 0;
+	bool m_isEnrolled = false;
+	bool m_forges = false;
+	bool m_replays = false;
+
+	ns3::Ptr<ns3::UniformRandomVariable> m_random = ns3::CreateObject<ns3::UniformRandomVariable>();
+	uint32_t m_begun = 0;
+	uint32_t m_counter = 0;
+	std::deque<Label> m_backlog;
+	std::optional<Label> m_current;
+	bool m_isAwaiting = false;
+	std::optional<uint32_t> m_session;
+	uint32_t m_readingsInSession = 0;
+	std::optional<Message> m_overheard;
+	Alarm m_reading;
+	Alarm m_waiting;
 };
 
 } // namespace ioe

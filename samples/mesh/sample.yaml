@@ -39,6 +39,9 @@ tests:
   ioe.fleet.replays:
     <<: *story
     extra_args: STORY=replays
+  ioe.mesh.model:
+    <<: *story
+    extra_args: STORY=model
   ioe.mesh.sensor_of_2000:
     platform_allow: nrf52840dk/nrf52840
     extra_args: EXTRA_CONF_FILE=sensor.conf

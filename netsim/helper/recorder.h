@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#ifndef IOE_NETSIM_RECORDER_H_
+#define IOE_NETSIM_RECORDER_H_
+
+#include <ostream>
+
+#include "../model/battery.h"
+#include "../model/fleet-application.h"
+#include "../model/node-energy-model.h"
+
+namespace ioe
+{
+
+/** Follows the nodes' trace sources, and writes a line for each node and each exchange. */
+class Recorder
+{
+public:
+	explicit Recorder(size_t nodes);
+
+	void Follow(const ns3::Ptr<ns3::Node> &node, const ns3::Ptr<FleetApplication> &application);
+	void BeginBulletin(size_t bytes);
+	/** Notes what each battery has given so far, from which a lifetime is projected. */
+	void ReadBatteries();
+	void Write(std::ostream &out) const;
+
+private:
+	struct Record {
+		Exchange exchange = Exchange::BULLETIN;
+		Outcome outcome = Outcome::UNFINISHED;
+		uint32_t bytes = 0;
+		double began = -1;
+		double ended = -1;
+	};
+	struct NodeRecord {
+		ns3::Ptr<Battery> battery;
+		ns3::Ptr<NodeEnergyModel> energy;
+		double drawnInDuration = 0;
+		double died = -1;
+		uint64_t packets = 0;
+		uint64_t collisions = 0;
+		uint64_t overflows = 0;
+		std::vector<Record> exchanges;
+		Record bulletin;
+	};
+
+	Record &RecordOf(const Label &label);
+	void End(const Label &label, Outcome outcome);
+
+	std::vector<NodeRecord> m_nodes;
+};
+
+} // namespace ioe
+
+#endif /* IOE_NETSIM_RECORDER_H_ */

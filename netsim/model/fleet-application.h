@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#ifndef IOE_NETSIM_FLEET_APPLICATION_H_
+#define IOE_NETSIM_FLEET_APPLICATION_H_
+
+#include <ns3/application.h>
+
+#include "messenger.h"
+#include "processor.h"
+#include "schemes/bulletin.h"
+
+namespace ioe
+{
+
+/** What every node of one run has in common. */
+struct Deployment {
+	Fleet fleet{0};
+	SchemePointer scheme;
+	/** Null if the run has none. */
+	std::unique_ptr<Bulletin> bulletin;
+	bool hasHandshake = false;
+	size_t payloadSize = 0;
+	/** The processor's time, by Exchange and step. A bulletin's steps are the two kinds of node. */
+	std::array<std::array<ns3::Time, Scheme::HANDSHAKE_STEPS>, 4> costs;
+	/** For a reading from a sender that the gateway has not accepted before. */
+	ns3::Time firstCheckCost;
+	/** More for each revoked member that a gateway knows of. */
+	ns3::Time costPerRevoked;
+
+	const ns3::Time &CostOf(const Label &label) const
+	{
+		return costs[static_cast<size_t>(label.exchange)][label.step];
+	}
+};
+
+/** A node of the fleet. By itself it only obeys the bulletin, as a relay does. */
+class FleetApplication : public ns3::Application
+{
+public:
+	static ns3::TypeId GetTypeId();
+
+	void Attach(Deployment *deployment, const ns3::Ptr<Link> &link, const ns3::Ptr<Processor> &processor);
+	void Die();
+	virtual bool IsIdle() const;
+
+protected:
+	/** Any message but a bulletin. */
+	virtual void Receive(const Message &message);
+	virtual void Halt();
+	/** Gives the processor a job, and the messenger its turn afterwards. */
+	void Compute(std::function<ns3::Time()> cost, Action done);
+	void Send(NodeNumber destination, const Message &message, Messenger::Ending ending);
+	void TakeBulletin(const Bytes &bytes, bool isGateway, Action done);
+	NodeNumber GetNumber() const;
+
+	Deployment *m_deployment = nullptr;
+	ns3::Ptr<Processor> m_processor;
+	ns3::Ptr<Messenger> m_messenger = ns3::CreateObject<Messenger>();
+	bool m_hasBulletin = false;
+	bool m_isDead = false;
+
+	ns3::TracedCallback<const Label &> m_beganTrace;
+	ns3::TracedCallback<const Message &> m_sentTrace;
+	ns3::TracedCallback<const Label &, Outcome> m_endedTrace;
+};
+
+} // namespace ioe
+
+#endif /* IOE_NETSIM_FLEET_APPLICATION_H_ */

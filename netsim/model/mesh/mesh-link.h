@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#ifndef IOE_NETSIM_MESH_LINK_H_
+#define IOE_NETSIM_MESH_LINK_H_
+
+#include "../link.h"
+#include "mesh-friendship.h"
+#include "mesh-reassembler.h"
+#include "mesh-segmenter.h"
+
+namespace ioe
+{
+
+/** One Bluetooth Mesh node, whose vendor model carries a frame in each access message. */
+class MeshLink : public Link
+{
+public:
+	static ns3::TypeId GetTypeId();
+
+	void Attach(NodeNumber self, const ns3::Ptr<BlePhy> &phy, const ns3::Ptr<MeshNetwork> &network);
+	/** Makes the other a Low Power node. */
+	void Befriend(const ns3::Ptr<MeshLink> &sleeper, double phase);
+
+	void Send(NodeNumber destination, const Message &frame, Action done) override;
+	void Expect(bool isExpecting) override;
+	void Stop() override;
+	uint16_t GetFrameSize(size_t messageSize) const override;
+	bool CanBroadcast() const override;
+
+private:
+	bool Take(const MeshPdu &pdu);
+	void Deliver(const MeshReassembler::Segments &segments);
+	void SendPdu(const MeshPdu &pdu);
+	void AttachReassembler();
+
+	uint32_t m_segmentsMax = 0;
+
+	NodeNumber m_self = 0;
+	ns3::Ptr<BlePhy> m_phy;
+	ns3::Ptr<MeshNetwork> m_network;
+	ns3::Ptr<MeshSegmenter> m_segmenter = ns3::CreateObject<MeshSegmenter>();
+	ns3::Ptr<MeshReassembler> m_reassembler = ns3::CreateObject<MeshReassembler>();
+	/** Its own, if it is a Low Power node. */
+	ns3::Ptr<MeshFriendship> m_friendship;
+	std::map<NodeNumber, ns3::Ptr<MeshFriendship>> m_sleepers;
+	/** The replay protection list, with room for every source. */
+	std::map<NodeNumber, uint32_t> m_latest;
+};
+
+} // namespace ioe
+
+#endif /* IOE_NETSIM_MESH_LINK_H_ */

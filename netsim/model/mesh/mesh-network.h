@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#ifndef IOE_NETSIM_MESH_NETWORK_H_
+#define IOE_NETSIM_MESH_NETWORK_H_
+
+#include <deque>
+
+#include "ble-phy.h"
+
+namespace ioe
+{
+
+/**
+ * Mesh's advertising bearer and network layer: it repeats each PDU, drops those in its cache, and
+ * floods. As with Zephyr's one extended advertising set, the node's own PDUs go before those that
+ * it relays, and one at a time.
+ */
+class MeshNetwork : public ns3::Object
+{
+public:
+	static ns3::TypeId GetTypeId();
+
+	/** `take` gets each new PDU, and returns true if it ends here. */
+	void Attach(NodeNumber self, const ns3::Ptr<BlePhy> &phy, std::function<bool(const MeshPdu &)> take);
+	int64_t AssignStreams(int64_t stream);
+
+	/** With this node's address, TTL and next sequence number. */
+	MeshPdu NewPdu(MeshPdu::Kind kind, NodeNumber destination);
+	/** False, and no call, if it has no buffer. A PDU of a friendship is sent once. */
+	bool Send(const MeshPdu &pdu, Action started = nullptr, Action ended = nullptr);
+	uint32_t GetTtl() const;
+
+private:
+	struct Entry {
+		MeshPdu pdu;
+		uint32_t events;
+		Action started;
+		Action ended;
+	};
+
+	void Receive(const MeshPdu &pdu);
+	void StartNext();
+	void Advertise();
+
+	bool m_isRelay = false;
+	uint32_t m_ttl = 0;
+	uint32_t m_cacheSize = 0;
+	uint32_t m_transmissions = 0;
+	uint32_t m_relayTransmissions = 0;
+	uint32_t m_buffers = 0;
+	uint32_t m_relayBuffers = 0;
+	ns3::Time m_interval;
+	ns3::Time m_startDelay;
+	ns3::TracedCallback<> m_overflowTrace;
+
+	NodeNumber m_self = 0;
+	ns3::Ptr<BlePhy> m_phy;
+	std::function<bool(const MeshPdu &)> m_take;
+	ns3::Ptr<ns3::UniformRandomVariable> m_random = ns3::CreateObject<ns3::UniformRandomVariable>();
+	uint32_t m_sequence = 0;
+	std::vector<uint64_t> m_cache;
+	size_t m_cacheNext = 0;
+	std::deque<Entry> m_own;
+	std::deque<Entry> m_relayed;
+	Entry m_current{};
+};
+
+} // namespace ioe
+
+#endif /* IOE_NETSIM_MESH_NETWORK_H_ */

@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include "messenger.h"
+
+#include <algorithm>
+#include <set>
+
+using namespace ns3;
+
+namespace ioe
+{
+
+NS_OBJECT_ENSURE_REGISTERED(Messenger);
+
+namespace
+{
+
+constexpr size_t LONGEST_MESSAGE = size_t{IOE_FRAGMENTS_MAX} * IOE_FRAGMENTS_MAX;
+
+uint32_t Clock()
+{
+	return static_cast<uint32_t>(Simulator::Now().GetMilliSeconds());
+}
+
+} // namespace
+
+TypeId Messenger::GetTypeId()
+{
+	using Self = Messenger;
+	static const TypeId id = TypeBuilder<Self>("Messenger")
+		.Attribute("Gap", "CONFIG_IOE_MESH_GAP_MS", MilliSeconds(100), &Self::m_gap)
+		.Attribute("Retry", "CONFIG_IOE_MESH_RETRY_MS", Seconds(4), &Self::m_retry)
+		.Attribute("Retries", "CONFIG_IOE_MESH_RETRIES", 7U, &Self::m_retries)
+		.Attribute("Rounds", "CONFIG_IOE_MESH_GROUP_ROUNDS", 2U, &Self::m_rounds)
+		.Attribute("Slots", "CONFIG_IOE_MESH_SLOTS", 3U, &Self::m_slotCount)
+		.Attribute("Transfers", "Messages leaving at once", 4U, &Self::m_transfersAtOnce)
+		.Build();
+
+	return id;
+}
+
+void Messenger::Attach(const Ptr<Link> &link, std::function<bool()> hasRoom, std::function<void(const Message &)> receive)
+{
+	m_link = link;
+	m_hasRoom = std::move(hasRoom);
+	m_receive = std::move(receive);
+	m_link->SetReceiver([this](NodeNumber source, bool isToAll, const Message &frame) {
+		TakeFrame(source, isToAll, frame);
+	});
+	m_slots.resize(m_slotCount);
+	m_sources.resize(32 + 2 * m_slots.size());
+	// Left uninitialised, so that only the pages which messages reach take memory.
+	m_buffer.reset(new uint8_t[m_slots.size() * LONGEST_MESSAGE]);
+
+	const auto timeout = static_cast<uint32_t>(m_retry.GetMilliSeconds()) * (m_retries + 1);
+	// No simulated node floods, so none need give up its slot.
+	const ioe_reassembler_config config = {m_sources.data(), m_sources.size(), m_slots.data(), m_slots.size(), m_buffer.get(), LONGEST_MESSAGE, timeout, 600000};
+
+	NS_ABORT_IF(ioe_reassembler_init(&m_reassembler, &config, Clock()) != 0);
+}
+
+void Messenger::Send(NodeNumber destination, Message message, Ending ending)
+{
+	const ioe_fragment_pace pace = {m_link->GetFrameSize(message.bytes.size()),
+					static_cast<uint16_t>(m_gap.GetMilliSeconds()),
+					static_cast<uint16_t>(m_retry.GetMilliSeconds()),
+					static_cast<uint8_t>(m_retries), static_cast<uint8_t>(m_rounds)};
+
+	message.label.transfer = ++m_started;
+	m_transfers.push_back({destination, std::move(message), std::move(ending), {}});
+
+	Transfer &transfer = m_transfers.back();
+	const Bytes &bytes = transfer.message.bytes;
+	const int error = ioe_fragmenter_start(&transfer.fragmenter, &pace, static_cast<uint16_t>(m_started), destination == ALL_NODES, bytes.data(), bytes.size());
+
+	NS_ABORT_MSG_IF(error != 0, "a message of " << bytes.size() << " bytes needs over " << IOE_FRAGMENTS_MAX << " of this link's frames");
+	Wake();
+}
+
+void Messenger::Wake()
+{
+	m_sending.Set(Time(0), [this] { SendNextFrame(); });
+}
+
+/** One frame is with the link at a time. The first transfer to each address takes turns. */
+void Messenger::SendNextFrame()
+{
+	std::vector<std::list<Transfer>::iterator> due;
+	std::set<NodeNumber> addresses;
+	uint32_t shortestWait = UINT32_MAX;
+
+	UpdateExpectation();
+	for (auto each = m_transfers.begin(); each != m_transfers.end() && due.size() < m_transfersAtOnce && !m_isOnAir; ++each) {
+		if (addresses.insert(each->destination).second) {
+			due.push_back(each);
+		}
+	}
+	for (size_t i = 0; i < due.size(); i++) {
+		const auto transfer = due[++m_turn % due.size()];
+		Message frame = {transfer->message.label, Bytes(IOE_FRAGMENT_HEADER_SIZE + IOE_FRAGMENTS_MAX)};
+		size_t size = frame.bytes.size();
+		uint32_t wait = 0;
+		const int result = ioe_fragmenter_next(&transfer->fragmenter, frame.bytes.data(), &size, &wait, Clock());
+
+		if (result != IOE_FRAGMENT_PENDING) {
+			const Ending ending = std::move(transfer->ending);
+
+			m_transfers.erase(transfer);
+			Wake();
+			ending(result == 0);
+			return;
+		}
+		if (size > 0) {
+			frame.bytes.resize(size);
+			m_isOnAir = true;
+			m_link->Send(transfer->destination, frame, [this] {
+				m_isOnAir = false;
+				Wake();
+			});
+			return;
+		}
+		shortestWait = std::min(shortestWait, wait);
+	}
+	if (!due.empty()) {
+		m_sending.Set(MilliSeconds(shortestWait), [this] { SendNextFrame(); });
+	}
+}
+
+void Messenger::SendStatus(NodeNumber destination, const ioe_fragment_status &status)
+{
+	if (status.len > 0) {
+		Message frame = {{}, Bytes(status.bytes, status.bytes + status.len)};
+
+		frame.label.hasMore = IsSendingTo(destination);
+		m_link->Send(destination, frame, nullptr);
+	}
+}
+
+void Messenger::TakeFrame(NodeNumber source, bool isToAll, const Message &frame)
+{
+	const Bytes &bytes = frame.bytes;
+	ioe_fragment_status status = {};
+	const int error = ioe_reassembler_receive(&m_reassembler, &status, {source, isToAll}, bytes.data(), bytes.size(), Clock());
+
+	if (error == IOE_ERR_TYPE) {
+		for (Transfer &transfer : m_transfers) {
+			if (transfer.destination == source && ioe_fragmenter_take_status(&transfer.fragmenter, bytes.data(), bytes.size()) == 0) {
+				Wake();
+			}
+		}
+	}
+	if (error == 0 || frame.label.hasMore) {
+		// Long enough for the sender to ask again.
+		m_receiving.Set(2 * m_retry, [this] { UpdateExpectation(); });
+	}
+	if (error == 0) {
+		Label &label = m_labels[{source, isToAll}];
+
+		label = frame.label.transfer >= label.transfer ? frame.label : label;
+		SendStatus(source, status);
+		TakeWholeMessages();
+	}
+	UpdateExpectation();
+}
+
+void Messenger::TakeWholeMessages()
+{
+	static Bytes whole(LONGEST_MESSAGE);
+
+	while (m_hasRoom()) {
+		ioe_fragment_status status = {};
+		ioe_fragment_origin origin = {};
+		size_t size = whole.size();
+
+		if (ioe_reassembler_take(&m_reassembler, &status, &origin, whole.data(), &size, Clock()) != 0) {
+			return;
+		}
+		m_receiving.Cancel();
+		m_receive({m_labels[{origin.address, origin.to_group}], Bytes(whole.data(), whole.data() + size)});
+		SendStatus(origin.address, status);
+	}
+}
+
+void Messenger::AwaitAnswer(bool isAwaiting)
+{
+	m_isAwaiting = isAwaiting;
+	UpdateExpectation();
+}
+
+void Messenger::UpdateExpectation()
+{
+	m_link->Expect(m_isAwaiting || !IsIdle());
+}
+
+bool Messenger::IsReceiving() const
+{
+	return m_receiving.IsSet();
+}
+
+bool Messenger::IsSendingTo(NodeNumber destination) const
+{
+	return std::any_of(m_transfers.begin(), m_transfers.end(), [=](const Transfer &each) { return each.destination == destination; });
+}
+
+bool Messenger::IsIdle() const
+{
+	return m_transfers.empty() && !IsReceiving();
+}
+
+bool Messenger::CanBroadcast() const
+{
+	return m_link->CanBroadcast();
+}
+
+void Messenger::Stop()
+{
+	m_link->SetReceiver([](NodeNumber, bool, const Message &) {});
+	m_link->Stop();
+	m_transfers.clear();
+	m_sending.Cancel();
+	m_receiving.Cancel();
+}
+
+} // namespace ioe

@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Reads a Plan from the standard input, runs it, and prints what the Recorder saw. */
+
+#include <iostream>
+
+#include <ns3/constant-position-mobility-model.h>
+#include <ns3/node.h>
+#include <ns3/rng-seed-manager.h>
+
+#include "../helper/recorder.h"
+#include "../model/gateway-application.h"
+#include "../model/sensor-application.h"
+#include "deployment.h"
+
+using namespace ns3;
+using namespace ioe;
+
+namespace
+{
+
+/** Stream 0 is the keys'. A node's readings fall at the same times whatever its link or scheme. */
+constexpr int64_t TRAFFIC_STREAMS = 1;
+constexpr int64_t LINK_STREAMS = 100000;
+
+Layout LayOut(const Plan &plan)
+{
+	Layout layout = {NodeContainer(plan.members.size()), {}, plan.Number("range"), plan.Number("loss_exponent")};
+
+	for (uint32_t i = 0; i < plan.members.size(); i++) {
+		const auto place = CreateObject<ConstantPositionMobilityModel>();
+
+		place->SetPosition(plan.members[i].position);
+		layout.nodes.Get(i)->AggregateObject(place);
+		layout.stations.push_back(plan.members[i].station);
+	}
+	return layout;
+}
+
+Ptr<FleetApplication> CreateApplication(const Plan::Member &member, uint32_t number)
+{
+	if (member.role == "gateway") {
+		return CreateObject<GatewayApplication>();
+	}
+	if (member.role == "relay") {
+		return CreateObject<FleetApplication>();
+	}
+
+	const auto sensor = CreateObject<SensorApplication>();
+
+	sensor->SetAttribute("Gateway", UintegerValue(member.station.gateway));
+	sensor->SetAttribute("Forges", BooleanValue(member.role == "forger"));
+	sensor->SetAttribute("Replays", BooleanValue(member.role == "replayer"));
+	sensor->AssignStreams(TRAFFIC_STREAMS + number);
+	return sensor;
+}
+
+class Study
+{
+public:
+	explicit Study(const Plan &plan) : m_plan(plan), m_recorder(plan.members.size())
+	{
+		const Layout layout = LayOut(plan);
+		const Links links = (plan.Text("link") == "mesh" ? InstallMesh : InstallLowpan)(layout, LINK_STREAMS);
+
+		Deploy(m_deployment, plan);
+		for (uint32_t i = 0; i < links.size(); i++) {
+			Equip(layout.nodes.Get(i), links[i]);
+		}
+		for (uint32_t i = 0; i < links.size(); i++) {
+			if (plan.members[i].role == "replayer") {
+				LetOverhear(i);
+			}
+		}
+	}
+
+	void Run()
+	{
+		if (m_deployment.bulletin) {
+			Simulator::Schedule(m_plan.Duration("bulletin_at"), &Study::IssueBulletin, this);
+		}
+		Simulator::Schedule(m_plan.Duration("duration"), [this] {
+			m_recorder.ReadBatteries();
+			StopOnceIdle();
+		});
+		Simulator::Stop(m_plan.Duration("duration") + m_plan.Duration("overtime"));
+		Simulator::Run();
+		m_recorder.Write(std::cout);
+		Simulator::Destroy();
+	}
+
+private:
+	void Equip(const Ptr<Node> &node, const Ptr<Link> &link)
+	{
+		const Plan::Member &member = m_plan.members[node->GetId()];
+		const std::string board = member.role == "gateway" ? "gateway." : "board.";
+		const auto battery = CreateObject<Battery>();
+		const auto energy = CreateObject<NodeEnergyModel>();
+		const auto processor = CreateObject<Processor>();
+		const Ptr<FleetApplication> application = CreateApplication(member, node->GetId());
+
+		m_plan.Configure(battery, board + "battery.");
+		m_plan.Configure(energy, board + "energy.");
+		battery->SetAttribute("CapacityJ", DoubleValue(member.batteryJoules));
+		battery->SetNode(node);
+		battery->AppendDeviceEnergyModel(energy);
+		energy->SetEnergySource(battery);
+		link->TraceConnectWithoutContext("RadioState", MakeCallback(&NodeEnergyModel::ChangeState, PeekPointer(energy)));
+		processor->TraceConnectWithoutContext("Busy", MakeCallback(&NodeEnergyModel::SetProcessorBusy, PeekPointer(energy)));
+		energy->TraceConnectWithoutContext("Died", MakeCallback(&FleetApplication::Die, PeekPointer(application)));
+		node->AggregateObject(battery);
+		node->AggregateObject(energy);
+		node->AggregateObject(processor);
+		node->AddApplication(application);
+		application->Attach(&m_deployment, link, processor);
+		m_recorder.Follow(node, application);
+		m_applications.push_back(application);
+	}
+
+	/** At its strongest: it has each honest reading that its gateway has accepted. */
+	void LetOverhear(uint32_t replayer)
+	{
+		const auto overhear = [this, replayer](const Message &message) {
+			if (m_plan.members[message.label.node].role == "sensor") {
+				DynamicCast<SensorApplication>(m_applications[replayer])->Overhear(message);
+			}
+		};
+
+		m_applications[m_plan.members[replayer].station.gateway]->TraceConnectWithoutContext("Accepted", Callback<void, const Message &>(overhear));
+	}
+
+	void IssueBulletin()
+	{
+		std::map<NodeNumber, std::vector<NodeNumber>> listeners;
+
+		m_recorder.BeginBulletin(m_deployment.bulletin->GetBytes().size());
+		for (size_t i = 0; i < m_applications.size(); i++) {
+			const Station &station = m_plan.members[i].station;
+			std::vector<NodeNumber> &ofItsGateway = listeners[station.gateway];
+
+			if (i != station.gateway && !station.sleeps) {
+				ofItsGateway.push_back(i);
+			}
+		}
+		for (const auto &[gateway, nodes] : listeners) {
+			DynamicCast<GatewayApplication>(m_applications[gateway])->Announce(nodes);
+		}
+	}
+
+	void StopOnceIdle()
+	{
+		if (std::all_of(m_applications.begin(), m_applications.end(), [](const auto &each) { return each->IsIdle(); })) {
+			Simulator::Stop();
+		} else {
+			Simulator::Schedule(Seconds(1), &Study::StopOnceIdle, this);
+		}
+	}
+
+	const Plan &m_plan;
+	Deployment m_deployment;
+	Recorder m_recorder;
+	std::vector<Ptr<FleetApplication>> m_applications;
+};
+
+} // namespace
+
+int main()
+{
+	std::ios::sync_with_stdio(false);
+
+	const Plan plan(std::cin);
+
+	RngSeedManager::SetRun(static_cast<uint64_t>(plan.Number("seed")));
+	Study(plan).Run();
+	return std::cout.flush() ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Measures Zephyr's Mesh stack on a line of nodes, and holds the ns-3 model to it."""
+
+import json
+import os
+from pathlib import Path
+from statistics import median
+
+from network import Network
+
+SPACING = 10
+# By a message's bytes.
+REPEATS = {8: 9, 200: 5, 1024: 3}
+# In a radio frame: where its data's type is, and that of a Mesh message.
+TYPE_AT, MESH_MESSAGE = 13, 0x2A
+
+
+def packets_of(network):
+    frames = (frame for node in network.nodes.values() for frame in network.frames_from(node))
+    return sum(frame[TYPE_AT] == MESH_MESSAGE for frame in frames)
+
+
+def send(network, size):
+    receiver, *_, sender = network.nodes.values()
+    before = packets_of(network)
+    sender.start(f"timed {receiver.address} {size}")
+    sent, result = map(int, sender.expect(r"sent at (\d+): (.*)").groups())
+    assert result == 0
+    whole = int(receiver.expect(rf"{size} bytes whole at (\d+)")[1])
+    return (whole - sent) / 1e6, packets_of(network) - before
+
+
+def measure(folder, hops):
+    places = {number + 1: (number * SPACING, 0) for number in range(hops + 1)}
+    network = Network(folder, Path(os.environ["IOE_ELF"]), places)
+    keys = f"{os.urandom(16).hex()} {os.urandom(16).hex()}"
+    try:
+        network.boot()
+        for address, node in network.nodes.items():
+            is_relay = 1 < address <= hops
+            node.run(f"node join {address} {keys}{' relay' * is_relay}")
+            if not is_relay:
+                node.run("node role sensor")
+        for size, repeats in REPEATS.items():
+            seconds, packets = zip(*(send(network, size) for _ in range(repeats)), strict=True)
+            print(f"{hops} hops, {size} bytes: {seconds} s, {packets} packets")
+            yield {"hops": hops, "bytes": size, "seconds": median(seconds), "packets": median(packets)}
+    finally:
+        network.close()
+
+
+def test_the_model_is_within_15_percent(tmp_path_factory):
+    rows = [row for hops in (1, 2, 3) for row in measure(tmp_path_factory.mktemp("line"), hops)]
+    measured = Path(os.environ["IOE_ELF"]).with_name("zephyr_mesh.json")
+    measured.write_text("[" + ",\n ".join(map(json.dumps, rows)) + "]\n")
+    from lab import mesh_check
+
+    assert mesh_check.misses(mesh_check.compare(measured)) == []
