@@ -56,7 +56,6 @@ option(IOE_BUILD_PROGRAMS "Build the samples, tests and benchmark" OFF)
 option(IOE_BUILD_PEERS "Build the libraries that the benchmark compares against" OFF)
 option(IOE_BUILD_UNO "Build the Uno sample and its tests, or what this target adds to them" OFF)
 option(IOE_BUILD_PYTHON "Build the C core of the Python package" OFF)
-option(IOE_BUILD_NETSIM "Build the ns-3 scenario" OFF)
 
 if(NOT (CONFIG_IOE_CLS OR CONFIG_IOE_GSC OR CONFIG_IOE_BLS OR CONFIG_IOE_IDKA OR CONFIG_IOE_PQID
         OR CONFIG_IOE_CID OR CONFIG_IOE_LPQS))

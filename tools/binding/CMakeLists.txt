@@ -26,6 +26,23 @@ set_target_properties(ioe_binding PROPERTIES OUTPUT_NAME ioe LIBRARY_OUTPUT_DIRE
 
 install(TARGETS ioe_binding DESTINATION ioe/_native)
 install(FILES ${native}/declarations.py DESTINATION ioe/_native)
+
+# What `ioe sim` reads, and builds its ns-3 model from. A checkout has links, which stay current.
+list(TRANSFORM IOE_DEFINITIONS REPLACE "^([^=]+)=?(.*)$" "#define \\1 \\2\n" OUTPUT_VARIABLE lines)
+file(GENERATE OUTPUT ${native}/study/config.h CONTENT "$<JOIN:${lines},>")
+install(FILES ${native}/study/config.h DESTINATION ioe/_native/study)
+file(MAKE_DIRECTORY ${native}/study)
+foreach(path netsim module/include boards/power tests/bench/figures.json)
+  cmake_path(GET path FILENAME name)
+  if(NOT SKBUILD)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${native}/study/${name} SYMBOLIC)
+  elseif(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${path})
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/${path} DESTINATION ioe/_native/study)
+  else()
+    install(FILES ${PROJECT_SOURCE_DIR}/${path} DESTINATION ioe/_native/study)
+  endif()
+endforeach()
+
 # The wheel holds code of both.
 install(FILES ${IOE_RELIC_DIR}/LICENSE.Apache-2.0 DESTINATION ioe/_native/licenses/relic)
 foreach(algorithm crypto_kem/ml-kem-768 crypto_sign/ml-dsa-44 crypto_sign/falcon-padded-512

@@ -4,7 +4,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.checkout import BUILD
+from lab.checkout import BUILD, ROOT
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,11 @@ def login(suite: str, preset: str = "cortex-m4-logins") -> Firmware:
     return Firmware("ioe", preset, "bench_login", (prefix,), prefix, number)
 
 
+def registered(name: str) -> Firmware:
+    prefix = f"registered.{name}."
+    return Firmware("ioe", "cortex-m4", f"bench_registered_{name}", (prefix,), prefix)
+
+
 DEFAULT_OPS = (
     "cls.p256.",
     "gsc.",
@@ -65,6 +70,7 @@ FIRMWARE = [
     Firmware("ioe", "cortex-m4-suites", "bench_yeh", ("yeh.",)),
     Firmware("ioe", "cortex-m4", "bench_ricci", ("ricci.",)),
     Firmware("ioe", "cortex-m4", "bench_fares", ("fares.",)),
+    *(registered(path.stem) for path in sorted(ROOT.glob("netsim/registered/*.c"))),
     DEFAULT_LOGIN,
     login("pqid.mldsa65"),
     login("pqid.falcon512_mlkem512"),

@@ -10,45 +10,14 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from ioe._tool import files, values
+from ioe._tool import files, table, values
 from ioe._tool.failures import BadInput
 from ioe._tool.fleet import Order, refuse_all
+from ioe._tool.table import Header
 
 COLUMNS = ("id", "rights", "expires")
-DELIMITERS = ",;\t|"
-TITLE_ROWS_MAX = 100
 DEVICES_MAX = 1_000_000
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
-
-@dataclass(frozen=True)
-class Header:
-    line: int
-    delimiter: str
-    titles: list[str]
-
-
-def _rows(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    """Each row's first line and its cells."""
-    stream = io.StringIO(text, newline="")
-    reader, line = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=strict), 1
-    try:
-        for row in reader:
-            yield line, [cell.strip() for cell in row]
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if strict:
-            raise ValueError(f"line {line}: {error}; check its quotation marks") from None
-
-
-def _find_header(text: str) -> Header | None:
-    found = []
-    for delimiter in DELIMITERS:
-        for line, row in islice(_rows(text, delimiter, strict=False), TITLE_ROWS_MAX + 1):
-            if "id" in (titles := [cell.casefold() for cell in row]):
-                found.append(Header(line, delimiter, titles))
-                break
-    return min(found, key=lambda header: (header.line, -len(header.titles)), default=None)
 
 
 def _check_titles(header: Header) -> None:
@@ -101,7 +70,7 @@ def read(
     """All its devices or a refusal, and the encoding. Empty cells take the defaults."""
     text, encoding = _text_of(path, encoding)
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
-    header = _find_header(text)
+    header = table.find_header(text, "id")
     if header is None:
         raise BadInput(
             f"{path} has no column called id",
@@ -111,7 +80,7 @@ def read(
     mistakes: list[str] = []
     try:
         _check_titles(header)
-        for line, row in _rows(text, header.delimiter, strict=True):
+        for line, row in table.rows(text, header.delimiter, strict=True):
             if line <= header.line or not any(row):
                 continue
             if len(orders) + len(mistakes) == DEVICES_MAX:

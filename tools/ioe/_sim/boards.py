@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Board profiles, and the time that the benchmark gives each operation on them."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ioe._sim import units
+from ioe._sim.schema import CURRENTS
+from ioe._sim.simulator import RESOURCES
+from ioe._tool import files
+from ioe._tool.failures import BadInput
+
+FIGURES = RESOURCES / "figures.json"
+DIMENSIONS = {"clock": units.FREQUENCY, "voltage": units.VOLTAGE} | dict.fromkeys(CURRENTS, units.CURRENT)
+
+# By op, target and impl.
+Cycles = Mapping[tuple[str, str, str], int]
+
+
+def read_cycles(path: Path) -> Cycles:
+    try:
+        rows = json.loads(files.read(path))["results"]
+        return {(r["op"], r["target"], r["impl"]): int(r["cycles"]) for r in rows if r.get("cycles")}
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+        raise BadInput(f"{path} is not what `make bench` writes", "Check --figures.") from None
+
+
+@cache
+def profiles() -> dict[str, Any]:
+    paths = sorted((RESOURCES / "power").glob("*.toml"))
+    return {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    # The benchmark's.
+    target: str
+    # By the names of DIMENSIONS.
+    values: Mapping[str, float]
+    sources: Mapping[str, str]
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any], link: str) -> "Board":
+        profile, values, sources = profiles()[settings["name"]], {}, {}
+        for name, dimension in DIMENSIONS.items():
+            entry = profile[name].get(link, profile[name])
+            is_given = settings[name] is not None
+            values[name] = settings[name] if is_given else dimension.parse(entry["value"])
+            sources[name] = "Set by the scenario" if is_given else entry["source"]
+        return cls(settings["name"], profile["target"], values, sources)
+
+    def seconds(self, cycles: Cycles, ops: str) -> float:
+        """`ops` are rows' names, with + between, and @ before an impl that is not ours."""
+        total = 0
+        for each in filter(None, ops.split("+")):
+            op, _, impl = each.partition("@")
+            if (found := cycles.get((op, self.target, impl or "ioe"))) is None:
+                raise ValueError(f"the benchmark has no {op} for {self.name}")
+            total += found
+        return total / self.values["clock"]

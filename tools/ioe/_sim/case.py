@@ -1,0 +1,150 @@
+# SPDX-License-Identifier: Apache-2.0
+"""One combination of a scenario's settings, checked against each other."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ioe._sim import schema, topology
+from ioe._sim.boards import Board, Cycles
+from ioe._sim.document import Settings, mistake
+from ioe._sim.schemes import Scheme
+from ioe._sim.topology import MISBEHAVING, Node
+from ioe._sim.units import TIME
+from ioe._tool.failures import BadInput
+
+READINGS_MAX = 2_000_000
+POLLS_MAX = 50_000_000
+GENERATED = {"sensors": 10, "gateways": 1, "relays": 0, "spacing": 10.0}
+
+
+class Case:
+    def __init__(
+        self,
+        path: Path,
+        settings: Settings,
+        schemes: Mapping[str, Scheme],
+        cycles: Cycles,
+        read_positions: Callable[[Path], list[Node]],
+    ) -> None:
+        self._path = path
+        self._lines = {name: line for name, (_, line) in settings.items() if line}
+        self.values = {name: value for name, (value, _) in settings.items()}
+        self.scheme = schemes[self["scheme"]]
+        self._listed = self._settle_topology(read_positions)
+        self._settle_link()
+        self._settle_traffic()
+        self._settle_misbehaviour()
+        self.board, self.gateway_board = (
+            Board.of(self.section(name), self["link.type"]) for name in ("board", "gateway_board")
+        )
+        self.costs = self._costs(cycles)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[name]
+
+    def section(self, name: str) -> dict[str, Any]:
+        pairs = ((key.partition("."), value) for key, value in self.values.items())
+        return {rest: value for (first, _, rest), value in pairs if first == name}
+
+    def refuse(self, text: str, *names: str) -> BadInput:
+        """On the line of the first of those settings, or sections, that the file gives."""
+        lines = (line for name in names for key, line in self._lines.items() if key.startswith(name))
+        return mistake(self._path, next(lines, 1), text)
+
+    def _settle_topology(self, read: Callable[[Path], list[Node]]) -> list[Node] | None:
+        file = self["topology.file"]
+        shape = self.values["topology.shape"] = self["topology.shape"] or ("csv" if file else "star")
+        if (shape == "csv") != bool(file):
+            text = "the shape csv and a file go together; write `topology: {file: nodes.csv}`"
+            raise self.refuse(text, "topology.file", "topology")
+        for name, default in GENERATED.items():
+            value = self[f"topology.{name}"]
+            if file and value not in (None, schema.ALL):
+                raise self.refuse(f"the file gives the {name}; remove this", f"topology.{name}")
+            if not file and value is None:
+                self.values[f"topology.{name}"] = default
+        if not file:
+            if self.node_count > schema.NODES_MAX:
+                raise self.refuse(f"a study has at most {schema.NODES_MAX:,} nodes; use fewer", "topology.sensors", "topology")
+            return None
+        path = self._path.parent / file
+        if not path.is_file():
+            raise self.refuse(f"there is no file {path}; give its path from the scenario's folder", "topology.file")
+        return read(path)
+
+    @property
+    def node_count(self) -> int:
+        if self["topology.file"]:
+            return len(self._listed or ())
+        return sum(max(self[f"topology.{name}"], 0) for name in ("sensors", "gateways", "relays"))
+
+    def _count(self, *roles: str) -> int:
+        if self._listed is None:
+            return int(self["topology.sensors"]) if "sensor" in roles else 0
+        return sum(node.role in roles for node in self._listed)
+
+    @cached_property
+    def readings(self) -> int:
+        senders = self._count("sensor", *MISBEHAVING.values())
+        return senders * math.ceil(float(self["duration"] / self["traffic.period"]))
+
+    def _settle_link(self) -> None:
+        if self["link.type"] != "mesh":
+            for name in schema.MESH_ONLY:
+                self.values[f"link.{name}"] = None
+        elif self["link.ttl"] == 1:
+            raise self.refuse("Mesh forbids a TTL of 1; use 0 for no relaying, or 2", "link.ttl")
+        elif self["link.sleep"] and self.node_count * self["duration"] / self["link.poll_interval"] > POLLS_MAX:
+            text = f"a run has at most {POLLS_MAX:,} polls; shorten it, since lifetimes are projected"
+            raise self.refuse(text, "duration", "topology")
+
+    def _settle_traffic(self) -> None:
+        period, jitter = self["traffic.period"], self["traffic.jitter"]
+        if jitter is not None and jitter > period:
+            raise self.refuse("the jitter exceeds the period; make it no longer", "traffic.jitter")
+        if (period if jitter is None else jitter) > self["duration"]:
+            text = f"a sensor may not read before {TIME.show(jitter or period)}; make the duration that long"
+            raise self.refuse(text, "duration", "traffic.period")
+        if self.readings > READINGS_MAX:
+            text = f"a run has at most {READINGS_MAX:,} readings, and this has {self.readings:,}"
+            raise self.refuse(f"{text}; shorten it, since lifetimes are projected", "duration", "traffic")
+        if self["enrolment"] != "before" and not self.scheme.enrolment_sizes:
+            text = f"{self['scheme']} declares no enrolment; give it one, with a request and a response"
+            raise self.refuse(text, "enrolment")
+
+    def _settle_misbehaviour(self) -> None:
+        if sum(self.section("misbehaving").values()) >= self._count("sensor"):
+            text = "the misbehaving nodes are taken from the sensors, and leave none; add sensors"
+            raise self.refuse(text, "misbehaving")
+        revoked = self["misbehaving.revoked"] + self._count("revoked") + self["bulletin.also_revoked"]
+        if revoked > schema.REVOKED_MAX:
+            raise self.refuse(f"a bulletin here revokes at most {schema.REVOKED_MAX}; use fewer", "misbehaving.revoked", "bulletin")
+        if revoked and self["bulletin.at"] is None:
+            text = "nobody is revoked until a bulletin says so; add `bulletin: {at: 1 min}`"
+            raise self.refuse(text, "misbehaving.revoked", "bulletin", "topology")
+        if (self["bulletin.at"] or 0) >= self["duration"]:
+            raise self.refuse("the bulletin comes after the end; make it earlier", "bulletin.at")
+
+    @property
+    def enrols(self) -> bool:
+        return self["enrolment"] != "before" and self.scheme.authenticates
+
+    @property
+    def has_bulletin(self) -> bool:
+        return self["bulletin.at"] is not None and self.scheme.authenticates
+
+    def _costs(self, cycles: Cycles) -> dict[str, list[float]]:
+        exchanges = ["reading", "handshake", *["enrolment"] * self.enrols, *["bulletin"] * self.has_bulletin]
+        try:
+            return self.scheme.costs(cycles, self.board, self.gateway_board, exchanges)
+        except ValueError as error:
+            is_new = self.scheme.family == "registered" and "cortex-m4" == self.board.target
+            fix = "run `make bench`, and add --figures build/bench.json" if is_new else "choose another scheme or board"
+            raise self.refuse(f"{error}, which {self['scheme']} needs here; {fix}", "scheme", "board") from None
+
+    def nodes(self, seed: int) -> list[Node]:
+        placed = self._listed or topology.generate(self.section("topology"), seed)
+        return topology.route(topology.cast(placed, self.section("misbehaving"), self["topology.relays"]), self["link.range"])

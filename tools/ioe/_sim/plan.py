@@ -1,0 +1,115 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Writes one run in the form that netsim/study/plan.cc reads."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ioe._sim.boards import Board
+from ioe._sim.case import Case
+from ioe._sim.schema import CURRENTS
+from ioe._sim.topology import Node
+
+COULOMBS_PER_MAH = 3.6
+# Exchanges that are under way at the end get this long, and twice what a full queue takes.
+OVERTIME_SECONDS = 600
+# What a sensor waits for an answer, beyond what the gateway's queue may take.
+PATIENCE_SECONDS = 60
+# About one 802.15.4 frame, with its back-off and acknowledgement.
+HOP_SECONDS = 0.007
+LOWPAN_RETRY_SECONDS = 1
+
+
+def battery_joules(case: Case, node: Node) -> float:
+    """0 for a node on the mains."""
+    charge = 0 if node.role == "gateway" else case["battery" if node.sends else "relay_battery"]
+    return float(charge * COULOMBS_PER_MAH * case.board.values["voltage"])
+
+
+def _time(seconds: float) -> str:
+    return f"{round(seconds * 1e9)}ns"
+
+
+def _numbers(values: Iterable[float]) -> str:
+    return " ".join(map(repr, values)) or "0"
+
+
+def _board(prefix: str, board: Board) -> Iterator[str]:
+    yield f"{prefix}.battery.SupplyVoltageV {board.values['voltage']!r}"
+    for name in CURRENTS:
+        yield f"{prefix}.energy.{name.capitalize()}CurrentA {board.values[name]!r}"
+
+
+def _link_defaults(case: Case, nodes: Sequence[Node]) -> dict[str, object]:
+    link = case.section("link")
+    if link["type"] != "mesh":
+        # A frame must be out of earshot before the next follows it down a chain.
+        depth = min(max(node.hops or 0 for node in nodes), 3)
+        gap = HOP_SECONDS * depth if depth > 1 else 0
+        return {"Messenger::Gap": _time(gap), "Messenger::Retry": _time(LOWPAN_RETRY_SECONDS)}
+    return {
+        "MeshNetwork::Ttl": link["ttl"],
+        "MeshNetwork::CacheSize": link["cache"],
+        "MeshNetwork::Transmissions": link["transmissions"],
+        "MeshNetwork::RelayTransmissions": link["relay_transmissions"],
+        "MeshLink::Segments": link["segments"],
+        "MeshReassembler::Contexts": link["slots"],
+        "MeshFriendship::PollInterval": _time(link["poll_interval"]),
+        "MeshFriendship::QueueSize": link["friend_queue"],
+    }
+
+
+def _queue_seconds(case: Case) -> float:
+    """The longest that a job can wait at a gateway, and then take."""
+    costs = case.costs
+    longest = max(*costs["first_check"], *(each for steps in costs.values() for each in steps[1::2]))
+    return float((case["queue"] + 1) * longest)
+
+
+def _defaults(case: Case, nodes: Sequence[Node]) -> dict[str, object]:
+    traffic = case.section("traffic")
+    jitter = traffic["period"] if traffic["jitter"] is None else traffic["jitter"]
+    return _link_defaults(case, nodes) | {
+        "Messenger::Slots": case["link.slots"],
+        "Processor::QueueSize": case["queue"],
+        "SensorApplication::Period": _time(traffic["period"]),
+        "SensorApplication::Jitter": _time(jitter),
+        "SensorApplication::Until": _time(case["duration"]),
+        "SensorApplication::Patience": _time(PATIENCE_SECONDS + _queue_seconds(case)),
+        "SensorApplication::ReadingsPerSession": max(traffic["readings_per_session"], 0),
+        "SensorApplication::Enrolled": int(not case.enrols),
+    }
+
+
+def _settings(case: Case, seed: int) -> dict[str, object]:
+    scheme = case.scheme
+    return {
+        "seed": seed,
+        "link": case["link.type"],
+        "range": case["link.range"],
+        "loss_exponent": case["link.loss_exponent"],
+        "duration": case["duration"],
+        "overtime": OVERTIME_SECONDS + 2 * _queue_seconds(case),
+        "payload": case["traffic.payload"],
+        "bulletin_at": case["bulletin.at"] if case.has_bulletin else -1,
+        "also_revoked": case["bulletin.also_revoked"],
+        "family": scheme.family,
+        "suite": scheme.suite,
+        "code": f"./{case['scheme']}.so" if scheme.family == "registered" else "-",
+        "computes": int(case["compute"] == "real"),
+        "has_handshake": int(bool(scheme.handshake)),
+        "authenticates": int(scheme.authenticates),
+        "overhead": scheme.overhead,
+        "sizes.enrolment": _numbers(scheme.enrolment_sizes),
+        "sizes.handshake": _numbers(scheme.handshake_sizes),
+        **{f"costs.{name}": _numbers(steps) for name, steps in case.costs.items()},
+    }
+
+
+def write(case: Case, nodes: Sequence[Node], seed: int) -> str:
+    lines = [f"default ioe::{name} {value}" for name, value in _defaults(case, nodes).items()]
+    lines += [f"{name} {value}" for name, value in _settings(case, seed).items()]
+    lines += [*_board("board", case.board), *_board("gateway", case.gateway_board)]
+    for node in nodes:
+        sleeps = case["link.sleep"] and node.sends and not node.relays
+        place = f"{node.role} {node.x!r} {node.y!r} {node.gateway} {node.parent}"
+        lines.append(f"node {place} {node.relays:d} {sleeps:d} {battery_joules(case, node)!r}")
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,134 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What one run gave: its nodes, its exchanges, and the figures that sum them up."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from ioe._sim.case import Case
+from ioe._sim.estimates import quantile
+from ioe._sim.plan import battery_joules
+from ioe._sim.schema import CURRENTS
+from ioe._sim.topology import MISBEHAVING, Node
+from ioe._sim.units import DAY
+
+
+class Exchange(NamedTuple):
+    node: int
+    kind: str
+    outcome: str
+    bytes: int
+    began: float
+    # From its beginning to its verdict, if that was to accept it.
+    latency: float | None
+
+
+@dataclass(frozen=True)
+class NodeResult:
+    node: Node
+    # By the names of CURRENTS.
+    joules: dict[str, float]
+    drawn: float
+    died: float | None
+    # None on the mains.
+    lifetime_days: float | None
+    packets: int
+    collisions: int
+    overflows: int
+
+
+def _node_result(case: Case, node: Node, words: Sequence[str]) -> NodeResult:
+    *joules, drawn, drawn_in_duration, died = map(float, words[:-3])
+    capacity, seconds = battery_joules(case, node), None
+    if died >= 0:
+        seconds = died
+    elif capacity and drawn_in_duration:
+        seconds = capacity / drawn_in_duration * case["duration"]
+    by_state = dict(zip(CURRENTS, joules, strict=True))
+    days = None if seconds is None else seconds / DAY
+    return NodeResult(node, by_state, drawn, died if died >= 0 else None, days, *map(int, words[-3:]))
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return fmean(values) if values else None
+
+
+class Result:
+    def __init__(self, case: Case, seed: int, output: str) -> None:
+        self.case, self.seed = case, seed
+        self.nodes: list[NodeResult] = []
+        self.exchanges: list[Exchange] = []
+        placed = iter(case.nodes(seed))
+        for line in output.splitlines():
+            match line.split():
+                case ["message", node, kind, outcome, size, began, ended]:
+                    latency = round(float(ended) - float(began), 9) if outcome == "accepted" else None
+                    self.exchanges.append(Exchange(int(node), kind, outcome, int(size), round(float(began), 9), latency))
+                case ["node", *words]:
+                    self.nodes.append(_node_result(case, next(placed), words))
+        self.readings = self._of("reading", "sensor")
+        self.latencies = self._latencies(self.readings)
+
+    def _of(self, kind: str, *roles: str) -> list[Exchange]:
+        return [e for e in self.exchanges if e.kind == kind and self.nodes[e.node].node.role in roles]
+
+    @staticmethod
+    def _latencies(exchanges: Sequence[Exchange]) -> list[float]:
+        return sorted(each.latency for each in exchanges if each.latency is not None)
+
+    def hostile_outcomes(self) -> dict[str, Counter[str]]:
+        """By role. A revoked node is honest until the bulletin is issued."""
+        return {
+            role: Counter(
+                each.outcome
+                for each in self._of("reading", role)
+                if role != "revoked" or each.began >= self.case["bulletin.at"]
+            )
+            for role in MISBEHAVING.values()
+        }
+
+    def _of_readings(self) -> dict[str, float | None]:
+        taken, sensors = len(self.readings), [n for n in self.nodes if n.node.role == "sensor"]
+        energy = {name: sum(node.joules[name] for node in sensors) for name in CURRENTS}
+        energy["active"] = sum(energy.values()) - energy["sleep"]
+        return {
+            "readings": taken,
+            "delivery": len(self.latencies) / taken if taken else None,
+            "latency_median_s": quantile(self.latencies, 0.5),
+            "latency_p95_s": quantile(self.latencies, 0.95),
+            "message_bytes": _mean([each.bytes for each in self.readings if each.bytes]),
+            **{f"{name}_j_per_reading": j / taken if taken else None for name, j in energy.items()},
+            "sensors_active_j": energy["active"],
+        }
+
+    def _of_upkeep(self) -> dict[str, float | None]:
+        found: dict[str, float | None] = {}
+        for kind in ("handshake", "enrolment"):
+            done = [each for each in self._of(kind, "sensor") if each.latency is not None]
+            found[f"{kind}_median_s"] = quantile(self._latencies(done), 0.5)
+            found[f"{kind}_bytes"] = _mean([each.bytes for each in done])
+        bulletins = self._of("bulletin", "sensor", "relay")
+        return found | {
+            "bulletin_bytes": _mean([each.bytes for each in bulletins]),
+            "bulletin_reach": _mean([each.latency is not None for each in bulletins]),
+            "bulletin_median_s": quantile(self._latencies(bulletins), 0.5),
+        }
+
+    def metrics(self) -> dict[str, float | None]:
+        """Of the honest sensors, unless the name says otherwise. None where there is nothing to tell."""
+
+        def lifetimes(*roles: str) -> list[float]:
+            found = (each.lifetime_days for each in self.nodes if each.node.role in roles)
+            return sorted(each for each in found if each is not None)
+
+        return {
+            **self._of_readings(),
+            **self._of_upkeep(),
+            "lifetime_median_days": quantile(lifetimes("sensor"), 0.5),
+            "network_lifetime_days": quantile(lifetimes("sensor", "relay"), 0),
+            "dead_nodes": sum(each.died is not None for each in self.nodes),
+            "unreachable_nodes": sum(each.node.hops is None for each in self.nodes),
+            "packets": sum(each.packets for each in self.nodes),
+        }

@@ -1,0 +1,108 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Runs a study's simulations on every core or on a Dask cluster, and keeps each as it ends."""
+
+import gzip
+import os
+import subprocess
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import islice
+from pathlib import Path
+
+from ioe._sim import plan, simulator
+from ioe._sim.case import Case
+from ioe._tool import files
+from ioe._tool.failures import SystemFailure
+
+CONNECT_SECONDS = 10
+# Enough for a large cluster, and few enough that their plans fit in memory.
+SUBMITTED_MAX = 1000
+
+
+@dataclass(frozen=True)
+class Run:
+    case: Case
+    seed: int
+    # Its name follows from all that decides its output.
+    path: Path
+
+    @classmethod
+    def of(cls, case: Case, seed: int, folder: Path) -> "Run":
+        text = simulator.version() + plan.write(case, case.nodes(seed), seed)
+        return cls(case, seed, folder / f"{sha256(text.encode()).hexdigest()[:32]}.gz")
+
+    @property
+    def plan(self) -> str:
+        return plan.write(self.case, self.case.nodes(self.seed), self.seed)
+
+    def output(self) -> str | None:
+        """None unless it was kept, whole."""
+        try:
+            return gzip.decompress(self.path.read_bytes()).decode() or None
+        except (OSError, EOFError, zlib.error):
+            return None
+
+    def keep(self, output: str) -> None:
+        files.write(self.path, gzip.compress(output.encode(), 1, mtime=0), sync_name=False)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def run_here(runs: Sequence[Run], jobs: int, advance: Callable[[int], object]) -> None:
+    running: set[subprocess.Popen[str]] = set()
+    has_ended = False
+
+    def simulate(run: Run) -> None:
+        text, process = run.plan, simulator.start()
+        running.add(process)
+        if has_ended:
+            process.kill()
+        run.keep(simulator.finish(process, text))
+        running.discard(process)
+
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            for future in as_completed([pool.submit(simulate, run) for run in runs]):
+                future.result()
+                advance(1)
+        finally:
+            has_ended = True
+            pool.shutdown(wait=False, cancel_futures=True)
+            for process in list(running):
+                process.kill()
+
+
+def run_on_cluster(runs: Sequence[Run], scheduler: str, advance: Callable[[int], object]) -> None:
+    try:
+        import distributed
+    except ImportError:
+        raise simulator.NoSimulator("--scheduler needs Dask", "Run `pip install distributed`.") from None
+    try:
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise simulator.NoSimulator(f"no Dask scheduler answers: {error}", "Check --scheduler.") from None
+
+    waiting: Iterator[Run] = iter(runs)
+    submitted, finished = {}, distributed.as_completed()
+
+    def submit(count: int) -> None:
+        for run in islice(waiting, count):
+            future = client.submit(simulator.run, run.plan, simulator.version(), pure=False)
+            submitted[future] = run
+            finished.add(future)
+
+    with client:
+        submit(SUBMITTED_MAX)
+        for future in finished:
+            try:
+                output = future.result()
+            except (distributed.KilledWorker, distributed.CancelledError, ImportError) as error:
+                raise SystemFailure(f"the cluster failed: {error}", "Check that each worker has ioe and ns-3, and run this again.") from None
+            submitted.pop(future).keep(output)
+            advance(1)
+            submit(1)

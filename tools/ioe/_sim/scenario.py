@@ -1,0 +1,133 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A scenario file: its cases, its seeds, and what tells the cases apart."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ioe._sim import boards, fields, positions, schema, schemes
+from ioe._sim.case import Case
+from ioe._sim.document import Document, Settings, walk, with_defaults
+from ioe._sim.units import LENGTH
+from ioe._tool.values import quoted
+
+RUNS_MAX = 10_000
+READINGS_MAX = 20_000_000
+NODE_ROWS_MAX = 5_000_000
+# The settings that are not swept.
+OTHERS = ("name", "question", "seeds", "schemes", "published")
+
+
+def _values(settings: Settings) -> dict[str, Any]:
+    return {name: value for name, (value, _) in settings.items()}
+
+
+class Scenario:
+    def __init__(self, path: Path, figures: Path) -> None:
+        self._document = document = Document(path)
+        self.path, self.text = path, document.text
+        members = document.members(document.root, "a scenario")
+        self._others = {name: members.pop(name)[1] for name in OTHERS if name in members}
+        self.name: str = self._text("name", 200) or path.stem
+        self.question: str = self._text("question", 2000)
+        self.seeds = self._seeds()
+
+        known = self._schemes()
+        self._section = section = schema.of_cases(known, boards.profiles())
+        self._fields = dict(walk(section))
+        cycles, read = boards.read_cycles(figures), cache(positions.read)
+        combinations = document.combine(members, section, also=OTHERS)
+        cases = [Case(path, with_defaults(each, section), known, cycles, read) for each in combinations]
+        # A setting that only a mesh has makes no second case of another link.
+        self.cases = list({tuple(case.values.values()): case for case in cases}.values())
+        self.swept = [
+            name for name in self._fields
+            if len({case[name] for case in self.cases} - ({None} if name.startswith(("link", "topology")) else set())) > 1
+        ]
+        self._check(cases, combinations)
+        self.published = self._published()
+
+    def _text(self, name: str, longest: int) -> str:
+        node = self._others.get(name)
+        return "" if node is None else str(self._document.scalar(node, fields.text(longest), name))
+
+    def _seeds(self) -> list[int]:
+        document, node = self._document, self._others.get("seeds")
+        if node is None:
+            return [1, 2, 3]
+        if not isinstance(node, yaml.SequenceNode):
+            return list(range(1, document.scalar(node, fields.count(1, schema.SEEDS_MAX), "seeds") + 1))
+        seeds = [document.scalar(each, schema.SEED, "seeds") for each in document.items(node, "seeds")]
+        if len(set(seeds)) < len(seeds) or len(seeds) > schema.SEEDS_MAX:
+            raise document.refuse(node, f"a seed repeats, or there are too many; list up to {schema.SEEDS_MAX:,} that differ")
+        return seeds
+
+    def _schemes(self) -> dict[str, schemes.Scheme]:
+        document, known = self._document, schemes.built_in()
+        if (entries := self._others.get("schemes")) is None:
+            return known
+        if not isinstance(entries, yaml.MappingNode):
+            raise document.refuse(entries, "schemes declares new ones; to choose some, write `scheme:`")
+        for key, node in document.members(entries, "schemes").values():
+            name = document.scalar(key, schema.NAME, "a scheme's name")
+            if name in known:
+                raise document.refuse(key, f"there is a scheme {quoted(name)} already; rename yours")
+            given = with_defaults(document.single(node, schema.DECLARED, name), schema.DECLARED)
+            try:
+                known[name] = schemes.declared(_values(given))
+            except ValueError as error:
+                raise document.refuse(key, f"{name}: {error}") from None
+        return known
+
+    def _check(self, cases: list[Case], combinations: list[Settings]) -> None:
+        seeds = len(self.seeds)
+        for total, most, what in (
+            (len(self.cases), RUNS_MAX, "runs"),
+            (sum(case.readings for case in self.cases), READINGS_MAX, "readings"),
+            (sum(case.node_count for case in self.cases), NODE_ROWS_MAX, "nodes"),
+        ):
+            if total * seeds > most:
+                text = f"a study has at most {most:,} {what} in all, and this has {total * seeds:,}; split it, or use fewer seeds"
+                raise self._document.refuse(self._others.get("seeds", self._document.root), text)
+        if not any(case["link.type"] == "mesh" for case in cases):
+            for name in (f"link.{each}" for each in schema.MESH_ONLY):
+                for case, given in zip(cases, combinations, strict=True):
+                    if name in given:
+                        raise case.refuse(f"only a mesh has {name}; add `type: mesh`", name)
+        layouts = {(*case.section("topology").values(), case["link.range"]): case for case in self.cases}
+        # In a sweep, some may be out of reach on purpose.
+        if not any(node.hops and node.sends for case in layouts.values() for node in case.nodes(self.seeds[0])):
+            reach = LENGTH.show(self.cases[0]["link.range"])
+            text = f"no sensor can reach a gateway with a range of {reach}; add relays, or raise link.range"
+            raise self.cases[0].refuse(text, "link.range", "topology.spacing", "topology")
+
+    def _published(self) -> dict[int, dict[str, Any]]:
+        """Others' figures, by the index of each case that they are to stand beside."""
+        document, found = self._document, {}
+        section = schema.of_published(self._section)
+        for node in document.items(self._others["published"], "published") if "published" in self._others else ():
+            given = _values(document.single(node, section, "published"))
+            where = {name[6:]: value for name, value in given.items() if name.startswith("where.")}
+            matches = [i for i, case in enumerate(self.cases) if where.items() <= case.values.items()]
+            if not matches or "source" not in given:
+                raise document.refuse(node, "it has no source, or its `where` fits no case; give both")
+            found |= {i: {name: given.get(name) for name in ("source", "time", "energy")} for i in matches}
+        return found
+
+    def shown(self, case: Case) -> Mapping[str, str]:
+        """Every setting that applies, as it could be written."""
+        return {name: self._fields[name].show(value) for name, value in case.values.items() if value is not None}
+
+    def label(self, case: Case) -> str:
+        shown = self.shown(case)
+
+        def part(name: str) -> str:
+            is_plain = name in ("scheme", "link.type", "topology.shape", "topology.file", "board.name")
+            short = re.sub(r"^(topology|traffic|link|misbehaving)\.", "", name)
+            return shown[name] if is_plain else f"{short} {shown[name]}"
+
+        return ", ".join(part(name) for name in self.swept if name in shown) or shown["scheme"]

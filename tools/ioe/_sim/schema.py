@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Every setting of a scenario, with its limits and default. docs/network.md describes them."""
+
+from collections.abc import Collection
+
+from ioe._sim.fields import Field, Section, choice, count, flag, number, quantity, size, text
+from ioe._sim.units import CHARGE, CURRENT, ENERGY, FREQUENCY, LENGTH, SIZE, TIME, VOLTAGE
+
+NODES_MAX = 5000
+SEEDS_MAX = 1000
+# A bulletin that revokes this many fits in any link's 255 fragments, at the default sizes.
+REVOKED_MAX = 400
+ALL = -1
+MAINS = 0.0
+CURRENTS = ("processor", "transmit", "receive", "sleep")
+NAME = text(100)
+SEED = count(0, 2**32 - 1)
+
+MESH_ONLY = {
+    "ttl": count(0, 127, "7"),
+    "cache": count(2, 4096, "32"),
+    "transmissions": count(1, 8, "3"),
+    "relay_transmissions": count(1, 8, "2"),
+    "segments": count(2, 22, "12"),
+    "poll_interval": quantity(TIME, "1 s", "96 h", "30 s"),
+    "friend_queue": count(2, 4096, "16"),
+}
+
+
+def _board(boards: Collection[str]) -> Section:
+    fields = {
+        "name": choice(boards, "nrf52840", uno="atmega328p"),
+        "clock": quantity(FREQUENCY, "1 MHz", "100 GHz"),
+        "voltage": quantity(VOLTAGE, "0.5 V", "50 V"),
+        **{name: quantity(CURRENT, "0 A", "10 A") for name in CURRENTS},
+    }
+    return Section(fields, "name")
+
+
+def of_cases(schemes: Collection[str], boards: Collection[str]) -> Section:
+    topology = {
+        "shape": choice(("star", "line", "grid", "random", "csv")),
+        "sensors": count(1, NODES_MAX - 1),
+        "gateways": count(1, 500),
+        "relays": count(0, NODES_MAX - 2, all=ALL),
+        "spacing": quantity(LENGTH, "1 cm", "100 km"),
+        "file": text(1000),
+    }
+    link = {
+        "type": choice(("6lowpan", "mesh"), "6lowpan", **{"802.15.4": "6lowpan", "ble-mesh": "mesh"}),
+        "range": quantity(LENGTH, "1 m", "100 km", "50 m"),
+        "loss_exponent": number(1.5, 8, "3"),
+        "sleep": flag("yes"),
+        "slots": count(1, 64, "4"),
+        **MESH_ONLY,
+    }
+    traffic = {
+        "period": quantity(TIME, "10 ms", "1 y", "1 min"),
+        "jitter": quantity(TIME, "0 s", "1 y"),
+        "payload": size(SIZE, "1 B", "4 KiB", "64 B"),
+        "readings_per_session": count(1, 1_000_000, "all", all=ALL),
+    }
+    return Section(
+        {
+            "scheme": choice(schemes, "cls"),
+            "topology": Section(topology, "shape"),
+            "link": Section(link, "type"),
+            "board": _board(boards),
+            "gateway_board": _board(boards),
+            "queue": count(1, 1000, "8"),
+            "traffic": Section(traffic, "period"),
+            "enrolment": choice(("before", "over-the-air"), "before"),
+            "bulletin": Section(
+                {"at": quantity(TIME, "0 s", "10 y"), "also_revoked": count(0, REVOKED_MAX, "0")}, "at"
+            ),
+            "misbehaving": Section(
+                {name: count(0, NODES_MAX, "0") for name in ("forgers", "replayers", "revoked")}
+            ),
+            "battery": quantity(CHARGE, "0.001 µAh", "1000 Ah", "220 mAh", mains=MAINS),
+            "relay_battery": quantity(CHARGE, "0.001 µAh", "1000 Ah", "mains", mains=MAINS),
+            "duration": quantity(TIME, "10 ms", "10 y", "10 min"),
+            "compute": choice(("real", "cost"), "real"),
+        }
+    )
+
+
+def _cost() -> Field:
+    return quantity(TIME, "0 s", "1 h", "0 s")
+
+
+def _exchange(*messages: str) -> Section:
+    sizes = {name: size(SIZE, "1 B", "31 KiB") for name in messages}
+    return Section(sizes | {"sensor": _cost(), "gateway": _cost()})
+
+
+DECLARED = Section(
+    {
+        "overhead": size(SIZE, "0 B", "24 KiB"),
+        "protect": _cost(),
+        "check": _cost(),
+        "first_check": quantity(TIME, "0 s", "1 h"),
+        "enrolment": _exchange("request", "response"),
+        "handshake": _exchange("first", "second", "third"),
+    }
+)
+
+
+def of_published(cases: Section) -> Section:
+    figures = {"time": quantity(TIME, "0 s", "1 y"), "energy": quantity(ENERGY, "0 J", "1e9 J")}
+    return Section({"source": text(300), "where": cases, **figures})

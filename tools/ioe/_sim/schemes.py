@@ -1,0 +1,156 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The schemes that a study can compare, and the benchmark's rows behind each of their steps."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ioe._core import lib
+from ioe._sim.boards import Board, Cycles
+from ioe._sim.simulator import registered_names
+
+# Rows of the benchmark, as Board.seconds() takes them, or else seconds.
+Cost = str | float
+
+
+@dataclass(frozen=True)
+class Scheme:
+    about: str
+    # How netsim/study/deployment.cc makes it.
+    family: str
+    # Each exchange's steps, which sensor and gateway take in turn.
+    reading: Sequence[Cost]
+    enrolment: Sequence[Cost] = ()
+    handshake: Sequence[Cost] = ()
+    first_check: Cost | None = None
+    per_revoked: Cost = 0
+    bulletin: Cost = "bulletin.apply"
+    suite: int = 0
+    # For a family "declared".
+    overhead: int = 0
+    enrolment_sizes: Sequence[int] = (1, 1)
+    handshake_sizes: Sequence[int] = ()
+    authenticates: bool = True
+
+    def costs(self, cycles: Cycles, sensor: Board, gateway: Board, exchanges: Sequence[str]) -> dict[str, list[float]]:
+        """In seconds. Raises ValueError if the benchmark lacks one."""
+
+        def timed(steps: Sequence[Cost], boards: Sequence[Board] = (sensor, gateway) * 2) -> list[float]:
+            pairs = zip(steps, boards, strict=False)
+            return [on.seconds(cycles, cost) if isinstance(cost, str) else cost for cost, on in pairs]
+
+        steps = {"reading": self.reading, "handshake": self.handshake, "enrolment": self.enrolment}
+        steps["bulletin"] = (self.bulletin, self.bulletin)
+        first_check = self.reading[1] if self.first_check is None else self.first_check
+        return {name: timed(each) if name in exchanges else [0] for name, each in steps.items()} | {
+            "first_check": timed([first_check], [gateway]),
+            "per_revoked": timed([self.per_revoked], [gateway]),
+        }
+
+
+SESSION = ("session.seal", "session.open")
+PEER = "@p256-cortex-m4"
+# A cls reading of a ten-byte name: its frame, epoch, counter, identity, public key and signature.
+CLS_OVERHEAD = 17 + 23 + 32 + 64
+ECDSA_SIGNATURE = 64
+
+
+def _cls(name: str, curve: str, suite: int, warning: str = "") -> dict[str, Scheme]:
+    op = f"cls.{curve}."
+    signed = Scheme(
+        f"A certificateless signature on each reading, on {curve.upper()}{warning}",
+        "cls",
+        (f"{op}sign", f"{op}verify_known"),
+        (f"{op}request", f"{op}issue", f"{op}accept+{op}signer_load"),
+        first_check=f"{op}verify_and_cache",
+        suite=suite,
+    )
+    # The benchmark has each party's whole work, which falls on its answer to the other's first word.
+    handshake = (0, f"{op}sigma_responder", f"{op}sigma_initiator", 0)
+    about = f"A certificateless handshake on {curve.upper()}, and then a session{warning}"
+    in_session = replace(signed, about=about, reading=SESSION, handshake=handshake, first_check=None)
+    return {name: signed, f"{name}-session": in_session}
+
+
+def _login(name: str, rows: str, suite: int, about: str) -> dict[str, Scheme]:
+    enrolment = [f"{rows}.{step}" for step in ("request", "issue", "accept")]
+    handshake = [f"{rows}.{step}" for step in ("start", "validate", "confirm", "admit")]
+    login = Scheme(f"A login, and then a session: {about}", "login", SESSION, enrolment, handshake, suite=suite)
+    if not name.startswith("pqid"):
+        return {name: login}
+    # Like a bulletin, accepting a credential is one verification.
+    login = replace(login, bulletin=f"{rows}.accept")
+    signing = (f"{rows}.sign", f"{rows}.verify")
+    about = f"A signature and a credential on each reading: {about.split(' and ')[0]}"
+    return {name: login, f"{name}-signed": replace(login, about=about, reading=signing, handshake=())}
+
+
+def _registered(name: str) -> Scheme:
+    op = f"registered.{name}."
+    reading, enrolment = (f"{op}protect", f"{op}check"), (f"{op}request", f"{op}admit", 0)
+    return Scheme(f"The code in netsim/registered/{name}.c", "registered", reading, enrolment)
+
+
+def built_in() -> dict[str, Scheme]:
+    return {name: _registered(name) for name in registered_names()} | {
+        "none": Scheme("No security", "declared", (0, 0), bulletin=0, authenticates=False),
+        "ecdsa": Scheme(
+            "ECDSA on P-256 and the smallest certificate, with each reading, at P256-Cortex-M4's speed",
+            "declared",
+            (f"cls.p256.sign{PEER}", f"cls.p256.verify_known{PEER}"),
+            (f"ecdsa.p256.keygen{PEER}", f"ecdsa.p256.sign{PEER}", f"ecdsa.p256.verify{PEER}"),
+            first_check=f"cls.p256.verify{PEER}",
+            overhead=CLS_OVERHEAD + 1 + ECDSA_SIGNATURE,
+            enrolment_sizes=(3 + 11 + 33, 3 + 23 + 33 + ECDSA_SIGNATURE),
+        ),
+        **_cls("cls", "p256", lib.IOE_CLS_P256),
+        **_cls("cls-p384", "p384", lib.IOE_CLS_P384),
+        **_cls("cls-p192", "p192", lib.IOE_CLS_P192, " (INSECURE)"),
+        **_cls("cls-p160", "p160", lib.IOE_CLS_P160, " (INSECURE)"),
+        "idka": Scheme(
+            "An identity-based handshake, and then a session",
+            "idka",
+            SESSION,
+            (0, "idka.extract_node", "idka.node_load"),
+            (0, "idka.server", "idka.node", 0),
+        ),
+        "gsc": Scheme(
+            "Each reading encrypted, and signed anonymously as the group",
+            "gsc",
+            ("reading.signcrypt", "reading.unsigncrypt"),
+            (0, "gsc.join", "gsc.member_load+gsc.destination_load"),
+            per_revoked="gsc.revocation_entry",
+        ),
+        **_login("pqid", "pqid.mldsa44", lib.IOE_PQID_MLDSA44_MLKEM768, "ML-DSA-44 and ML-KEM-768"),
+        **_login("pqid-mldsa65", "pqid.mldsa65", lib.IOE_PQID_MLDSA65_MLKEM768, "ML-DSA-65 and ML-KEM-768"),
+        **_login("pqid-falcon", "pqid.falcon512_mlkem512", lib.IOE_PQID_FALCON512_MLKEM512, "Falcon-512 and ML-KEM-512"),
+        **_login("pqid-sphincs", "pqid.sphincs128s", lib.IOE_PQID_SPHINCS128S_MLKEM768, "SPHINCS+ 128s and ML-KEM-768"),
+        **_login("cid", "cid", lib.IOE_CID_CSIDH512, "CSIDH-512 (experimental)"),
+        **_login("lpqs", "lpqs.p503", lib.IOE_LPQS_P503, "SIDH on p503 (BROKEN)"),
+    }
+
+
+def declared(given: Mapping[str, Any]) -> Scheme:
+    """From the fields of schema.DECLARED. Raises ValueError."""
+
+    def sizes(exchange: str, *messages: str) -> list[int]:
+        found = [given[f"{exchange}.{each}"] for each in messages]
+        is_given = any(value for name, value in given.items() if name.startswith(exchange))
+        if is_given and None in found:
+            raise ValueError(f"its {exchange} lacks a message's size; give {', '.join(messages)}")
+        return found if is_given else []
+
+    if given["overhead"] is None:
+        raise ValueError("it needs the bytes that it adds to a reading; add `overhead: 64 B`")
+    handshake_sizes = sizes("handshake", "first", "second", "third")
+    return Scheme(
+        "Declared by the scenario",
+        "declared",
+        (given["protect"], given["check"]),
+        (given["enrolment.sensor"], given["enrolment.gateway"], 0),
+        (0, given["handshake.gateway"], given["handshake.sensor"], 0) if handshake_sizes else (),
+        given["first_check"],
+        overhead=given["overhead"],
+        enrolment_sizes=sizes("enrolment", "request", "response"),
+        handshake_sizes=handshake_sizes,
+    )

@@ -1,0 +1,96 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A whole study: its runs, and the folder of its results."""
+
+import fcntl
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from importlib import metadata
+from pathlib import Path
+
+from ioe._sim import report, runner, simulator, tables
+from ioe._sim.results import Result
+from ioe._sim.runner import Run
+from ioe._sim.scenario import Scenario
+from ioe._sim.summary import FORMAT, CaseSummary, Json
+from ioe._tool import files
+from ioe._tool.failures import BadInput, SystemFailure
+
+SUMMARY, NODES, MESSAGES, REPORT = "summary.json", "nodes.csv", "messages.csv", "report.html"
+# Its presence also shows that the folder's other files are ours.
+LOCK = Path("runs/lock")
+
+Progress = Callable[[int, int], AbstractContextManager[Callable[[int], object]]]
+
+
+@contextmanager
+def _claimed(folder: Path) -> Iterator[None]:
+    if not (folder / LOCK).is_file():
+        for name in (SUMMARY, NODES, MESSAGES, REPORT):
+            if (folder / name).exists():
+                raise BadInput(f"{folder / name} is there, and no study's runs beside it", "Choose another --out.")
+    files.make_output_folder(folder)
+    files.make_folder(folder / LOCK.parent)
+    with (folder / LOCK).open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BadInput(f"another study is writing to {folder}", "Choose another --out.") from None
+        yield
+
+
+def _gather(scenario: Scenario, runs: Sequence[Sequence[Run]], folder: Path) -> tuple[list[Json], list[report.Map]]:
+    cases, maps = [], []
+    with (
+        tables.opened(folder / NODES, tables.NODES) as nodes,
+        tables.opened(folder / MESSAGES, tables.MESSAGES) as messages,
+    ):
+        for index, of_case in enumerate(runs):
+            summary = CaseSummary(scenario, index)
+            for run in of_case:
+                if (output := run.output()) is None:
+                    raise SystemFailure(f"{run.path} has gone", "Run this again.")
+                summary.add(result := Result(run.case, run.seed, output))
+                nodes.writerows(tables.node_rows(index + 1, summary.label, result))
+                messages.writerows(tables.message_rows(index + 1, summary.label, result))
+            cases.append(summary.as_json())
+            if index < report.MAPS_MAX:
+                maps.append((summary.label, summary.nodes))
+    return cases, maps
+
+
+def conduct(
+    scenario: Scenario,
+    folder: Path,
+    progress: Progress,
+    on_build: Callable[[], None],
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Json:
+    """`progress` is given the number of runs, and how many were kept from before."""
+    with _claimed(folder):
+        runs = [[Run.of(case, seed, folder / LOCK.parent) for seed in scenario.seeds] for case in scenario.cases]
+        distinct = {run.path: run for of_case in runs for run in of_case}
+        due = [run for run in distinct.values() if run.output() is None]
+        if due and scheduler is None:
+            simulator.program(on_build)
+        with progress(len(distinct), len(distinct) - len(due)) as advance:
+            if due and scheduler is not None:
+                runner.run_on_cluster(due, scheduler, advance)
+            else:
+                runner.run_here(due, jobs or runner.cores(), advance)
+
+        cases, maps = _gather(scenario, runs, folder)
+        summary = FORMAT | {
+            "name": scenario.name,
+            "question": scenario.question,
+            "modelled": True,
+            "ioe": metadata.version("ioe"),
+            "seeds": scenario.seeds,
+            "swept": scenario.swept,
+            "cases": cases,
+            "scenario": scenario.text,
+        }
+        files.write(folder / SUMMARY, (json.dumps(summary, indent=1) + "\n").encode())
+        files.write(folder / REPORT, report.html(summary, maps).encode())
+        return summary

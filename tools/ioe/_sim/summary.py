@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Gathers the runs of one case into its entry of summary.json."""
+
+from array import array
+from collections import Counter, defaultdict
+from typing import Any
+
+from ioe._sim.boards import Board
+from ioe._sim.estimates import estimate, quantile
+from ioe._sim.results import NodeResult, Result
+from ioe._sim.scenario import Scenario
+
+FORMAT = {"format": "ioe study", "version": 1}
+Json = dict[str, Any]
+
+
+def _board(board: Board) -> Json:
+    figures = {name: {"value": value, "source": board.sources[name]} for name, value in board.values.items()}
+    return {"name": board.name, **figures}
+
+
+class CaseSummary:
+    def __init__(self, scenario: Scenario, index: int) -> None:
+        self._scenario, self._index, self.case = scenario, index, scenario.cases[index]
+        self.label = scenario.label(self.case)
+        # Those of the first seed, for the map.
+        self.nodes: list[NodeResult] = []
+        self._metrics: dict[str, list[float | None]] = defaultdict(list)
+        self._latencies = array("d")
+        self._outcomes: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, result: Result) -> None:
+        self.nodes = self.nodes or result.nodes
+        self._latencies.extend(result.latencies)
+        for name, value in result.metrics().items():
+            self._metrics[name].append(value)
+        self._outcomes["sensor"].update(each.outcome for each in result.readings)
+        for role, outcomes in result.hostile_outcomes().items():
+            self._outcomes[role].update(outcomes)
+
+    def as_json(self) -> Json:
+        case, ordered = self.case, sorted(self._latencies)
+        is_real = case["compute"] == "real" and case.scheme.family != "declared"
+        return {
+            "case": self._index + 1,
+            "label": self.label,
+            "scheme": case["scheme"],
+            "about": case.scheme.about,
+            "computation": "real" if is_real else "cost",
+            "settings": dict(self._scenario.shown(case)),
+            "metrics": {name: estimate(values) for name, values in self._metrics.items()},
+            "outcomes": {role: dict(sorted(each.items())) for role, each in self._outcomes.items() if each},
+            "latency_percentiles_s": [quantile(ordered, i / 100) for i in range(101) if ordered],
+            "published": self._scenario.published.get(self._index),
+            "costs_s": case.costs,
+            "board": _board(case.board),
+            "gateway_board": _board(case.gateway_board),
+        }

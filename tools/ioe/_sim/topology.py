@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Places nodes, and finds each one's way to a gateway."""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ioe._sim.schema import ALL
+
+MISBEHAVING = {"forgers": "forger", "replayers": "replayer", "revoked": "revoked"}
+ROLES = ("gateway", "relay", "sensor", *MISBEHAVING.values())
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    role: str
+    x: float
+    y: float
+    relays: bool = False
+    gateway: int = 0
+    parent: int = 0
+    # None if it has no way to a gateway.
+    hops: int | None = None
+
+    @property
+    def sends(self) -> bool:
+        return self.role not in ("gateway", "relay")
+
+
+def _spread(count: int, width: float, height: float) -> list[Point]:
+    """At the centres of equal parts of the rectangle."""
+    rows = max(1, min(count, round(math.sqrt(count * height / width))))
+    lengths = [(count + row) // rows for row in range(rows)]
+    return [
+        (width * (column + 0.5) / length, height * (row + 0.5) / rows)
+        for row, length in enumerate(lengths)
+        for column in range(length)
+    ]
+
+
+def _circle(count: int, radius: float) -> list[Point]:
+    angles = (2 * math.pi * i / count for i in range(count))
+    return [(radius * math.cos(angle), radius * math.sin(angle)) for angle in angles]
+
+
+def _points(shape: str, counts: Sequence[int], spacing: float, seed: int) -> list[list[Point]]:
+    gateways, relays, sensors = counts
+    if shape == "star":
+        centre = _circle(gateways, spacing / 4 * (gateways > 1))
+        return [centre, _circle(relays, spacing / 2), _circle(sensors, spacing)]
+    if shape == "line":
+        length = sensors * spacing
+        return [
+            [(length * i / gateways, 0) for i in range(gateways)],
+            [(length * (i + 1) / (relays + 1), 0) for i in range(relays)],
+            [(spacing * (i + 1), 0) for i in range(sensors)],
+        ]
+    if shape == "grid":
+        columns = math.ceil(math.sqrt(sensors))
+        width, height = columns * spacing, math.ceil(sensors / columns) * spacing
+        placed = [((i % columns + 0.5) * spacing, (i // columns + 0.5) * spacing) for i in range(sensors)]
+    else:
+        width = height = spacing * math.sqrt(sensors)
+        chance = random.Random(seed)
+        placed = [(width * chance.random(), height * chance.random()) for _ in range(sensors)]
+    return [_spread(gateways, width, height), _spread(relays, width, height), placed]
+
+
+def generate(topology: Mapping[str, Any], seed: int) -> list[Node]:
+    counts = (topology["gateways"], max(topology["relays"], 0), topology["sensors"])
+    groups = _points(topology["shape"], counts, topology["spacing"], seed)
+    return [
+        Node(f"{role}-{i + 1}", role, round(x, 6) + 0.0, round(y, 6) + 0.0)
+        for role, points in zip(ROLES, groups, strict=False)
+        for i, (x, y) in enumerate(points)
+    ]
+
+
+def cast(nodes: Sequence[Node], misbehaving: Mapping[str, int], relays: int | None) -> list[Node]:
+    """Spreads the misbehaving roles evenly over the sensors, and says who relays."""
+    sensors = [i for i, node in enumerate(nodes) if node.role == "sensor"]
+    roles = [role for key, role in MISBEHAVING.items() for _ in range(misbehaving[key])]
+    chosen = {sensors[(2 * i + 1) * len(sensors) // (2 * len(roles))]: role for i, role in enumerate(roles)}
+    return [
+        replace(node, role=chosen.get(i, node.role), relays=node.role == "relay" or (relays == ALL and node.sends))
+        for i, node in enumerate(nodes)
+    ]
+
+
+def route(nodes: Sequence[Node], reach: float) -> list[Node]:
+    """By the fewest hops, and then the shortest. One with no way tries its nearest gateway."""
+    # Positions are rounded to a micrometre.
+    reach += 2e-6
+    routed, places = list(nodes), [(node.x, node.y) for node in nodes]
+    gateways = [i for i, node in enumerate(nodes) if node.role == "gateway"]
+    waiting: dict[tuple[float, float], set[int]] = defaultdict(set)
+    for i, (x, y) in enumerate(places):
+        if nodes[i].role == "gateway":
+            routed[i] = replace(nodes[i], gateway=i, parent=i, hops=0)
+        else:
+            waiting[x // reach, y // reach].add(i)
+
+    frontier, hops = gateways, 0
+    while frontier:
+        nearest: dict[int, tuple[float, int]] = {}
+        for parent in frontier:
+            column, row = places[parent][0] // reach, places[parent][1] // reach
+            for cell in ((column + a, row + b) for a in (-1, 0, 1) for b in (-1, 0, 1)):
+                for i in waiting.get(cell, ()):
+                    offer = (math.dist(places[i], places[parent]), parent)
+                    if offer < nearest.get(i, (reach, 0)):
+                        nearest[i] = offer
+        hops += 1
+        for i, (_, parent) in nearest.items():
+            routed[i] = replace(nodes[i], gateway=routed[parent].gateway, parent=parent, hops=hops)
+            waiting[places[i][0] // reach, places[i][1] // reach].remove(i)
+        frontier = [i for i in nearest if nodes[i].relays]
+
+    for i in set().union(*waiting.values()):
+        _, gateway = min((math.dist(places[i], places[each]), each) for each in gateways)
+        routed[i] = replace(nodes[i], gateway=gateway, parent=gateway)
+    return routed
