@@ -9,6 +9,13 @@
 #include "schemes/cls/verify.h"
 #include "schemes/policy.h"
 
+/* Only a bulletin bounds what a gateway can do to the time. */
+#ifdef CONFIG_IOE_BULLETIN
+#define WAITS_FOR_BULLETIN true
+#else
+#define WAITS_FOR_BULLETIN false
+#endif
+
 /* So a stolen gateway cannot announce an epoch that its replacement could never pass. */
 static int check_generation(uint64_t epoch, struct ioe_field gateway)
 {
@@ -55,7 +62,7 @@ static int weigh(struct ioe_announcement *heard, const struct ioe_announcement *
 	    (heard->bulletin != number || known->bulletin == number)) {
 		return IOE_ERR_STALE;
 	}
-	if (number == 0 && heard->bulletin != 0) {
+	if (number == 0 && WAITS_FOR_BULLETIN) {
 		heard->time = 0;
 	} else if (number != 0 && heard->time > (uint64_t)issued + IOE_TIME_HORIZON) {
 		heard->time = (uint32_t)(issued + IOE_TIME_HORIZON);

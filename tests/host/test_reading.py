@@ -258,9 +258,9 @@ def test_the_time_only_rises_and_stays_near_the_bulletins(transport):
         announcement = model.announce(RANDOM, GATEWAY_KEY, EPOCH, time, number)
         return transport.accept_epoch(verifier, (0, known, 0), GATEWAY.name, announcement)[1]
 
-    assert (time_after(NOW, 0), time_after(NOW, 0, known=NOW + 1)) == (NOW, NOW + 1)
-    assert time_after(NOW, 1) == 0
+    assert time_after(2**32 - 1, 0) == time_after(NOW, 1) == 0
     assert verifier.policy.apply(issuer, model.bulletin(RANDOM, key, 1, NOW)) == "OK"
+    assert (time_after(NOW, 1), time_after(NOW, 1, known=NOW + 1)) == (NOW, NOW + 1)
     assert [time_after(horizon + step, 1) for step in (-1, 0, 1)] == [horizon - 1, horizon, horizon]
     assert time_after(2**32 - 1, 0) == time_after(2**32 - 1, 2) == horizon
     altered = replaced(model.announce(RANDOM, GATEWAY_KEY, EPOCH, NOW, 1), 14, b"\xff")

@@ -121,7 +121,7 @@ class Mesh:
         trust, tell = read_bundle(Path("bundle")), self.events.append
         gateway = Gateway(trust, self.ledger, self._write, tell, Path("inbox"))
         if after:
-            succession.inherit(gateway, succession.last_epoch_in(Path(after)))
+            succession.inherit(gateway, Path(after))
         self.gateway = MeshGateway(gateway)
         self.gateway.take(Packet(bridge.READY, body=MESSAGE_MAX.to_bytes(2)))
         self.settle()

@@ -155,7 +155,7 @@ def test_an_audit_refuses_every_change_and_every_other_purpose():
 
     news, later = reading.Announcement(1 << 32 | 5, NOW), reading.Announcement(2 << 32)
     announcement = reading.announce(signer, news)
-    assert reading.accept_epoch(verifier, b"server", announcement) == news
+    assert reading.accept_epoch(verifier, b"server", announcement).epoch == news.epoch
     assert refusal(reading.accept_epoch, verifier, b"server", announcement, later) == "stale"
 
 

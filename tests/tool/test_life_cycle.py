@@ -107,7 +107,7 @@ def test_least_privilege(factory, monkeypatch):
     Path("requests").mkdir()
     for name in (*NAMES.values(), "not-ordered"):
         pendings[name], request = cls.request(authority, name.encode())
-        data = records.pack(Kind.STATION_REQUEST, [note, request])
+        data = records.pack(Kind.STATION_REQUEST, [note, authority, request])
         Path(f"requests/{name}.request").write_bytes(data)
     Path("requests/damaged.request").write_bytes(data[:-1])
     Path("order.csv").write_text("\n".join(["id", *NAMES.values()]))
@@ -116,6 +116,9 @@ def test_least_privilege(factory, monkeypatch):
     result = attempt("enrol", *AT, *batch)
     assert (result.code, result.json["enrolled"]) == (1, SIZE)
     assert set(result.json["refused"]) == {"damaged.request", "not-ordered.request"}
+    shutil.copytree("fleet", "later")
+    ioe("rollover", "authority", "--authority", "later")
+    assert len(attempt("enrol", "--authority", "later", *batch).json["refused"]) == SIZE + 2
     sensors = {}
     for address, name in NAMES.items():
         (parcel,) = files.read_records(Path(f"answers/{name}.answer"))
@@ -228,16 +231,18 @@ def test_a_new_gateway_and_replays(mesh):
     mesh.start()
     assert refusals_of_replays() == [{"repeated"}] * 2
     shutil.copy("bundle", "stolen")
-    shutil.copy("lines.jsonl", "old.jsonl")
     ioe("rollover", "gateway", *AT)
     with pytest.raises(Unavailable, match="replaced"):
         mesh.settle()
 
-    mesh.start("second", after="old.jsonl")
+    mesh.start("second", after="lines.jsonl")
     assert refusals_of_replays() == [{"repeated"}] * 2
     assert ids(mesh.send(in_flight)[0]) == [NAMES[1], None]
-    mesh.start("second", after="old.jsonl")
+    assert ids(mesh.send({1: mesh.sensors[1].reading()})[0]) == [NAMES[1]]
+    mesh.start("second", after="lines.jsonl")
     assert mesh.send(in_flight) == ([], {1: "repeated", 2: "repeated"})
+    mesh.start("second, lost", after="lines.jsonl")
+    assert mesh.send(in_flight) == ([], {1: "stale", 2: "stale"})
     Path("report").write_bytes(mesh.sensors[3].report())
     assert ioe("open", "report", "--bundle", "bundle")["text"] == "door"
     assert failure("open", "report", "--bundle", "stolen")[1]["reason"] == "receiver"
@@ -294,3 +299,43 @@ def test_a_new_authority(mesh):
     assert ids(ioe(*RENEW, "--late")["renewed"]) == [NAMES[1]]
     mesh.settle()
     assert ids(mesh.send({1: sleeper.reading()})[0]) == [NAMES[1]]
+
+
+def test_a_wrong_clock_expires_nobody_unasked_and_hides_no_member(mesh):
+    sensor = mesh.sensors[1]
+    report = sensor.report()
+    mesh.send({1: sensor.request(anyway=True)})
+    mesh.clock.pass_time(365 * DAY)
+    assert failure("revoke", *AT, NAMES[2])[1]["reason"] == "clock"
+    ioe("bulletin", *AT, "--clock-is-right")
+    mesh.clock.pass_time(-365 * DAY)
+    assert "Check this computer's clock" in attempt("bulletin", *AT).errors
+    assert ids(ioe(*RENEW)["renewed"]) == [NAMES[1]]
+    assert "an earlier run's answer" in attempt(*RENEW).errors
+    assert sender_of({"evidence": report.hex()}) == NAMES[1]
+
+
+def test_a_gateway_whose_clock_went_back_says_so(mesh):
+    mesh.clock.pass_time(DAY)
+    mesh.send({1: mesh.sensors[1].reading()})
+    mesh.clock.pass_time(-DAY)
+    mesh.start()
+    assert len(mesh.events_of("clock_behind")) == 1
+
+
+def test_a_device_that_bulletins_have_dropped_cannot_hinder_its_replacement(mesh):
+    thief = mesh.sensors[1]
+    ioe("revoke", *AT, NAMES[1])
+    enrol(NAMES[1])
+    mesh.sensors[SIZE + 1] = replacement = Sensor(f"keys/{NAMES[1]}@2.keys")
+    ioe("rollover", "group", "--now", *AT)
+    mesh.clock.pass_time(101 * DAY)
+    ioe("bulletin", *AT, "--clock-is-right")
+    ioe("rollover", "group", "--now", *AT)
+    mesh.settle()
+    shutil.rmtree("state/requests")
+    assert mesh.send({SIZE + 1: replacement.request()}) == ([], {})
+    assert mesh.send({1: thief.request()}) == ([], {1: "revoked"})
+    Path(f"state/requests/{NAMES[1]}.request").unlink()
+    mesh.send({1: thief.request()})
+    assert mesh.ledger.address_of(NAMES[1].encode()) == SIZE + 1

@@ -160,10 +160,12 @@ int ioe_epoch_announce(const struct ioe_cls_signer *gateway, const struct ioe_rn
 /**
  * Verifies an announcement, at a sensor.
  *
+ * The time only rises, and no further than IOE_TIME_HORIZON, so that a stolen gateway cannot make
+ * everyone expire. A build with CONFIG_IOE_BULLETIN takes none before its first bulletin. The epoch
+ * falls only at the first announcement that names the policy's bulletin.
+ *
  * @param known What the sensor has heard, at first zeros. Store its epoch and bulletin, and give
- * its time to ioe_policy_set_time(). The time only rises, and no further than IOE_TIME_HORIZON, so
- * that a stolen gateway cannot make everyone expire. The epoch falls only at the first announcement
- * that names the policy's bulletin.
+ *              its time to ioe_policy_set_time().
  * @retval IOE_ERR_MISMATCH Someone else announced it.
  * @retval IOE_ERR_STALE    It is an earlier epoch.
  */

@@ -244,6 +244,7 @@ def test_replays(build_with_pump):
 
     # Another computer and another radio, first knowing what the old one delivered and then not.
     ioe("rollover", "gateway", *AT)
+    assert site.gateway.process.wait(60) == 3
     site.move(site.bridge, OUT_OF_RANGE)
     site.join(site.spare, "bridge")
     Path("old.jsonl").write_text("\n".join(old.log))

@@ -143,11 +143,13 @@ class Authority:
         place = label("keys", key.purpose, key.number) + records.join(key.public)
         return self._open(place, key.sealed)
 
-    def member_row(self, device: Device, group: int, member_key: bytes, entry: bytes) -> Row:
-        """A device is given a second id in a group only together with a later expiry."""
-        place = {"id": device.id, "generation": device.generation, "group_number": group}
-        place["serial"] = device.expires or 2**32
-        secret = records.join([member_key, entry])
+    def member_row(
+        self, device: Device, group: int, serial: int, member: tuple[bytes, bytes]
+    ) -> Row:
+        """`serial` is the number of ids that the device already has in the group."""
+        place = {"id": device.id, "generation": device.generation}
+        place |= {"group_number": group, "serial": serial}
+        secret = records.join(member)
         sealed = self.vault.seal(label("members", *place.values()), secret)
         return "members", place | {"secret": sealed}
 

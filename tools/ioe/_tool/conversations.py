@@ -77,7 +77,7 @@ class Conversations:
         name = session.peer.name
         self._sessions = {a: s for a, s in self._sessions.items() if s[0].peer.name != name}
         self._sessions[address] = session, time.monotonic()
-        self._gateway.ledger.note_address(name, address)
+        self._gateway.ledger.note_address(session.peer, address)
         self._gateway.tell({"event": "session", **shapes.of_identity(session.peer)})
 
     def _shake(self, address: int, message: bytes) -> None:

@@ -80,7 +80,9 @@ GATEWAY = Schema(
     CREATE TABLE seen (
         epoch INTEGER, source BLOB, counter INTEGER,
         PRIMARY KEY (epoch, source, counter)) WITHOUT ROWID;
-    CREATE TABLE addresses (name BLOB PRIMARY KEY, address INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE addresses (
+        name BLOB PRIMARY KEY, generation INTEGER NOT NULL, address INTEGER NOT NULL
+    ) WITHOUT ROWID;
     CREATE TABLE outbox (number INTEGER PRIMARY KEY, line TEXT NOT NULL);
     """,
 )

@@ -34,6 +34,8 @@ class Plan:
     is_recorded: bool
     # Its key in the current group, if it has one.
     member_key: bytes | None = None
+    # How many it has had in that group.
+    member_keys: int = 0
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,13 @@ class Enroller:
         found = self.authority.db.execute(query, (digest_of(record),)).fetchone()
         return None if found is None else (found[0], found[1])
 
-    def member_key_of(self, device: Device) -> bytes | None:
+    def plan_again(self, device: Device) -> Plan:
+        """For a device that is recorded."""
         if "gsc" not in self._keys:
-            return None
+            return Plan(device, True)
         place = (device.id, device.generation, self._keys["gsc"].number)
         found = self.authority.members("(id, generation, group_number) = (?, ?, ?)", *place)
-        return found[-1][0] if found else None
+        return Plan(device, True, found[-1][0] if found else None, len(found))
 
     def _plan(self, order: Order) -> Plan:
         name, schemes = quoted(order.id), " ".join(order.schemes)
@@ -106,7 +109,7 @@ class Enroller:
                 f"{name} is already enrolled, in {known.schemes}, with the rights {known.rights} "
                 f"and the expiry {shown_time(known.expires) or 'never'}; to change that, revoke it"
             )
-        return Plan(known, True, self.member_key_of(known))
+        return self.plan_again(known)
 
     def plan(self, orders: Sequence[Order]) -> list[Plan]:
         """For all of them, or a refusal."""
@@ -156,8 +159,8 @@ class Enroller:
             elif plan.member_key is not None:
                 made.append(plan.member_key)
             else:
-                member = gsc.join(master_key, identity)
-                rows.append(self.authority.member_row(device, self._keys[scheme].number, *member))
+                member, group = gsc.join(master_key, identity), self._keys[scheme].number
+                rows.append(self.authority.member_row(device, group, plan.member_keys, member))
                 made.append(member[0])
             if scheme == "cls":
                 noted.append(cls_public_key(made[-1], self._keys[scheme].public[0]))
@@ -178,6 +181,12 @@ class Enroller:
             raise BadInput(
                 f"{quoted(device.id)} is already enrolled, with another key",
                 "To replace the device, revoke it first.",
+            )
+        is_of_older_key = "cls" in requests and device.authority < self._keys["cls"].number
+        if is_of_older_key and None not in holders:
+            raise BadInput(
+                "this request was answered before the authority's key rolled over",
+                "The device gets its new key from `ioe renew`.",
             )
         return bool(requests) or not device.delivered
 

@@ -14,6 +14,8 @@ from ioe._tool import records
 from ioe._tool.failures import BadInput
 
 SIZE_MAX = 64 << 20
+# A read allocates all that it asks for, and a batch has thousands of small files.
+FIRST_READ = 1 << 15
 # Each file waits for the disk.
 WRITERS = 8
 # In order of preference. UTF-16 is taken only with its byte-order mark.
@@ -24,7 +26,9 @@ def read(path: Path, limit: int = SIZE_MAX) -> bytes:
     try:
         with path.open("rb") as file:
             is_long = os.fstat(file.fileno()).st_size > limit
-            data = b"" if is_long else file.read(limit + 1)
+            data = b"" if is_long else file.read(FIRST_READ)
+            if len(data) == FIRST_READ:
+                data += file.read(limit)
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}", "Check the path.") from None
     if is_long or len(data) > limit:

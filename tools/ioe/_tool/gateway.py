@@ -54,7 +54,13 @@ class Gateway:
             raise BadInput(f"{ledger.folder} is another fleet's state", "Give another --state.")
         # A restart with an old bundle must not bring a revoked device back.
         trust.take_bulletin(ledger.get("bulletin") or trust.bulletin)
-        trust.policy.set_time(ledger.get("time") or 0)
+        trust.policy.set_time(latest := ledger.get("time") or 0)
+        if latest > time.time() + ANNOUNCE_SECONDS:
+            cause = (
+                f"its state has reached {shown_time(latest)}, and expiry is judged by that; if the "
+                "clock is right now, run `ioe bulletin` and start with a new --state"
+            )
+            tell({"event": "clock_behind", "cause": cause})
         with ledger.db:
             ledger.set("issuer", trust.issuer)
             ledger.set("bulletin", trust.bulletin)

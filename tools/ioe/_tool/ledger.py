@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ioe import RefusedError
+from ioe import Identity, RefusedError
 from ioe._core import constant
 from ioe._tool import files
 from ioe._tool.database import GATEWAY
@@ -118,11 +118,14 @@ class Ledger:
         found: int | None = self._value("SELECT address FROM addresses WHERE name = ?", name)
         return found
 
-    def note_address(self, name: bytes, address: int) -> None:
-        """It commits by itself."""
-        if self.address_of(name) != address:
+    def note_address(self, device: Identity, address: int) -> None:
+        """An earlier generation cannot move it. It commits by itself."""
+        query = "SELECT generation, address FROM addresses WHERE name = ?"
+        known = tuple(self.db.execute(query, (device.name,)).fetchone() or (0, None))
+        if known[0] <= device.generation and known != (device.generation, address):
             with self.db:
-                self.db.execute("INSERT OR REPLACE INTO addresses VALUES (?, ?)", (name, address))
+                row = (device.name, device.generation, address)
+                self.db.execute("INSERT OR REPLACE INTO addresses VALUES (?, ?, ?)", row)
 
     def post(self, line: str) -> None:
         self.db.execute("INSERT INTO outbox (line) VALUES (?)", (line,))

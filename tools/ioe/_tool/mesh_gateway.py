@@ -99,11 +99,11 @@ class MeshGateway:
                 self._bring_up_to_date(address, False)
         elif isinstance(verdict, Reading):
             if verdict.sender is not None:
-                self.gateway.ledger.note_address(verdict.sender.name, address)
+                self.gateway.ledger.note_address(verdict.sender, address)
                 if verdict.epoch != self.gateway.epoch:
                     self._bring_up_to_date(address, False)
         elif verdict is not None:
-            self.gateway.ledger.note_address(verdict.name, address)
+            self.gateway.ledger.note_address(verdict, address)
             self._post_parcel(verdict.name)
 
     def _take_message(self, address: int, message: bytes) -> None:

@@ -56,6 +56,8 @@ class Terms:
 @dataclass
 class Outcome:
     renewed: list[Device] = field(default_factory=list)
+    # How many of those got the answer that an earlier run made.
+    repeated: int = 0
     # By file name, with the cause.
     skipped: dict[str, str] = field(default_factory=dict)
     refused: dict[str, str] = field(default_factory=dict)
@@ -91,7 +93,8 @@ class _Renewer:
         renewed = replace(device, expires=self._terms.expiry_for(device))
         # Whoever has read its id in a bulletin could recognise its reports.
         was_published = 0 < device.expires <= self._bulletin_time
-        member_key = None if was_published else self._enroller.member_key_of(device)
+        plan = self._enroller.plan_again(renewed)
+        member_key = None if was_published else plan.member_key
         has_new_keys = issuer.number < len(self._keys) or (
             member_key is None and "gsc" in device.schemes.split()
         )
@@ -100,7 +103,7 @@ class _Renewer:
             renewed.expires and not has_new_keys and not is_extended
         ):
             raise _NotDue("it needs a later expiry, from --days or --expires")
-        return Plan(renewed, True, member_key)
+        return replace(plan, member_key=member_key)
 
     def answer(self, request: bytes) -> tuple[Device, bytes, list[Row]]:
         """The device, its parcel, and what must be recorded first."""
@@ -153,6 +156,7 @@ def renew(
                 else:
                     outcome.renewed.append(device)
                     answers[place] = records.pack(Kind.RENEWAL_FILE, [parcel])
+                    outcome.repeated += not its_rows
                     rows += its_rows
             if rows:
                 authority.commit(rows)

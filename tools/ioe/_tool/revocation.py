@@ -13,7 +13,7 @@ from ioe._tool.authority import Authority, Row, setting
 from ioe._tool.failures import BadInput, Unavailable
 from ioe._tool.fleet import Device
 from ioe._tool.records import Kind
-from ioe._tool.values import quoted
+from ioe._tool.values import quoted, shown_time
 
 LISTED = (
     ("cls", Kind.CLS_AUTHORITY, KeyRole.AUTHORITY),
@@ -63,13 +63,31 @@ def _policy(authority: Authority, now: int) -> Policy:
     return policy
 
 
-def commit_with_bulletin(authority: Authority, rows: Sequence[Row]) -> None:
+def _check_clock(authority: Authority, last_time: int, now: int) -> None:
+    """Nothing takes back a bulletin's time, or the expired members' ids that it shows."""
+    query = "SELECT count(*) FROM devices WHERE revoked IS NULL AND expires BETWEEN ? AND ?"
+    (lapsing,) = authority.db.execute(query, (last_time + 1, now)).fetchone()
+    if lapsing and now - last_time > constant("TIME_HORIZON"):
+        raise BadInput(
+            f"the clock says {shown_time(now)}, over 90 days after the last bulletin, "
+            f"and a new one would end the keys of {lapsing:,} of the devices",
+            "Nothing has changed. Correct the clock, or run `ioe bulletin --clock-is-right` first.",
+            reason="clock",
+        )
+
+
+def commit_with_bulletin(
+    authority: Authority, rows: Sequence[Row], is_clock_right: bool = False
+) -> None:
     """The rows and the bulletin that follows from them take effect together."""
     number, last_time = number_and_time(authority.setting("bulletin"))
+    now = max(int(time.time()), last_time)
+    if not is_clock_right:
+        _check_clock(authority, last_time, now)
     (key,) = authority.secrets_of(authority.current_keys()["bulletin"])
     try:
         with authority.supposing(rows):
-            policy = _policy(authority, max(int(time.time()), last_time))
+            policy = _policy(authority, now)
     except Error as error:
         if error.reason != "full":
             raise
@@ -81,11 +99,13 @@ def commit_with_bulletin(authority: Authority, rows: Sequence[Row]) -> None:
     authority.commit([*rows, setting("bulletin", bulletin.issue(key, policy, number + 1))])
 
 
-def issue_bulletin(authority: Authority, lists_providers: bool | None) -> None:
+def issue_bulletin(
+    authority: Authority, lists_providers: bool | None, is_clock_right: bool
+) -> None:
     """None leaves that as it was."""
     rows = [] if lists_providers is None else [setting("lists_providers", lists_providers)]
     with authority.changing():
-        commit_with_bulletin(authority, rows)
+        commit_with_bulletin(authority, rows, is_clock_right)
 
 
 def _find(authority: Authority, name: str) -> Device:

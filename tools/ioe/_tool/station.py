@@ -35,7 +35,7 @@ def _ask(firmware: Firmware, trust: Trust, name: str, path: Path) -> None:
     asked = [scheme for scheme in schemes if scheme in WITH_REQUESTS]
     requests = [firmware.request(scheme, Identity(name.encode())) for scheme in asked]
     note = records.frame(Kind.SCHEME_LIST, " ".join(schemes).encode())
-    data = records.pack(Kind.STATION_REQUEST, [note, *requests])
+    data = records.pack(Kind.STATION_REQUEST, [note, trust.authorities[0], *requests])
     records.unpack(data)
     files.write(path, data)
 
@@ -83,11 +83,18 @@ def visit(
     return "requested"
 
 
-def _order_in(path: Path, defaults: Order, listed: Mapping[str, Order] | None) -> Order:
+def _order_in(
+    path: Path, authority: Sequence[bytes], defaults: Order, listed: Mapping[str, Order] | None
+) -> Order:
     held = files.read_records(path)
     note, request = (records.first(held, kind) for kind in (Kind.SCHEME_LIST, Kind.CLS_REQUEST))
     if note is None or request is None or "cls" not in defaults.schemes:
         raise ValueError("it is no station's request, or --schemes leaves out cls")
+    if records.first(held, Kind.CLS_AUTHORITY) not in authority:
+        raise ValueError(
+            "it asks another authority, or this one's earlier key; unless it was answered, give "
+            "the station the latest trust.ioe, and run it with --overwrite"
+        )
     name = parse_id(records.name_in(request).decode())
     if listed is not None and name not in listed:
         raise ValueError(f"the fleet file does not list {quoted(name)}")
@@ -113,9 +120,11 @@ def answer_batch(
     """The devices that it enrolled, and why it refused each other file."""
     orders: dict[str, Order] = {}
     refused: dict[str, str] = {}
+    keys = enroller.authority.keys_in_use("cls")
+    authority = keys[0].public if keys else ()
     for path in paths:
         try:
-            order = _order_in(path, defaults, listed)
+            order = _order_in(path, authority, defaults, listed)
             if order.id in orders:
                 raise ValueError(f"another file also asks for {quoted(order.id)}")
             enroller.check(order)

@@ -6,7 +6,7 @@ import re
 import time
 from pathlib import Path
 
-from ioe._tool import shapes
+from ioe._tool import files, shapes
 from ioe._tool.failures import BadInput
 from ioe._tool.gateway import Gateway
 from ioe._tool.ledger import EPOCH_SECONDS, NUMBER_MASK, OPEN_SECONDS
@@ -28,15 +28,15 @@ def _mark_in(line: bytes) -> Mark | None:
     raise ValueError("it has no receipt")
 
 
-def last_epoch_in(path: Path) -> list[Mark]:
-    """A line that cannot be read stops it: that reading could be replayed."""
+def _last_epoch_in(path: Path, generation: int) -> list[Mark]:
+    """Before that generation. An unreadable line stops it: that reading could be replayed."""
     marks: list[Mark] = []
     number = 0
     try:
         with path.open("rb") as file:
             while line := file.readline(OUTPUT_LINE_MAX):
                 number += 1
-                if line.strip() and (mark := _mark_in(line)):
+                if line.strip() and (mark := _mark_in(line)) and mark[0] >> 32 < generation:
                     if marks and mark[0] > marks[0][0]:
                         marks.clear()
                     if not marks or mark[0] == marks[0][0]:
@@ -47,20 +47,27 @@ def last_epoch_in(path: Path) -> list[Mark]:
         cause = f"{path}, line {number}, is not a gateway's: {error}"
         raise BadInput(cause, "Give the lines as `ioe gateway` printed them.") from None
     if not marks:
-        raise BadInput(f"{path} has no reading", "Check --after, or leave it out.")
+        raise BadInput(
+            f"{path} has no reading of an earlier gateway",
+            "Check --after, and use the bundle from after `ioe rollover gateway`.",
+        )
     return marks
 
 
-def inherit(gateway: Gateway, marks: list[Mark]) -> None:
-    """Once that epoch is too old to be open, --after may stay on the command line to no effect."""
-    epoch = marks[0][0]
-    if epoch >> 32 >= gateway.identity.generation:
-        raise BadInput(
-            "the lines of --after are not those of an earlier gateway",
-            "Use the bundle from after `ioe rollover gateway`, and only the old gateway's lines.",
-        )
+def inherit(gateway: Gateway, path: Path) -> None:
+    """It takes effect once, so --after may stay on the command line."""
+    generation = gateway.identity.generation
+    if gateway.ledger.get("heir") == generation:
+        return
+    marks = _last_epoch_in(path, generation)
+    epoch, note = marks[0][0], path.with_name(f"{path.name}.taken")
     if time.time() - (epoch & NUMBER_MASK) > EPOCH_SECONDS + OPEN_SECONDS:
         gateway.tell({"event": "ignored", "cause": "the lines of --after are over a week old"})
-        return
-    with gateway.ledger.db:
-        gateway.ledger.inherit(marks)
+    elif note.is_file() and files.read(note) == b"%d\n" % epoch:
+        # That state may have accepted readings which these lines do not show.
+        gateway.tell({"event": "ignored", "cause": "another state has taken the lines of --after"})
+    else:
+        files.write(note, b"%d\n" % epoch)
+        with gateway.ledger.db:
+            gateway.ledger.inherit(marks)
+            gateway.ledger.set("heir", generation)

@@ -86,8 +86,11 @@ def run(arguments: Sequence[str], name: str = "ioe") -> int:
         failure = _failure_of(error)
     finally:
         os.umask(umask)
+    # A gateway's output is for readings, and with --json each line of its errors is an object.
+    is_stream = "--json" in arguments and "gateway" in arguments[:1]
     if "--json" in arguments:
         about = {"error": failure.kind, "reason": failure.reason, "cause": failure.cause}
-        click.echo(json.dumps(about | {"fix": failure.fix}), err="gateway" in arguments[:1])
-    say(f"error: {failure.cause}\n{failure.fix}".strip())
+        click.echo(json.dumps(about | {"fix": failure.fix}), err=is_stream)
+    if not is_stream:
+        say(f"error: {failure.cause}\n{failure.fix}".strip())
     return failure.code

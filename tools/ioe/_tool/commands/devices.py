@@ -27,6 +27,7 @@ COLUMNS = ("id", "generation", "status", "rights", "expires", "schemes", "enroll
 DEVICE_BULLETIN_MAX = 1024
 # The default of CONFIG_IOE_SERVICE_RENEWAL_DAYS.
 WARNING_DAYS = 30
+CLOCK_SLACK_SECONDS = 3600
 
 
 def _cells(row: shapes.Json) -> list[str]:
@@ -81,12 +82,18 @@ def list_devices(folder: Path, every_generation: bool, as_csv: bool, days: int |
 
 def report_bulletin(authority: Authority, result: shapes.Json, deed: str) -> None:
     issued, path = authority.setting("bulletin"), authority.folder / BULLETIN_FILE
-    number = revocation.number_and_time(issued)[0]
+    number, issued_at = revocation.number_and_time(issued)
+    if issued_at > time.time() + CLOCK_SLACK_SECONDS:
+        say(
+            f"warning: the bulletin is dated {values.shown_time(issued_at)}, as an earlier one "
+            "was. Check this computer's clock."
+        )
     if len(issued) > DEVICE_BULLETIN_MAX:
         say(
             f"warning: the bulletin has {len(issued):,} bytes. Firmware takes only "
             f"{DEVICE_BULLETIN_MAX:,}, unless it raises CONFIG_IOE_SERVICE_DATA_SIZE and "
-            "CONFIG_IOE_MESH_MESSAGE_SIZE."
+            "CONFIG_IOE_MESH_MESSAGE_SIZE. A new group sheds the members that it lists: see "
+            "`ioe rollover`."
         )
     report(
         result | {"bulletin": number, "file": str(path), "bytes": len(issued)},
@@ -118,12 +125,17 @@ def revoke(folder: Path, names: list[str]) -> None:
     default=None,
     help="From now on, list a new gateway's login provider. For pqid that takes about 1,300 bytes.",
 )
-def bulletin(folder: Path, providers: bool | None) -> None:
+@click.option(
+    "--clock-is-right",
+    is_flag=True,
+    help="Even if devices have expired in the more than 90 days since the last bulletin.",
+)
+def bulletin(folder: Path, providers: bool | None, clock_is_right: bool) -> None:
     """Issue a bulletin with today's time.
 
     Devices take the time from their gateway only up to 90 days past their bulletin's. Anonymous
     messages of an expired device are refused only from the next bulletin on.
     """
     authority = open_authority(folder, unlocked=True)
-    revocation.issue_bulletin(authority, providers)
+    revocation.issue_bulletin(authority, providers, clock_is_right)
     report_bulletin(authority, {}, "")

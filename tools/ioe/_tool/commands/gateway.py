@@ -110,13 +110,12 @@ def gateway(
     Refusals go to the standard error, as JSON with --json, and do not change the exit code.
     """
     trust = read_bundle(bundle)
-    marks = [] if after is None else succession.last_epoch_in(after)
     with closing(Ledger(state)) as ledger:
         running = Gateway(
             trust, ledger, lambda lines: click.echo(lines, nl=False), _tell, inbox, ad
         )
-        if marks:
-            succession.inherit(running, marks)
+        if after is not None:
+            succession.inherit(running, after)
         if port is not None:
             orders = line_stream.Lines(sys.stdin.fileno())
             SerialLine(MeshGateway(running), orders).serve(port, baud)

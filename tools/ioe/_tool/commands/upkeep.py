@@ -95,6 +95,8 @@ def renew(
         outcome = renewals.renew(authority, paths, out, terms, advance)
     say_causes("skipped", outcome.skipped)
     say_causes("refused", outcome.refused)
+    if outcome.repeated:
+        say(f"note: {counted(outcome.repeated, 'request')} got an earlier run's answer and expiry.")
     renewed = [shapes.of_device(device, int(time.time())) for device in outcome.renewed]
     if count := sum(
         each.get("login_expires", each["expires"]) != each["expires"] for each in renewed
