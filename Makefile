@@ -37,14 +37,14 @@ help:
 	@echo "make deps     only download the third-party sources and tools"
 	@echo "make clean    remove build/; downloads stay in .deps/"
 
-demo: packages-build+netsim $(VENV)/tools $(RENODE) .deps/relic build/tracer build-host \
-		build-cortex-m4
+demo: packages-build+netsim $(VENV)/tools $(RENODE) .deps/relic .deps/pqclean build/tracer \
+		build-host build-python build-cortex-m4
 	@$(PYTHON) -m lab.demo
 
 uno: packages-build+avr $(VENV)/tools .deps/micro-ecc $(UNO_BUILDS:%=build-%)
 	@$(PYTHON) -m lab.uno p192
 
-figures: packages-build+netsim deps build-host
+figures: packages-build+netsim
 bench figures papers: packages-build+peers+avr deps build/tracer $(BENCH_BUILDS:%=build-%) build-host-logins
 	@$(PYTHON) -m lab.bench $@ $(ARGS)
 	@$(ZEPHYR_HINT)

@@ -64,7 +64,8 @@ Ipv6InterfaceContainer InstallIpv6(const Layout &layout, const NetDeviceContaine
 	internet.Install(layout.nodes);
 
 	const NetDeviceContainer devices = sixLowPan.Install(radios);
-	Ipv6InterfaceContainer interfaces = Ipv6AddressHelper(PREFIX, Ipv6Prefix(64)).AssignWithoutOnLink(devices);
+	Ipv6InterfaceContainer interfaces =
+		Ipv6AddressHelper(PREFIX, Ipv6Prefix(64)).AssignWithoutOnLink(devices);
 
 	sixLowPan.AddContext(devices, 0, Ipv6Prefix(PREFIX, 64), Years(100));
 	for (uint32_t i = 0; i < interfaces.GetN(); i++) {
@@ -74,14 +75,16 @@ Ipv6InterfaceContainer InstallIpv6(const Layout &layout, const NetDeviceContaine
 	return interfaces;
 }
 
-void AddRoute(const Ipv6InterfaceContainer &interfaces, const NetDeviceContainer &radios, uint32_t at, uint32_t to, uint32_t next)
+void AddRoute(const Ipv6InterfaceContainer &interfaces, const NetDeviceContainer &radios,
+	      uint32_t at, uint32_t to, uint32_t next)
 {
 	const Ptr<Ipv6L3Protocol> ipv6 = radios.Get(at)->GetNode()->GetObject<Ipv6L3Protocol>();
 	const uint32_t index = interfaces.GetInterfaceIndex(at);
 	const Ptr<NdiscCache> neighbours = ipv6->GetInterface(index)->GetNdiscCache();
 	const Ipv6Address hop = interfaces.GetAddress(next, 1);
 
-	Ipv6StaticRoutingHelper().GetStaticRouting(ipv6)->AddHostRouteTo(interfaces.GetAddress(to, 1), hop, index);
+	Ipv6StaticRoutingHelper().GetStaticRouting(ipv6)->AddHostRouteTo(
+		interfaces.GetAddress(to, 1), hop, index);
 	// A sleeping node would never hear a neighbour solicitation, or its answer.
 	if (neighbours->Lookup(hop) == nullptr) {
 		NdiscCache::Entry *entry = neighbours->Add(hop);
@@ -109,7 +112,8 @@ Links InstallLowpan(const Layout &layout, int64_t stream)
 		if (i != station.gateway) {
 			AddRoute(interfaces, radios, i, station.gateway, station.parent);
 		}
-		for (uint32_t below = i; below != station.gateway; below = layout.stations[below].parent) {
+		for (uint32_t below = i; below != station.gateway;
+		     below = layout.stations[below].parent) {
 			AddRoute(interfaces, radios, layout.stations[below].parent, i, below);
 		}
 		link->SetAttribute("Sleeps", BooleanValue(station.sleeps));

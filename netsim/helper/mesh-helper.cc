@@ -23,7 +23,8 @@ Links InstallMesh(const Layout &layout, int64_t stream)
 		const auto link = CreateObject<MeshLink>();
 
 		if (i == 0) {
-			channel->AddPropagationLossModel(layout.CreateLoss(phy->GetTxPowerDbm() - phy->GetSensitivityDbm()));
+			channel->AddPropagationLossModel(
+				layout.CreateLoss(phy->GetTxPowerDbm() - phy->GetSensitivityDbm()));
 		}
 		phy->SetMobility(layout.nodes.Get(i)->GetObject<MobilityModel>());
 		phy->SetChannel(channel);
@@ -31,7 +32,8 @@ Links InstallMesh(const Layout &layout, int64_t stream)
 		link->Attach(i, phy, network);
 		network->AssignStreams(stream + STREAMS_PER_NODE * i);
 		// So that Config paths reach their attributes and trace sources.
-		for (const Ptr<Object> &part : std::initializer_list<Ptr<Object>>{phy, network, link}) {
+		for (const Ptr<Object> &part :
+		     std::initializer_list<Ptr<Object>>{phy, network, link}) {
 			layout.nodes.Get(i)->AggregateObject(part);
 		}
 		links.emplace_back(link);
@@ -39,7 +41,8 @@ Links InstallMesh(const Layout &layout, int64_t stream)
 	random->SetStream(stream + 1);
 	for (uint32_t i = 0; i < links.size(); i++) {
 		if (layout.stations[i].sleeps) {
-			DynamicCast<MeshLink>(links[layout.stations[i].parent])->Befriend(DynamicCast<MeshLink>(links[i]), random->GetValue());
+			DynamicCast<MeshLink>(links[layout.stations[i].parent])
+				->Befriend(DynamicCast<MeshLink>(links[i]), random->GetValue());
 		}
 	}
 	return links;

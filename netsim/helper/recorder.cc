@@ -17,16 +17,19 @@ namespace
 {
 
 constexpr std::array EXCHANGES = {"reading", "handshake", "enrolment", "bulletin"};
-constexpr std::array OUTCOMES = {"accepted", "forged", "replayed", "revoked", "no_keys", "queue_full", "lost", "unfinished"};
+constexpr std::array OUTCOMES = {"accepted", "forged",     "replayed", "revoked",
+				 "no_keys",  "queue_full", "lost",     "unfinished"};
 
 double Now()
 {
 	return Simulator::Now().GetSeconds();
 }
 
-template <typename... Arguments, typename Function> void Connect(const Ptr<Object> &source, const char *name, Function function)
+template <typename... Arguments, typename Function>
+void Connect(const Ptr<Object> &source, const char *name, Function function)
 {
-	NS_ABORT_UNLESS(source->TraceConnectWithoutContext(name, Callback<void, Arguments...>(function)));
+	NS_ABORT_UNLESS(
+		source->TraceConnectWithoutContext(name, Callback<void, Arguments...>(function)));
 }
 
 } // namespace
@@ -50,15 +53,20 @@ void Recorder::Follow(const Ptr<Node> &node, const Ptr<FleetApplication> &applic
 	Connect<const Label &>(application, "Began", [own](const Label &label) {
 		own->exchanges.push_back({label.exchange, Outcome::UNFINISHED, 0, Now()});
 	});
-	Connect<const Message &>(application, "Sent", [this](const Message &message) { RecordOf(message.label).bytes += message.bytes.size(); });
-	Connect<const Label &, Outcome>(application, "Ended", [this](const Label &label, Outcome outcome) { End(label, outcome); });
+	Connect<const Message &>(application, "Sent", [this](const Message &message) {
+		RecordOf(message.label).bytes += message.bytes.size();
+	});
+	Connect<const Label &, Outcome>(
+		application, "Ended",
+		[this](const Label &label, Outcome outcome) { End(label, outcome); });
 }
 
 Recorder::Record &Recorder::RecordOf(const Label &label)
 {
 	NodeRecord &node = m_nodes[label.node];
 
-	return label.exchange == Exchange::BULLETIN ? node.bulletin : node.exchanges.at(label.number);
+	return label.exchange == Exchange::BULLETIN ? node.bulletin
+						    : node.exchanges.at(label.number);
 }
 
 /** A gateway's verdict stands, though the sender may have given up before it or after it. */
@@ -93,14 +101,19 @@ void Recorder::Write(std::ostream &out) const
 	for (size_t i = 0; i < m_nodes.size(); i++) {
 		const NodeRecord &node = m_nodes[i];
 		const auto write = [&](const Record &record) {
-			out << "message " << i << ' ' << EXCHANGES[static_cast<size_t>(record.exchange)] << ' ' << OUTCOMES[static_cast<size_t>(record.outcome)] << ' ' << record.bytes << ' ' << record.began << ' ' << record.ended << '\n';
+			out << "message " << i << ' '
+			    << EXCHANGES[static_cast<size_t>(record.exchange)] << ' '
+			    << OUTCOMES[static_cast<size_t>(record.outcome)] << ' ' << record.bytes
+			    << ' ' << record.began << ' ' << record.ended << '\n';
 		};
 
 		out << "node";
 		for (const double joules : node.energy->GetJoules()) {
 			out << ' ' << joules;
 		}
-		out << ' ' << node.battery->GetDrawnEnergy() << ' ' << node.drawnInDuration << ' ' << node.died << ' ' << node.packets << ' ' << node.collisions << ' ' << node.overflows << '\n';
+		out << ' ' << node.battery->GetDrawnEnergy() << ' ' << node.drawnInDuration << ' '
+		    << node.died << ' ' << node.packets << ' ' << node.collisions << ' '
+		    << node.overflows << '\n';
 		std::for_each(node.exchanges.begin(), node.exchanges.end(), write);
 		if (node.bulletin.began >= 0) {
 			write(node.bulletin);

@@ -13,10 +13,11 @@ NS_OBJECT_ENSURE_REGISTERED(Battery);
 
 TypeId Battery::GetTypeId()
 {
-	static const TypeId id = TypeBuilder<Battery, EnergySource>("Battery")
-		.Attribute("CapacityJ", "0 for a mains supply", 0.0, &Battery::m_capacityJ)
-		.Attribute("SupplyVoltageV", "It does not sag", 3.0, &Battery::m_volts)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Battery, EnergySource>("Battery")
+			.Attribute("CapacityJ", "0 for a mains supply", 0.0, &Battery::m_capacityJ)
+			.Attribute("SupplyVoltageV", "It does not sag", 3.0, &Battery::m_volts)
+			.Build();
 
 	return id;
 }
@@ -60,7 +61,8 @@ void Battery::UpdateEnergySource()
 		return;
 	}
 
-	const double left = std::clamp((m_capacityJ - m_drawnJ) / m_watts, 0.0, LONGEST_WAIT_SECONDS);
+	const double left =
+		std::clamp((m_capacityJ - m_drawnJ) / m_watts, 0.0, LONGEST_WAIT_SECONDS);
 	const double emptyAt = 1e-9 * static_cast<double>(now.GetNanoSeconds()) + left;
 
 	// An earlier check, made for a higher current, will do.

@@ -14,26 +14,32 @@ NS_OBJECT_ENSURE_REGISTERED(FleetApplication);
 TypeId FleetApplication::GetTypeId()
 {
 	using Self = FleetApplication;
-	static const TypeId id = TypeBuilder<Self, Application>("FleetApplication")
-		.Trace("Began", "An exchange is due", &Self::m_beganTrace)
-		.Trace("Sent", "One of its messages has gone to the messenger", &Self::m_sentTrace)
-		.Trace("Ended", "This side knows, or believes, how it has ended", &Self::m_endedTrace)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Self, Application>("FleetApplication")
+			.Trace("Began", "An exchange is due", &Self::m_beganTrace)
+			.Trace("Sent", "One of its messages has gone to the messenger",
+			       &Self::m_sentTrace)
+			.Trace("Ended", "This side knows, or believes, how it has ended",
+			       &Self::m_endedTrace)
+			.Build();
 
 	return id;
 }
 
-void FleetApplication::Attach(Deployment *deployment, const Ptr<Link> &link, const Ptr<Processor> &processor)
+void FleetApplication::Attach(Deployment *deployment, const Ptr<Link> &link,
+			      const Ptr<Processor> &processor)
 {
 	m_deployment = deployment;
 	m_processor = processor;
-	m_messenger->Attach(link, [this] { return !m_isDead && m_processor->HasRoom(); }, [this](const Message &message) {
-		if (message.label.exchange == Exchange::BULLETIN) {
-			TakeBulletin(message.bytes, false, [] {});
-		} else {
-			Receive(message);
-		}
-	});
+	m_messenger->Attach(
+		link, [this] { return !m_isDead && m_processor->HasRoom(); },
+		[this](const Message &message) {
+			if (message.label.exchange == Exchange::BULLETIN) {
+				TakeBulletin(message.bytes, false, [] {});
+			} else {
+				Receive(message);
+			}
+		});
 }
 
 void FleetApplication::TakeBulletin(const Bytes &bytes, bool isGateway, Action done)
@@ -46,14 +52,17 @@ void FleetApplication::TakeBulletin(const Bytes &bytes, bool isGateway, Action d
 	if (m_hasBulletin || m_isDead) {
 		return;
 	}
-	Compute([=] { return m_deployment->CostOf(label); }, [=, done = std::move(done)] {
-		Fleet::Policy own;
-		const Outcome outcome = m_deployment->bulletin->Apply(isGateway ? m_deployment->fleet.PolicyOf(label.node) : &own.policy, bytes);
+	Compute([=] { return m_deployment->CostOf(label); },
+		[=, done = std::move(done)] {
+			Fleet::Policy own;
+			const Outcome outcome = m_deployment->bulletin->Apply(
+				isGateway ? m_deployment->fleet.PolicyOf(label.node) : &own.policy,
+				bytes);
 
-		m_hasBulletin = outcome == Outcome::ACCEPTED;
-		m_endedTrace(label, outcome);
-		done();
-	});
+			m_hasBulletin = outcome == Outcome::ACCEPTED;
+			m_endedTrace(label, outcome);
+			done();
+		});
 }
 
 void FleetApplication::Compute(std::function<Time()> cost, Action done)
@@ -64,7 +73,8 @@ void FleetApplication::Compute(std::function<Time()> cost, Action done)
 	});
 }
 
-void FleetApplication::Send(NodeNumber destination, const Message &message, Messenger::Ending ending)
+void FleetApplication::Send(NodeNumber destination, const Message &message,
+			    Messenger::Ending ending)
 {
 	m_sentTrace(message);
 	m_messenger->Send(destination, message, std::move(ending));

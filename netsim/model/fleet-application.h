@@ -20,7 +20,8 @@ struct Deployment {
 	std::unique_ptr<Bulletin> bulletin;
 	bool hasHandshake = false;
 	size_t payloadSize = 0;
-	/** The processor's time, by Exchange and step. A bulletin's steps are the two kinds of node. */
+	/** The processor's time, by Exchange and step. A bulletin's steps are the two kinds of
+	 * node. */
 	std::array<std::array<ns3::Time, Scheme::HANDSHAKE_STEPS>, 4> costs;
 	/** For a reading from a sender that the gateway has not accepted before. */
 	ns3::Time firstCheckCost;
@@ -39,7 +40,8 @@ class FleetApplication : public ns3::Application
 public:
 	static ns3::TypeId GetTypeId();
 
-	void Attach(Deployment *deployment, const ns3::Ptr<Link> &link, const ns3::Ptr<Processor> &processor);
+	void Attach(Deployment *deployment, const ns3::Ptr<Link> &link,
+		    const ns3::Ptr<Processor> &processor);
 	void Die();
 	virtual bool IsIdle() const;
 

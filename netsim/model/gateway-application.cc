@@ -12,9 +12,10 @@ NS_OBJECT_ENSURE_REGISTERED(GatewayApplication);
 TypeId GatewayApplication::GetTypeId()
 {
 	using Self = GatewayApplication;
-	static const TypeId id = TypeBuilder<Self, FleetApplication>("GatewayApplication")
-		.Trace("Accepted", "A reading, as it arrived", &Self::m_acceptedTrace)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Self, FleetApplication>("GatewayApplication")
+			.Trace("Accepted", "A reading, as it arrived", &Self::m_acceptedTrace)
+			.Build();
 
 	return id;
 }
@@ -22,7 +23,8 @@ TypeId GatewayApplication::GetTypeId()
 void GatewayApplication::Announce(const std::vector<NodeNumber> &listeners)
 {
 	TakeBulletin(m_deployment->bulletin->GetBytes(), true, [this, listeners] {
-		for (const NodeNumber node : m_messenger->CanBroadcast() ? std::vector{ALL_NODES} : listeners) {
+		for (const NodeNumber node :
+		     m_messenger->CanBroadcast() ? std::vector{ALL_NODES} : listeners) {
 			SendBulletin(node);
 		}
 	});
@@ -55,9 +57,11 @@ Outcome GatewayApplication::Admit(const Label &label)
 		return m_deployment->fleet.IsRevoked(label) ? Outcome::REVOKED : Outcome::ACCEPTED;
 	}
 	if (label.exchange == Exchange::HANDSHAKE) {
-		return label.step == 1 || peer.handshake == label.number ? Outcome::ACCEPTED : Outcome::NO_KEYS;
+		return label.step == 1 || peer.handshake == label.number ? Outcome::ACCEPTED
+									 : Outcome::NO_KEYS;
 	}
-	return !m_deployment->hasHandshake || peer.session == label.session ? Outcome::ACCEPTED : Outcome::NO_KEYS;
+	return !m_deployment->hasHandshake || peer.session == label.session ? Outcome::ACCEPTED
+									    : Outcome::NO_KEYS;
 }
 
 Time GatewayApplication::CostOf(const Label &label)
@@ -71,20 +75,26 @@ Time GatewayApplication::CostOf(const Label &label)
 
 	const uint32_t revoked = m_hasBulletin ? m_deployment->bulletin->GetRevokedCount() : 0;
 
-	return m_deployment->costPerRevoked * revoked + (m_peers[label.author].wasAccepted ? m_deployment->CostOf(label) : m_deployment->firstCheckCost);
+	return m_deployment->costPerRevoked * revoked + (m_peers[label.author].wasAccepted
+								 ? m_deployment->CostOf(label)
+								 : m_deployment->firstCheckCost);
 }
 
 void GatewayApplication::Work(const Message &message)
 {
 	const Label &label = message.label;
 	const Outcome admission = Admit(label);
-	const Turn turn = admission == Outcome::ACCEPTED ? m_deployment->scheme->Take(message) : Turn{admission, {}};
+	const Turn turn = admission == Outcome::ACCEPTED ? m_deployment->scheme->Take(message)
+							 : Turn{admission, {}};
 	Peer &peer = m_peers[label.author];
 
 	if (turn.outcome != Outcome::ACCEPTED) {
 		m_endedTrace(label, turn.outcome);
 	} else if (label.exchange == Exchange::READING) {
-		NS_ABORT_MSG_UNLESS(label.isAltered || turn.output == PayloadOf(label, m_deployment->payloadSize), "the scheme has changed a reading");
+		NS_ABORT_MSG_UNLESS(label.isAltered ||
+					    turn.output ==
+						    PayloadOf(label, m_deployment->payloadSize),
+				    "the scheme has changed a reading");
 		peer.wasAccepted = true;
 		m_endedTrace(label, turn.outcome);
 		m_acceptedTrace(message);

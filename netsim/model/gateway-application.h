@@ -24,7 +24,8 @@ public:
 
 private:
 	struct Peer {
-		/** The numbers of the handshake that it has begun, and of the one that it has ended. */
+		/** The numbers of the handshake that it has begun, and of the one that it has
+		 * ended. */
 		std::optional<uint32_t> handshake;
 		std::optional<uint32_t> session;
 		bool wasAccepted = false;

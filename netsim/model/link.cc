@@ -11,10 +11,11 @@ NS_OBJECT_ENSURE_REGISTERED(Link);
 
 TypeId Link::GetTypeId()
 {
-	static const TypeId id = TypeBuilder<Link>("Link")
-		.Trace("RadioState", "It transmits, listens or sleeps", &Link::m_radioTrace)
-		.Trace("PacketSent", "The radio has sent a packet", &Link::m_packetTrace)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Link>("Link")
+			.Trace("RadioState", "It transmits, listens or sleeps", &Link::m_radioTrace)
+			.Trace("PacketSent", "The radio has sent a packet", &Link::m_packetTrace)
+			.Build();
 
 	return id;
 }

@@ -66,15 +66,19 @@ struct LabelTag : Tag {
 TypeId LowpanLink::GetTypeId()
 {
 	using Self = LowpanLink;
-	static const TypeId id = TypeBuilder<Self, Link>("LowpanLink")
-		.Attribute("Sleeps", "It listens only while it expects a frame", false, &Self::m_sleeps)
-		.Attribute("FrameSize", "What fits one packet, on any hop", 100U, &Self::m_frameSize)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Self, Link>("LowpanLink")
+			.Attribute("Sleeps", "It listens only while it expects a frame", false,
+				   &Self::m_sleeps)
+			.Attribute("FrameSize", "What fits one packet, on any hop", 100U,
+				   &Self::m_frameSize)
+			.Build();
 
 	return id;
 }
 
-void LowpanLink::Attach(const Ptr<LrWpanNetDevice> &radio, std::shared_ptr<const Directory> directory)
+void LowpanLink::Attach(const Ptr<LrWpanNetDevice> &radio,
+			std::shared_ptr<const Directory> directory)
 {
 	m_radio = radio;
 	m_directory = std::move(directory);
@@ -84,9 +88,12 @@ void LowpanLink::Attach(const Ptr<LrWpanNetDevice> &radio, std::shared_ptr<const
 
 	const Ptr<LrWpanMac> mac = radio->GetMac();
 	const bool isConnected =
-		radio->GetPhy()->TraceConnectWithoutContext("TrxStateValue", MakeCallback(&LowpanLink::OnRadioState, this)) &&
-		mac->TraceConnectWithoutContext("MacTxEnqueue", MakeCallback(&LowpanLink::OnQueued, this)) &&
-		mac->TraceConnectWithoutContext("MacTxDequeue", MakeCallback(&LowpanLink::OnDequeued, this));
+		radio->GetPhy()->TraceConnectWithoutContext(
+			"TrxStateValue", MakeCallback(&LowpanLink::OnRadioState, this)) &&
+		mac->TraceConnectWithoutContext("MacTxEnqueue",
+						MakeCallback(&LowpanLink::OnQueued, this)) &&
+		mac->TraceConnectWithoutContext("MacTxDequeue",
+						MakeCallback(&LowpanLink::OnDequeued, this));
 
 	NS_ABORT_MSG_UNLESS(isConnected, "this ns-3 lacks a trace source of lr-wpan");
 	m_isListening = !m_sleeps;
@@ -144,7 +151,8 @@ void LowpanLink::Receive(Ptr<Socket> socket)
 
 		NS_ABORT_UNLESS(packet->FindFirstMatchingByteTag(tag));
 		packet->CopyData(bytes.data(), bytes.size());
-		m_receiver(m_directory->numbers.at(Inet6SocketAddress::ConvertFrom(from).GetIpv6()), false, {tag.label, bytes});
+		m_receiver(m_directory->numbers.at(Inet6SocketAddress::ConvertFrom(from).GetIpv6()),
+			   false, {tag.label, bytes});
 	}
 }
 // NOLINTEND(performance-unnecessary-value-param)
@@ -162,7 +170,8 @@ void LowpanLink::Expect(bool isExpecting)
 		return;
 	}
 	// The MAC has yet to acknowledge the frame that ended the wait.
-	m_switching.Set(MicroSeconds(isExpecting ? 0 : 600), [this] { m_radio->GetMac()->SetRxOnWhenIdle(m_isListening); });
+	m_switching.Set(MicroSeconds(isExpecting ? 0 : 600),
+			[this] { m_radio->GetMac()->SetRxOnWhenIdle(m_isListening); });
 }
 
 void LowpanLink::Stop()
@@ -179,7 +188,8 @@ uint16_t LowpanLink::GetFrameSize(size_t messageSize) const
 	// 6LoWPAN splits the frames of a message that is too long for short ones.
 	const size_t leastPiece = (messageSize + IOE_FRAGMENTS_MAX - 1) / IOE_FRAGMENTS_MAX;
 
-	return static_cast<uint16_t>(std::max<size_t>(m_frameSize, IOE_FRAGMENT_HEADER_SIZE + leastPiece));
+	return static_cast<uint16_t>(
+		std::max<size_t>(m_frameSize, IOE_FRAGMENT_HEADER_SIZE + leastPiece));
 }
 
 bool LowpanLink::CanBroadcast() const

@@ -26,7 +26,8 @@ public:
 
 	static ns3::TypeId GetTypeId();
 
-	void Attach(const ns3::Ptr<ns3::LrWpanNetDevice> &radio, std::shared_ptr<const Directory> directory);
+	void Attach(const ns3::Ptr<ns3::LrWpanNetDevice> &radio,
+		    std::shared_ptr<const Directory> directory);
 
 	void Send(NodeNumber destination, const Message &frame, Action done) override;
 	void Expect(bool isExpecting) override;

@@ -49,7 +49,8 @@ struct Label {
 	uint32_t session = 0;
 	NodeNumber gateway = 0;
 	bool isAltered = false;
-	/** Stands for the epoch, by which a real gateway knows that a node has missed a bulletin. */
+	/** Stands for the epoch, by which a real gateway knows that a node has missed a bulletin.
+	 */
 	bool hasBulletin = false;
 	/** Stands for a frame's pending bit: more follows, so a sleeper should stay awake. */
 	bool hasMore = false;
@@ -68,7 +69,8 @@ inline Bytes PayloadOf(const Label &label, size_t size)
 	Bytes payload(size);
 
 	for (size_t i = 0; i < size; i++) {
-		payload[i] = static_cast<uint8_t>(label.author + (label.counter >> (8 * (i % 4))) + i);
+		payload[i] =
+			static_cast<uint8_t>(label.author + (label.counter >> (8 * (i % 4))) + i);
 	}
 	return payload;
 }

@@ -27,19 +27,22 @@ uint32_t Clock()
 TypeId Messenger::GetTypeId()
 {
 	using Self = Messenger;
-	static const TypeId id = TypeBuilder<Self>("Messenger")
-		.Attribute("Gap", "CONFIG_IOE_MESH_GAP_MS", MilliSeconds(100), &Self::m_gap)
-		.Attribute("Retry", "CONFIG_IOE_MESH_RETRY_MS", Seconds(4), &Self::m_retry)
-		.Attribute("Retries", "CONFIG_IOE_MESH_RETRIES", 7U, &Self::m_retries)
-		.Attribute("Rounds", "CONFIG_IOE_MESH_GROUP_ROUNDS", 2U, &Self::m_rounds)
-		.Attribute("Slots", "CONFIG_IOE_MESH_SLOTS", 3U, &Self::m_slotCount)
-		.Attribute("Transfers", "Messages leaving at once", 4U, &Self::m_transfersAtOnce)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Self>("Messenger")
+			.Attribute("Gap", "CONFIG_IOE_MESH_GAP_MS", MilliSeconds(100), &Self::m_gap)
+			.Attribute("Retry", "CONFIG_IOE_MESH_RETRY_MS", Seconds(4), &Self::m_retry)
+			.Attribute("Retries", "CONFIG_IOE_MESH_RETRIES", 7U, &Self::m_retries)
+			.Attribute("Rounds", "CONFIG_IOE_MESH_GROUP_ROUNDS", 2U, &Self::m_rounds)
+			.Attribute("Slots", "CONFIG_IOE_MESH_SLOTS", 3U, &Self::m_slotCount)
+			.Attribute("Transfers", "Messages leaving at once", 4U,
+				   &Self::m_transfersAtOnce)
+			.Build();
 
 	return id;
 }
 
-void Messenger::Attach(const Ptr<Link> &link, std::function<bool()> hasRoom, std::function<void(const Message &)> receive)
+void Messenger::Attach(const Ptr<Link> &link, std::function<bool()> hasRoom,
+		       std::function<void(const Message &)> receive)
 {
 	m_link = link;
 	m_hasRoom = std::move(hasRoom);
@@ -54,7 +57,9 @@ void Messenger::Attach(const Ptr<Link> &link, std::function<bool()> hasRoom, std
 
 	const auto timeout = static_cast<uint32_t>(m_retry.GetMilliSeconds()) * (m_retries + 1);
 	// No simulated node floods, so none need give up its slot.
-	const ioe_reassembler_config config = {m_sources.data(), m_sources.size(), m_slots.data(), m_slots.size(), m_buffer.get(), LONGEST_MESSAGE, timeout, 600000};
+	const ioe_reassembler_config config = {
+		m_sources.data(), m_sources.size(), m_slots.data(), m_slots.size(),
+		m_buffer.get(),   LONGEST_MESSAGE,  timeout,        600000};
 
 	NS_ABORT_IF(ioe_reassembler_init(&m_reassembler, &config, Clock()) != 0);
 }
@@ -64,16 +69,21 @@ void Messenger::Send(NodeNumber destination, Message message, Ending ending)
 	const ioe_fragment_pace pace = {m_link->GetFrameSize(message.bytes.size()),
 					static_cast<uint16_t>(m_gap.GetMilliSeconds()),
 					static_cast<uint16_t>(m_retry.GetMilliSeconds()),
-					static_cast<uint8_t>(m_retries), static_cast<uint8_t>(m_rounds)};
+					static_cast<uint8_t>(m_retries),
+					static_cast<uint8_t>(m_rounds)};
 
 	message.label.transfer = ++m_started;
 	m_transfers.push_back({destination, std::move(message), std::move(ending), {}});
 
 	Transfer &transfer = m_transfers.back();
 	const Bytes &bytes = transfer.message.bytes;
-	const int error = ioe_fragmenter_start(&transfer.fragmenter, &pace, static_cast<uint16_t>(m_started), destination == ALL_NODES, bytes.data(), bytes.size());
+	const int error =
+		ioe_fragmenter_start(&transfer.fragmenter, &pace, static_cast<uint16_t>(m_started),
+				     destination == ALL_NODES, bytes.data(), bytes.size());
 
-	NS_ABORT_MSG_IF(error != 0, "a message of " << bytes.size() << " bytes needs over " << IOE_FRAGMENTS_MAX << " of this link's frames");
+	NS_ABORT_MSG_IF(error != 0, "a message of " << bytes.size() << " bytes needs over "
+						    << IOE_FRAGMENTS_MAX
+						    << " of this link's frames");
 	Wake();
 }
 
@@ -90,17 +100,20 @@ void Messenger::SendNextFrame()
 	uint32_t shortestWait = UINT32_MAX;
 
 	UpdateExpectation();
-	for (auto each = m_transfers.begin(); each != m_transfers.end() && due.size() < m_transfersAtOnce && !m_isOnAir; ++each) {
+	for (auto each = m_transfers.begin();
+	     each != m_transfers.end() && due.size() < m_transfersAtOnce && !m_isOnAir; ++each) {
 		if (addresses.insert(each->destination).second) {
 			due.push_back(each);
 		}
 	}
 	for (size_t i = 0; i < due.size(); i++) {
 		const auto transfer = due[++m_turn % due.size()];
-		Message frame = {transfer->message.label, Bytes(IOE_FRAGMENT_HEADER_SIZE + IOE_FRAGMENTS_MAX)};
+		Message frame = {transfer->message.label,
+				 Bytes(IOE_FRAGMENT_HEADER_SIZE + IOE_FRAGMENTS_MAX)};
 		size_t size = frame.bytes.size();
 		uint32_t wait = 0;
-		const int result = ioe_fragmenter_next(&transfer->fragmenter, frame.bytes.data(), &size, &wait, Clock());
+		const int result = ioe_fragmenter_next(&transfer->fragmenter, frame.bytes.data(),
+						       &size, &wait, Clock());
 
 		if (result != IOE_FRAGMENT_PENDING) {
 			const Ending ending = std::move(transfer->ending);
@@ -140,11 +153,14 @@ void Messenger::TakeFrame(NodeNumber source, bool isToAll, const Message &frame)
 {
 	const Bytes &bytes = frame.bytes;
 	ioe_fragment_status status = {};
-	const int error = ioe_reassembler_receive(&m_reassembler, &status, {source, isToAll}, bytes.data(), bytes.size(), Clock());
+	const int error = ioe_reassembler_receive(&m_reassembler, &status, {source, isToAll},
+						  bytes.data(), bytes.size(), Clock());
 
 	if (error == IOE_ERR_TYPE) {
 		for (Transfer &transfer : m_transfers) {
-			if (transfer.destination == source && ioe_fragmenter_take_status(&transfer.fragmenter, bytes.data(), bytes.size()) == 0) {
+			if (transfer.destination == source &&
+			    ioe_fragmenter_take_status(&transfer.fragmenter, bytes.data(),
+						       bytes.size()) == 0) {
 				Wake();
 			}
 		}
@@ -172,11 +188,13 @@ void Messenger::TakeWholeMessages()
 		ioe_fragment_origin origin = {};
 		size_t size = whole.size();
 
-		if (ioe_reassembler_take(&m_reassembler, &status, &origin, whole.data(), &size, Clock()) != 0) {
+		if (ioe_reassembler_take(&m_reassembler, &status, &origin, whole.data(), &size,
+					 Clock()) != 0) {
 			return;
 		}
 		m_receiving.Cancel();
-		m_receive({m_labels[{origin.address, origin.to_group}], Bytes(whole.data(), whole.data() + size)});
+		m_receive({m_labels[{origin.address, origin.to_group}],
+			   Bytes(whole.data(), whole.data() + size)});
 		SendStatus(origin.address, status);
 	}
 }
@@ -199,7 +217,8 @@ bool Messenger::IsReceiving() const
 
 bool Messenger::IsSendingTo(NodeNumber destination) const
 {
-	return std::any_of(m_transfers.begin(), m_transfers.end(), [=](const Transfer &each) { return each.destination == destination; });
+	return std::any_of(m_transfers.begin(), m_transfers.end(),
+			   [=](const Transfer &each) { return each.destination == destination; });
 }
 
 bool Messenger::IsIdle() const

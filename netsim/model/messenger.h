@@ -23,7 +23,8 @@ public:
 	static ns3::TypeId GetTypeId();
 
 	/** A whole message waits in its slot, unconfirmed, until there is room. */
-	void Attach(const ns3::Ptr<Link> &link, std::function<bool()> hasRoom, std::function<void(const Message &)> receive);
+	void Attach(const ns3::Ptr<Link> &link, std::function<bool()> hasRoom,
+		    std::function<void(const Message &)> receive);
 	void Send(NodeNumber destination, Message message, Ending ending);
 	/** Call it when there may be room again. */
 	void TakeWholeMessages();

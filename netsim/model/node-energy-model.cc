@@ -16,13 +16,15 @@ NS_OBJECT_ENSURE_REGISTERED(NodeEnergyModel);
 TypeId NodeEnergyModel::GetTypeId()
 {
 	using Self = NodeEnergyModel;
-	static const TypeId id = TypeBuilder<Self, DeviceEnergyModel>("NodeEnergyModel")
-		.Attribute("ProcessorCurrentA", "While it computes", 0.0, &Self::m_processorA)
-		.Attribute("TransmitCurrentA", "At 0 dBm", 0.0, &Self::m_transmitA)
-		.Attribute("ReceiveCurrentA", "While it listens", 0.0, &Self::m_receiveA)
-		.Attribute("SleepCurrentA", "With both off", 0.0, &Self::m_sleepA)
-		.Trace("Died", "The battery is empty", &Self::m_diedTrace)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Self, DeviceEnergyModel>("NodeEnergyModel")
+			.Attribute("ProcessorCurrentA", "While it computes", 0.0,
+				   &Self::m_processorA)
+			.Attribute("TransmitCurrentA", "At 0 dBm", 0.0, &Self::m_transmitA)
+			.Attribute("ReceiveCurrentA", "While it listens", 0.0, &Self::m_receiveA)
+			.Attribute("SleepCurrentA", "With both off", 0.0, &Self::m_sleepA)
+			.Trace("Died", "The battery is empty", &Self::m_diedTrace)
+			.Build();
 
 	return id;
 }
@@ -43,7 +45,8 @@ void NodeEnergyModel::SetProcessorBusy(bool isBusy)
 
 NodeEnergyModel::ByState NodeEnergyModel::GetJoules() const
 {
-	const double seconds = 1e-9 * static_cast<double>((Simulator::Now() - m_since).GetNanoSeconds());
+	const double seconds =
+		1e-9 * static_cast<double>((Simulator::Now() - m_since).GetNanoSeconds());
 	ByState joules = m_settled;
 
 	for (size_t state = 0; state < STATES; state++) {
@@ -57,7 +60,8 @@ void NodeEnergyModel::Settle()
 	m_settled = GetJoules();
 	m_since = Simulator::Now();
 	m_amperes = {m_isBusy ? m_processorA : 0, m_radio == TRANSMIT ? m_transmitA : 0,
-		     m_radio == RECEIVE ? m_receiveA : 0, m_radio == SLEEP && !m_isBusy ? m_sleepA : 0};
+		     m_radio == RECEIVE ? m_receiveA : 0,
+		     m_radio == SLEEP && !m_isBusy ? m_sleepA : 0};
 	if (m_isDead) {
 		m_amperes = {};
 	}

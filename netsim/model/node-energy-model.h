@@ -42,7 +42,8 @@ public:
 private:
 	double DoGetCurrentA() const override;
 	void DoDispose() override;
-	/** Books the time since the last change, and then takes up the currents of the new state. */
+	/** Books the time since the last change, and then takes up the currents of the new state.
+	 */
 	void Settle();
 
 	ns3::Ptr<ns3::EnergySource> m_source;

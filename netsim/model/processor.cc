@@ -11,10 +11,12 @@ NS_OBJECT_ENSURE_REGISTERED(Processor);
 
 TypeId Processor::GetTypeId()
 {
-	static const TypeId id = TypeBuilder<Processor>("Processor")
-		.Attribute("QueueSize", "Jobs, with the one that runs", 8U, &Processor::m_queueSize)
-		.Trace("Busy", "Whether it has a job", &Processor::m_busyTrace)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Processor>("Processor")
+			.Attribute("QueueSize", "Jobs, with the one that runs", 8U,
+				   &Processor::m_queueSize)
+			.Trace("Busy", "Whether it has a job", &Processor::m_busyTrace)
+			.Build();
 
 	return id;
 }

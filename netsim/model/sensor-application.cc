@@ -12,17 +12,25 @@ NS_OBJECT_ENSURE_REGISTERED(SensorApplication);
 TypeId SensorApplication::GetTypeId()
 {
 	using Self = SensorApplication;
-	static const TypeId id = TypeBuilder<Self, FleetApplication>("SensorApplication")
-		.Attribute("Gateway", "Its node's id", 0U, &Self::m_gateway)
-		.Attribute("Period", "It takes one reading in each", Seconds(60), &Self::m_period)
-		.Attribute("Jitter", "At a random time up to this", Seconds(60), &Self::m_jitter)
-		.Attribute("Until", "It takes none from then on", Seconds(600), &Self::m_until)
-		.Attribute("Patience", "For the gateway's answer", Seconds(60), &Self::m_patience)
-		.Attribute("ReadingsPerSession", "0 for no limit", 0U, &Self::m_readingsPerSession)
-		.Attribute("Enrolled", "Otherwise it enrols over the air", true, &Self::m_isEnrolled)
-		.Attribute("Forges", "It alters each reading", false, &Self::m_forges)
-		.Attribute("Replays", "It sends others' readings again", false, &Self::m_replays)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Self, FleetApplication>("SensorApplication")
+			.Attribute("Gateway", "Its node's id", 0U, &Self::m_gateway)
+			.Attribute("Period", "It takes one reading in each", Seconds(60),
+				   &Self::m_period)
+			.Attribute("Jitter", "At a random time up to this", Seconds(60),
+				   &Self::m_jitter)
+			.Attribute("Until", "It takes none from then on", Seconds(600),
+				   &Self::m_until)
+			.Attribute("Patience", "For the gateway's answer", Seconds(60),
+				   &Self::m_patience)
+			.Attribute("ReadingsPerSession", "0 for no limit", 0U,
+				   &Self::m_readingsPerSession)
+			.Attribute("Enrolled", "Otherwise it enrols over the air", true,
+				   &Self::m_isEnrolled)
+			.Attribute("Forges", "It alters each reading", false, &Self::m_forges)
+			.Attribute("Replays", "It sends others' readings again", false,
+				   &Self::m_replays)
+			.Build();
 
 	return id;
 }
@@ -108,16 +116,17 @@ void SensorApplication::StartNext()
 
 void SensorApplication::Work(const Message &message)
 {
-	Compute([this, label = message.label] { return m_deployment->CostOf(label); }, [this, message] {
-		Turn turn = m_deployment->scheme->Take(message);
+	Compute([this, label = message.label] { return m_deployment->CostOf(label); },
+		[this, message] {
+			Turn turn = m_deployment->scheme->Take(message);
 
-		if (turn.outcome != Outcome::ACCEPTED || turn.output.empty()) {
-			End(turn.outcome);
-			return;
-		}
-		turn.output.back() ^= message.label.isAltered ? 1 : 0;
-		Transmit({message.label, turn.output});
-	});
+			if (turn.outcome != Outcome::ACCEPTED || turn.output.empty()) {
+				End(turn.outcome);
+				return;
+			}
+			turn.output.back() ^= message.label.isAltered ? 1 : 0;
+			Transmit({message.label, turn.output});
+		});
 }
 
 void SensorApplication::Transmit(const Message &message)
@@ -150,7 +159,8 @@ void SensorApplication::SetAwaiting(bool isAwaiting)
 
 void SensorApplication::AwaitAnswer()
 {
-	m_waiting.Set(m_patience, [this] { m_messenger->IsReceiving() ? AwaitAnswer() : End(Outcome::LOST); });
+	m_waiting.Set(m_patience,
+		      [this] { m_messenger->IsReceiving() ? AwaitAnswer() : End(Outcome::LOST); });
 }
 
 void SensorApplication::Receive(const Message &message)

@@ -50,7 +50,8 @@ private:
 	bool m_forges = false;
 	bool m_replays = false;
 
-	ns3::Ptr<ns3::UniformRandomVariable> m_random = ns3::CreateObject<ns3::UniformRandomVariable>();
+	ns3::Ptr<ns3::UniformRandomVariable> m_random =
+		ns3::CreateObject<ns3::UniformRandomVariable>();
 	uint32_t m_begun = 0;
 	uint32_t m_counter = 0;
 	std::deque<Label> m_backlog;

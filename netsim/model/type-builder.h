@@ -14,7 +14,8 @@
 namespace ioe
 {
 
-/** Builds an ns-3 TypeId, with each attribute's accessor and checker chosen by its member's type. */
+/** Builds an ns-3 TypeId, with each attribute's accessor and checker chosen by its member's type.
+ */
 template <typename T, typename Parent = ns3::Object> class TypeBuilder
 {
 public:
@@ -23,33 +24,45 @@ public:
 		m_id.SetParent<Parent>().SetGroupName("Ioe");
 	}
 
-	TypeBuilder &Attribute(const char *name, const char *help, const ns3::Time &initial, ns3::Time T::*member)
+	TypeBuilder &Attribute(const char *name, const char *help, const ns3::Time &initial,
+			       ns3::Time T::*member)
 	{
-		m_id.AddAttribute(name, help, ns3::TimeValue(initial), ns3::MakeTimeAccessor(member), ns3::MakeTimeChecker(ns3::Time(0)));
+		m_id.AddAttribute(name, help, ns3::TimeValue(initial),
+				  ns3::MakeTimeAccessor(member),
+				  ns3::MakeTimeChecker(ns3::Time(0)));
 		return *this;
 	}
 
-	TypeBuilder &Attribute(const char *name, const char *help, double initial, double T::*member)
+	TypeBuilder &Attribute(const char *name, const char *help, double initial,
+			       double T::*member)
 	{
-		m_id.AddAttribute(name, help, ns3::DoubleValue(initial), ns3::MakeDoubleAccessor(member), ns3::MakeDoubleChecker<double>());
+		m_id.AddAttribute(name, help, ns3::DoubleValue(initial),
+				  ns3::MakeDoubleAccessor(member),
+				  ns3::MakeDoubleChecker<double>());
 		return *this;
 	}
 
-	TypeBuilder &Attribute(const char *name, const char *help, uint32_t initial, uint32_t T::*member)
+	TypeBuilder &Attribute(const char *name, const char *help, uint32_t initial,
+			       uint32_t T::*member)
 	{
-		m_id.AddAttribute(name, help, ns3::UintegerValue(initial), ns3::MakeUintegerAccessor(member), ns3::MakeUintegerChecker<uint32_t>());
+		m_id.AddAttribute(name, help, ns3::UintegerValue(initial),
+				  ns3::MakeUintegerAccessor(member),
+				  ns3::MakeUintegerChecker<uint32_t>());
 		return *this;
 	}
 
 	TypeBuilder &Attribute(const char *name, const char *help, bool initial, bool T::*member)
 	{
-		m_id.AddAttribute(name, help, ns3::BooleanValue(initial), ns3::MakeBooleanAccessor(member), ns3::MakeBooleanChecker());
+		m_id.AddAttribute(name, help, ns3::BooleanValue(initial),
+				  ns3::MakeBooleanAccessor(member), ns3::MakeBooleanChecker());
 		return *this;
 	}
 
-	template <typename Source> TypeBuilder &Trace(const char *name, const char *help, Source T::*member)
+	template <typename Source>
+	TypeBuilder &Trace(const char *name, const char *help, Source T::*member)
 	{
-		m_id.AddTraceSource(name, help, ns3::MakeTraceSourceAccessor(member), "ns3::TracedCallback");
+		m_id.AddTraceSource(name, help, ns3::MakeTraceSourceAccessor(member),
+				    "ns3::TracedCallback");
 		return *this;
 	}
 

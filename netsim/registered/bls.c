@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* A BLS signature on each reading, under a key that the gateway keeps. Copy this to add a scheme. */
+/* A BLS signature on each reading, under a key that the gateway keeps. Copy this to add a scheme.
+ */
 
 #include <string.h>
 
@@ -25,7 +26,8 @@ static int protect(const struct ioe_rng *rng, uint8_t *message, const void *secr
 {
 	(void)rng;
 	memcpy(message + IOE_BLS_SIGNATURE_SIZE, content, content_len);
-	return ioe_bls_sign(message, IOE_BLS_BASIC, secret, IOE_BLS_SECRET_KEY_SIZE, content, content_len);
+	return ioe_bls_sign(message, IOE_BLS_BASIC, secret, IOE_BLS_SECRET_KEY_SIZE, content,
+			    content_len);
 }
 
 static int check(uint8_t *content, size_t content_len, const void *peer, const uint8_t *message)

@@ -27,7 +27,8 @@ struct ioe_registered {
 	int (*protect)(const struct ioe_rng *rng, uint8_t *message, const void *secret,
 		       const uint8_t *content, size_t content_len);
 	/* It must fail unless the message is authentic. The caller deals with replays. */
-	int (*check)(uint8_t *content, size_t content_len, const void *peer, const uint8_t *message);
+	int (*check)(uint8_t *content, size_t content_len, const void *peer,
+		     const uint8_t *message);
 };
 
 extern const struct ioe_registered ioe_registered;

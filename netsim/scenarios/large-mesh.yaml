@@ -5,7 +5,7 @@ question: Can 30 relays and ten gateways carry a signed reading from every node 
 scheme: cls
 topology:
   - {shape: grid, sensors: 96, relays: 3, gateways: 1, spacing: 10 m}
-  - {shape: grid, sensors: 288, relays: 9, gateways: 3, spacing: 10 m}
+  - {shape: grid, sensors: 384, relays: 12, gateways: 4, spacing: 10 m}
   - {shape: grid, sensors: 960, relays: 30, gateways: 10, spacing: 10 m}
 link: {type: mesh, range: 55 m, ttl: 3, sleep: no}
 traffic: {period: 5 min, payload: 8 B}

@@ -30,7 +30,8 @@ SchemePointer CreateReal(Fleet &fleet, const Plan &plan, bool inSessions)
 	const std::string &family = plan.Text("family");
 
 	if (family == "cls" || family == "login") {
-		return (family == "cls" ? CreateCls : CreateLogin)(fleet, static_cast<unsigned int>(plan.Number("suite")), inSessions);
+		return (family == "cls" ? CreateCls : CreateLogin)(
+			fleet, static_cast<unsigned int>(plan.Number("suite")), inSessions);
 	}
 	if (family == "registered") {
 		return LoadRegistered(fleet, plan.Text("code"));
@@ -41,7 +42,12 @@ SchemePointer CreateReal(Fleet &fleet, const Plan &plan, bool inSessions)
 SchemePointer CreateScheme(Deployment &deployment, const Plan &plan)
 {
 	if (plan.Text("family") == "declared") {
-		return CreateDeclared(deployment.fleet, {NumbersIn<size_t, Scheme::ENROLMENT_STEPS>(plan.Text("sizes.enrolment")), NumbersIn<size_t, Scheme::HANDSHAKE_STEPS>(plan.Text("sizes.handshake")), static_cast<size_t>(plan.Number("overhead")), plan.Number("authenticates") != 0});
+		return CreateDeclared(
+			deployment.fleet,
+			{NumbersIn<size_t, Scheme::ENROLMENT_STEPS>(plan.Text("sizes.enrolment")),
+			 NumbersIn<size_t, Scheme::HANDSHAKE_STEPS>(plan.Text("sizes.handshake")),
+			 static_cast<size_t>(plan.Number("overhead")),
+			 plan.Number("authenticates") != 0});
 	}
 
 	SchemePointer real = CreateReal(deployment.fleet, plan, deployment.hasHandshake);
@@ -49,7 +55,8 @@ SchemePointer CreateScheme(Deployment &deployment, const Plan &plan)
 	if (plan.Number("computes") != 0) {
 		return real;
 	}
-	return Imitate(deployment.fleet, std::move(real), deployment.hasHandshake, deployment.payloadSize);
+	return Imitate(deployment.fleet, std::move(real), deployment.hasHandshake,
+		       deployment.payloadSize);
 }
 
 } // namespace
@@ -60,9 +67,11 @@ void Deploy(Deployment &deployment, const Plan &plan)
 	std::vector<NodeNumber> revoked;
 
 	for (size_t exchange = 0; exchange < names.size(); exchange++) {
-		const auto seconds = NumbersIn<double, Scheme::HANDSHAKE_STEPS>(plan.Text(std::string("costs.") + names[exchange]));
+		const auto seconds = NumbersIn<double, Scheme::HANDSHAKE_STEPS>(
+			plan.Text(std::string("costs.") + names[exchange]));
 
-		std::transform(seconds.begin(), seconds.end(), deployment.costs[exchange].begin(), [](double each) { return Seconds(each); });
+		std::transform(seconds.begin(), seconds.end(), deployment.costs[exchange].begin(),
+			       [](double each) { return Seconds(each); });
 	}
 	deployment.firstCheckCost = plan.Duration("costs.first_check");
 	deployment.costPerRevoked = plan.Duration("costs.per_revoked");
@@ -73,12 +82,14 @@ void Deploy(Deployment &deployment, const Plan &plan)
 		return;
 	}
 	// Those past the members are revoked devices that take no part.
-	for (size_t i = 0; i < plan.members.size() + static_cast<size_t>(plan.Number("also_revoked")); i++) {
+	for (size_t i = 0;
+	     i < plan.members.size() + static_cast<size_t>(plan.Number("also_revoked")); i++) {
 		if (i >= plan.members.size() || plan.members[i].role == "revoked") {
 			revoked.push_back(i);
 		}
 	}
-	deployment.bulletin = std::make_unique<Bulletin>(deployment.fleet, *deployment.scheme, revoked);
+	deployment.bulletin =
+		std::make_unique<Bulletin>(deployment.fleet, *deployment.scheme, revoked);
 }
 
 } // namespace ioe

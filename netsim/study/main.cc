@@ -25,7 +25,10 @@ constexpr int64_t LINK_STREAMS = 100000;
 
 Layout LayOut(const Plan &plan)
 {
-	Layout layout = {NodeContainer(plan.members.size()), {}, plan.Number("range"), plan.Number("loss_exponent")};
+	Layout layout = {NodeContainer(plan.members.size()),
+			 {},
+			 plan.Number("range"),
+			 plan.Number("loss_exponent")};
 
 	for (uint32_t i = 0; i < plan.members.size(); i++) {
 		const auto place = CreateObject<ConstantPositionMobilityModel>();
@@ -61,7 +64,8 @@ public:
 	explicit Study(const Plan &plan) : m_plan(plan), m_recorder(plan.members.size())
 	{
 		const Layout layout = LayOut(plan);
-		const Links links = (plan.Text("link") == "mesh" ? InstallMesh : InstallLowpan)(layout, LINK_STREAMS);
+		const Links links = (plan.Text("link") == "mesh" ? InstallMesh : InstallLowpan)(
+			layout, LINK_STREAMS);
 
 		Deploy(m_deployment, plan);
 		for (uint32_t i = 0; i < links.size(); i++) {
@@ -77,7 +81,8 @@ public:
 	void Run()
 	{
 		if (m_deployment.bulletin) {
-			Simulator::Schedule(m_plan.Duration("bulletin_at"), &Study::IssueBulletin, this);
+			Simulator::Schedule(m_plan.Duration("bulletin_at"), &Study::IssueBulletin,
+					    this);
 		}
 		Simulator::Schedule(m_plan.Duration("duration"), [this] {
 			m_recorder.ReadBatteries();
@@ -105,9 +110,14 @@ private:
 		battery->SetNode(node);
 		battery->AppendDeviceEnergyModel(energy);
 		energy->SetEnergySource(battery);
-		link->TraceConnectWithoutContext("RadioState", MakeCallback(&NodeEnergyModel::ChangeState, PeekPointer(energy)));
-		processor->TraceConnectWithoutContext("Busy", MakeCallback(&NodeEnergyModel::SetProcessorBusy, PeekPointer(energy)));
-		energy->TraceConnectWithoutContext("Died", MakeCallback(&FleetApplication::Die, PeekPointer(application)));
+		link->TraceConnectWithoutContext(
+			"RadioState",
+			MakeCallback(&NodeEnergyModel::ChangeState, PeekPointer(energy)));
+		processor->TraceConnectWithoutContext(
+			"Busy",
+			MakeCallback(&NodeEnergyModel::SetProcessorBusy, PeekPointer(energy)));
+		energy->TraceConnectWithoutContext(
+			"Died", MakeCallback(&FleetApplication::Die, PeekPointer(application)));
 		node->AggregateObject(battery);
 		node->AggregateObject(energy);
 		node->AggregateObject(processor);
@@ -122,11 +132,14 @@ private:
 	{
 		const auto overhear = [this, replayer](const Message &message) {
 			if (m_plan.members[message.label.node].role == "sensor") {
-				DynamicCast<SensorApplication>(m_applications[replayer])->Overhear(message);
+				DynamicCast<SensorApplication>(m_applications[replayer])
+					->Overhear(message);
 			}
 		};
 
-		m_applications[m_plan.members[replayer].station.gateway]->TraceConnectWithoutContext("Accepted", Callback<void, const Message &>(overhear));
+		m_applications[m_plan.members[replayer].station.gateway]
+			->TraceConnectWithoutContext("Accepted",
+						     Callback<void, const Message &>(overhear));
 	}
 
 	void IssueBulletin()
@@ -149,7 +162,8 @@ private:
 
 	void StopOnceIdle()
 	{
-		if (std::all_of(m_applications.begin(), m_applications.end(), [](const auto &each) { return each->IsIdle(); })) {
+		if (std::all_of(m_applications.begin(), m_applications.end(),
+				[](const auto &each) { return each->IsIdle(); })) {
 			Simulator::Stop();
 		} else {
 			Simulator::Schedule(Seconds(1), &Study::StopOnceIdle, this);

@@ -24,7 +24,9 @@ Plan::Plan(std::istream &in)
 			Member &member = members.emplace_back();
 			Station &station = member.station;
 
-			fields >> member.role >> member.position.x >> member.position.y >> station.gateway >> station.parent >> station.relays >> station.sleeps >> member.batteryJoules;
+			fields >> member.role >> member.position.x >> member.position.y >>
+				station.gateway >> station.parent >> station.relays >>
+				station.sleeps >> member.batteryJoules;
 		} else if (word == "default") {
 			std::string value;
 

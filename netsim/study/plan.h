@@ -35,7 +35,8 @@ public:
 	const std::string &Text(const std::string &name) const;
 	double Number(const std::string &name) const;
 	ns3::Time Duration(const std::string &name) const;
-	/** Sets each of the object's attributes that has a setting, whose name starts with `prefix`. */
+	/** Sets each of the object's attributes that has a setting, whose name starts with
+	 * `prefix`. */
 	void Configure(const ns3::Ptr<ns3::Object> &object, const std::string &prefix) const;
 
 	std::vector<Member> members;

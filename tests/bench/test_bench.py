@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from lab import bench, cycles, demo, firmware, fleet_bench, network, pages, tables, targets
+from lab import bench, cycles, firmware, fleet_bench, tables, targets
 from lab.figures import COMMITTED, Figures, changes
 from lab.renode import run_firmware
 
@@ -80,48 +80,7 @@ def test_the_fleets_benchmark_runs_every_step():
     assert steps == ["enrol", "signed", "anonymous", "trace", "revoke"]
 
 
-def test_the_networks_page_is_that_of_the_committed_figures():
-    committed = Figures.read(COMMITTED)
-    outcomes = [network.simulate(scheme, committed) for scheme in network.COSTS]
-    assert pages.network(committed, outcomes) == pages.NETWORK.read_text()
-
-
-@pytest.mark.parametrize("scheme", ["cls", "gsc"])
-def test_the_network_charges_the_benchmarks_time_and_energy(figures, scheme):
-    outcome = network.simulate(scheme, figures)
-    protect, check = (
-        network.seconds(figures, network.COSTS[scheme][c]) for c in ("protectCost", "checkCost")
-    )
-    assert (outcome.sent, outcome.refused, outcome.false_readings) == (300, 0, 0)
-    assert outcome.accepted >= 290
-
-    # At 250 kbit/s. Headers, acknowledgements and back-off add a few milliseconds a frame.
-    air_time = outcome.message_bytes * 8 / 250_000
-    assert 0 < outcome.median_latency - (protect + air_time + check) < 0.02
-    assert outcome.sensor_joules_per_reading("processor") == pytest.approx(protect * 3.3e-3 * 3)
-    assert 1 < outcome.sensor_joules_per_reading("transmit") / (air_time * 6.4e-3 * 3) < 1.6
-    for node in outcome.joules:
-        by_state = sum(node[state] for state in ("processor", "transmit", "receive", "sleep"))
-        assert node["drawn"] == pytest.approx(by_state, rel=1e-3)
-
-
-def test_the_simulated_gateway_really_checks(figures):
-    for scheme in ("cls", "gsc"):
-        outcome = network.simulate(scheme, figures, tamperers=2)
-        assert 55 <= outcome.refused <= 60
-        assert outcome.false_readings == 0
-        assert outcome.accepted <= 240
-    unprotected = network.simulate("none", figures, tamperers=2)
-    assert (unprotected.refused, unprotected.false_readings) == (0, 60)
-
-
-def test_the_demo_ends_with_a_table_and_a_report(capsys):
-    demo.REPORT.unlink(missing_ok=True)
-    demo.main()
-    printed = capsys.readouterr().out
-    assert re.search(r"signcrypted \(gsc\) +355 ", printed)
-    assert printed.endswith("Report: build/demo/report.html\n")
-    page = demo.REPORT.read_text()
-    assert "Cycles, latency and energy are modelled" in page
-    assert "Verified &#34;21.5 C&#34;" in page
-    assert "://" not in page
+def test_a_registered_scheme_gets_rows_of_its_own(figures):
+    for step, same in (("protect", "bls.sign"), ("check", "bls.verify")):
+        registered = figures.get(f"registered.bls.{step}").instructions
+        assert registered == pytest.approx(figures.get(same).instructions, rel=0.02)

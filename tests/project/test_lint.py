@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from ioe._sim import simulator
 from lab.checkout import BUILD, ROOT
 
 # The first of these builds that compiles a file gives clang-tidy its flags.
@@ -78,7 +79,10 @@ def test_clang_tidy():
 
     def tidy(name):
         preset = preset_of.get(ROOT / name)
-        if preset is None:
+        if name.startswith("netsim/"):
+            standard = "-std=c++17" if name.endswith(".cc") else "-std=c11"
+            flags = [name, "--", standard, "-Wall", "-Wextra", *simulator.INCLUDES]
+        elif preset is None:
             # Zephyr samples and the host's benchmark use nothing but the C library and our headers.
             flags = [name, "--", "-Imodule/include", "-Itests/support"]
         elif preset == "uno-p192":

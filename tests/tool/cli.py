@@ -57,7 +57,9 @@ def reason(*arguments):
 
 def spawn(*arguments, **options):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes | options)
+    # A shell's background job, as these tests may be, passes on that it ignores Ctrl-C.
+    command = ["env", "--default-signal=INT", *COMMAND, *map(str, arguments)]
+    return subprocess.Popen(command, text=True, **pipes | options)
 
 
 def enrol(*names, authority="fleet", out="keys", options=()):

@@ -169,7 +169,7 @@ def test_expiry(fleet, monkeypatch):
         later.setattr(time, "time", lambda: 2_208_988_800)
         assert statuses()["brief"] == "expired"
         assert reason("verify", *AT, "note", "signed") == (1, "expired")
-        ioe("bulletin", *AT)
+        ioe("bulletin", *AT, "--clock-is-right")
     # The bulletin's time stands, although this computer's clock has gone back.
     assert reason("verify", *AT, "note", "signed") == (1, "expired")
     assert reason("verify", *AT, "hidden") == (1, "revoked")

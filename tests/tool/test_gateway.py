@@ -97,6 +97,7 @@ def test_a_running_gateway_obeys_a_revocation_and_remembers_it(pump):
 
     ioe("revoke", *AT, "pump")
     assert json.loads(process.stderr.readline()) == {"event": "bulletin", "number": 2}
+    assert json.loads(process.stderr.readline())["event"] == "epoch"
     assert {event_after(each)["reason"] for each in (pump.signed(2), pump.anonymous())} == {
         "revoked"
     }

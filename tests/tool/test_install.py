@@ -49,6 +49,12 @@ def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkey
     monkeypatch.chdir("empty")
     assert str(tmp_path) in run(programs / "python", "-c", "import ioe; print(ioe.__file__)")
     assert manual.follow("docs/authority.md", programs) > 8
+    if way == "wheel":
+        monkeypatch.delenv("LD_PRELOAD", raising=False)
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+        Path("study.yaml").write_text(manual.blocks("docs/network.md", "yaml")[0])
+        assert manual.follow("docs/network.md", programs) == 1
+        assert "short-signature" in run(programs / "ioe", "sim", "own-scheme", "--out", "own")
 
 
 def test_the_python_pages_examples():

@@ -5,7 +5,7 @@ import argparse
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
-from lab import avr_bench, fleet_bench, host_bench, login_bench, network, pages, papers, tables
+from lab import avr_bench, fleet_bench, host_bench, login_bench, pages, papers, tables
 from lab.checkout import ROOT, run_tool
 from lab.figures import COMMITTED, FLEET, RESULTS, Figures, Row
 from lab.firmware import FIRMWARE, LOGIN_SUITES, Firmware
@@ -70,9 +70,8 @@ def main() -> None:
     print("\nThe cls peers run ECDSA. Cortex-M4 cycles, times and all energies are modelled.")
     print(f"Results: {RESULTS.relative_to(ROOT)}")
     if arguments.goal == "figures":
-        outcomes = [network.simulate(scheme, figures) for scheme in network.COSTS]
         pages.publish(figures)
-        pages.publish_network(figures, outcomes)
+        pages.publish_network()
 
 
 if __name__ == "__main__":

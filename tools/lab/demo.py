@@ -1,14 +1,20 @@
 # SPDX-License-Identifier: Apache-2.0
 """`make demo`: firmware in Renode, then a network in ns-3, then a report."""
 
-from lab import network, report
+import shutil
+
+from tabulate import tabulate
+
+from ioe._sim import comparison
+from lab import studies
 from lab.checkout import BUILD, ROOT, ToolError, run_tool
 from lab.end_to_end import EXPECTED_VERDICTS, run_end_to_end
-from lab.figures import Figures
+from lab.figures import COMMITTED, Figures
 from lab.firmware import DEFAULT
 from lab.measurements import measure_firmware
 
 REPORT = BUILD / "demo/report.html"
+SHOWN = ("cls.p256.sign", "cls.p256.verify", "gsc.signcrypt", "gsc.unsigncrypt")
 
 
 def announce(stage: str) -> None:
@@ -31,19 +37,17 @@ def main() -> None:
     print("    ", end="")
     figures = Figures(measure_firmware(DEFAULT, lambda op: print(".", end="", flush=True)))
     print()
+    for row in map(figures.get, SHOWN):
+        progress(f"{row.op}: {row.instructions:,} instructions")
 
-    announce(f"3/3 Simulating {network.SENSORS} sensors and a gateway on 802.15.4")
-    outcomes = []
-    for scheme in network.COSTS:
-        progress(report.TITLES[scheme])
-        outcome = network.simulate(scheme, figures)
-        if outcome.refused or outcome.false_readings or not outcome.accepted:
-            raise ToolError(f"the simulated gateway did not accept the {scheme} readings")
-        outcomes.append(outcome)
-
-    REPORT.parent.mkdir(parents=True, exist_ok=True)
-    REPORT.write_text(report.html(transcript, figures, outcomes), encoding="utf-8")
-    print(f"\n{report.text(figures, outcomes)}")
+    announce("3/3 Simulating every scheme on 802.15.4, with `ioe sim`")
+    shutil.rmtree(REPORT.parent, ignore_errors=True)
+    REPORT.parent.mkdir(parents=True)
+    costs = REPORT.with_name("figures.json")
+    Figures([*figures, *Figures.read(COMMITTED)]).write(costs)
+    cases = studies.run(studies.SCENARIOS / "compare.yaml", REPORT.parent, "--figures", costs)["cases"]
+    header, *rows = comparison.table(cases, comparison.MAIN)
+    print(f"\n{tabulate(rows, header, disable_numparse=True)}\n\nEvery figure here is modelled.")
     print("Zephyr tier, not run here: west build -b nrf52840dk_renode samples/quickstart -t run")
     print(f"Report: {REPORT.relative_to(ROOT)}")
 

@@ -3,14 +3,16 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
-from lab import report, tables
+from ioe._sim import comparison
+from lab import mesh_check, mesh_growth, studies, tables
 from lab.checkout import ROOT, ToolError, replace_file
 from lab.figures import COMMITTED, Figures
-from lab.network import Outcome
 
 BENCHMARKS = ROOT / "docs/benchmarks.md"
 NETWORK = ROOT / "docs/network.md"
+NETWORK_MODEL = ROOT / "docs/network-model.md"
 MARKED = re.compile(r"(<!-- make figures: ([^>]+) -->\n).*?(<!-- end -->)", re.S)
 
 
@@ -25,16 +27,27 @@ def benchmarks(figures: Figures) -> str:
     return filled(BENCHMARKS, tables.of_benchmarks(figures))
 
 
-def network(figures: Figures, outcomes: list[Outcome]) -> str:
-    table = tables.markdown(report.HEADERS, report.summary(figures, outcomes))
-    return filled(NETWORK, {"network": table})
-
-
 def publish(figures: Figures) -> None:
     text = benchmarks(figures)
     figures.write(COMMITTED)
     replace_file(BENCHMARKS, text)
 
 
-def publish_network(figures: Figures, outcomes: list[Outcome]) -> None:
-    replace_file(NETWORK, network(figures, outcomes))
+def comparison_table(cases: list[dict[str, Any]]) -> str:
+    header, *rows = comparison.table(cases, comparison.MAIN)
+    return tables.markdown(header, rows)
+
+
+def mesh_check_table(comparisons: list[mesh_check.Comparison]) -> str:
+    return tables.markdown(mesh_check.HEADERS, mesh_check.rows(comparisons), left=0)
+
+
+def publish_network() -> None:
+    """From the figures that are committed."""
+    compared = comparison_table(studies.cases_of(studies.SCENARIOS / "compare.yaml"))
+    replace_file(NETWORK, filled(NETWORK, {"compare": compared}))
+    contents = {
+        "mesh check": mesh_check_table(mesh_check.compare()),
+        "growth": tables.markdown(mesh_growth.HEADERS, mesh_growth.rows(), left=0),
+    }
+    replace_file(NETWORK_MODEL, filled(NETWORK_MODEL, contents))

@@ -39,7 +39,8 @@ TypeId BleChannel::GetTypeId()
 
 void BleChannel::AddRx(Ptr<SpectrumPhy> phy)
 {
-	NS_ABORT_MSG_UNLESS(m_reaches.empty() && DynamicCast<BlePhy>(phy), "too late, or no BlePhy");
+	NS_ABORT_MSG_UNLESS(m_reaches.empty() && DynamicCast<BlePhy>(phy),
+			    "too late, or no BlePhy");
 	m_phys.push_back(DynamicCast<BlePhy>(phy));
 }
 
@@ -56,7 +57,8 @@ const BleChannel::Reach &BleChannel::GetReach(const BleSignalParameters &params)
 		const double dbm = 30 + 10 * std::log10(Integral(*params.psd));
 
 		for (const Ptr<BlePhy> &phy : m_phys) {
-			const double there = m_propagationLoss->CalcRxPower(dbm, params.txPhy->GetMobility(), phy->GetMobility());
+			const double there = m_propagationLoss->CalcRxPower(
+				dbm, params.txPhy->GetMobility(), phy->GetMobility());
 
 			if (there >= phy->GetSensitivityDbm()) {
 				reach.audibleAt.push_back(reach.watts.size());

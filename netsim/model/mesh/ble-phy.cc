@@ -14,16 +14,22 @@ NS_OBJECT_ENSURE_REGISTERED(BlePhy);
 TypeId BlePhy::GetTypeId()
 {
 	using Self = BlePhy;
-	static const TypeId id = TypeBuilder<Self, SpectrumPhy>("BlePhy")
-		.Attribute("TxPowerDbm", "Of each packet", 0.0, &Self::m_txPowerDbm)
-		.Attribute("SensitivityDbm", "The weakest that it hears", -95.0, &Self::m_sensitivityDbm)
-		.Attribute("CaptureDb", "The margin over interference", 9.0, &Self::m_captureDb)
-		.Attribute("RampUp", "Before each packet", MicroSeconds(140), &Self::m_rampUp)
-		.Attribute("ScanWindow", "On each channel", MilliSeconds(30), &Self::m_scanWindow)
-		.Trace("State", "It transmits, listens or sleeps", &Self::m_stateTrace)
-		.Trace("PacketSent", "On one channel", &Self::m_packetTrace)
-		.Trace("Collision", "Interference has spoilt a packet", &Self::m_collisionTrace)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Self, SpectrumPhy>("BlePhy")
+			.Attribute("TxPowerDbm", "Of each packet", 0.0, &Self::m_txPowerDbm)
+			.Attribute("SensitivityDbm", "The weakest that it hears", -95.0,
+				   &Self::m_sensitivityDbm)
+			.Attribute("CaptureDb", "The margin over interference", 9.0,
+				   &Self::m_captureDb)
+			.Attribute("RampUp", "Before each packet", MicroSeconds(140),
+				   &Self::m_rampUp)
+			.Attribute("ScanWindow", "On each channel", MilliSeconds(30),
+				   &Self::m_scanWindow)
+			.Trace("State", "It transmits, listens or sleeps", &Self::m_stateTrace)
+			.Trace("PacketSent", "On one channel", &Self::m_packetTrace)
+			.Trace("Collision", "Interference has spoilt a packet",
+			       &Self::m_collisionTrace)
+			.Build();
 
 	return id;
 }
@@ -45,7 +51,8 @@ void BlePhy::Advertise(const MeshPdu &pdu, Action done)
 
 void BlePhy::Transmit(size_t band)
 {
-	// The preamble, access address, header, advertiser's address, data's length and type, and CRC.
+	// The preamble, access address, header, advertiser's address, data's length and type, and
+	// CRC.
 	constexpr size_t FRAMING = 1 + 4 + 2 + 6 + 2 + 3;
 
 	if (m_isStopped) {
@@ -138,7 +145,8 @@ void BlePhy::SetChannel(Ptr<SpectrumChannel> channel)
 	m_windowMicroseconds = m_scanWindow.GetMicroSeconds();
 	for (size_t band = 0; band < m_densities.size(); band++) {
 		m_densities[band] = Create<SpectrumValue>(GetRxSpectrumModel());
-		(*m_densities[band])[band] = ToWatts(m_txPowerDbm) / BleSignalParameters::BAND_HERTZ;
+		(*m_densities[band])[band] =
+			ToWatts(m_txPowerDbm) / BleSignalParameters::BAND_HERTZ;
 	}
 }
 

@@ -42,7 +42,8 @@ public:
 
 		const int64_t window = (start + m_scanPhase) / m_windowMicroseconds;
 
-		return window % BleSignalParameters::BANDS == band && window == (end + m_scanPhase) / m_windowMicroseconds;
+		return window % BleSignalParameters::BANDS == band &&
+		       window == (end + m_scanPhase) / m_windowMicroseconds;
 	}
 	void StartRx(ns3::Ptr<ns3::SpectrumSignalParameters> params) override;
 	void EndRx(const BleSignalParameters &params, double watts, double interferenceWatts);

@@ -12,20 +12,28 @@ NS_OBJECT_ENSURE_REGISTERED(MeshFriendship);
 TypeId MeshFriendship::GetTypeId()
 {
 	using Self = MeshFriendship;
-	static const TypeId id = TypeBuilder<Self>("MeshFriendship")
-		.Attribute("PollInterval", "When idle", Seconds(30), &Self::m_pollInterval)
-		.Attribute("FastPollInterval", "While it expects a frame", Seconds(1), &Self::m_fastPollInterval)
-		.Attribute("ReceiveDelay", "From a poll to its answer", MilliSeconds(100), &Self::m_receiveDelay)
-		.Attribute("ReceiveWindow", "The longest wait after that", MilliSeconds(255), &Self::m_receiveWindow)
-		.Attribute("ScanLatency", "How early it listens", MilliSeconds(15), &Self::m_scanLatency)
-		.Attribute("QueueSize", "PDUs that the Friend keeps", 16U, &Self::m_queueSize)
-		.Attribute("Attempts", "Of one poll", 6U, &Self::m_attempts)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Self>("MeshFriendship")
+			.Attribute("PollInterval", "When idle", Seconds(30), &Self::m_pollInterval)
+			.Attribute("FastPollInterval", "While it expects a frame", Seconds(1),
+				   &Self::m_fastPollInterval)
+			.Attribute("ReceiveDelay", "From a poll to its answer", MilliSeconds(100),
+				   &Self::m_receiveDelay)
+			.Attribute("ReceiveWindow", "The longest wait after that",
+				   MilliSeconds(255), &Self::m_receiveWindow)
+			.Attribute("ScanLatency", "How early it listens", MilliSeconds(15),
+				   &Self::m_scanLatency)
+			.Attribute("QueueSize", "PDUs that the Friend keeps", 16U,
+				   &Self::m_queueSize)
+			.Attribute("Attempts", "Of one poll", 6U, &Self::m_attempts)
+			.Build();
 
 	return id;
 }
 
-void MeshFriendship::Establish(const Ptr<MeshNetwork> &friendNetwork, NodeNumber friendNode, const Ptr<MeshNetwork> &sleeperNetwork, const Ptr<BlePhy> &sleeperPhy, NodeNumber sleeper, double phase)
+void MeshFriendship::Establish(const Ptr<MeshNetwork> &friendNetwork, NodeNumber friendNode,
+			       const Ptr<MeshNetwork> &sleeperNetwork,
+			       const Ptr<BlePhy> &sleeperPhy, NodeNumber sleeper, double phase)
 {
 	m_friendNetwork = friendNetwork;
 	m_friend = friendNode;
@@ -40,7 +48,8 @@ void MeshFriendship::Store(const MeshPdu &pdu)
 {
 	// A later acknowledgement of one message takes the place of the earlier.
 	const auto isOutdated = [&](const MeshPdu &each) {
-		return pdu.kind == MeshPdu::ACKNOWLEDGEMENT && each.kind == pdu.kind && each.seqAuth == pdu.seqAuth;
+		return pdu.kind == MeshPdu::ACKNOWLEDGEMENT && each.kind == pdu.kind &&
+		       each.seqAuth == pdu.seqAuth;
 	};
 
 	m_queue.erase(std::remove_if(m_queue.begin(), m_queue.end(), isOutdated), m_queue.end());
@@ -84,7 +93,9 @@ void MeshFriendship::SendPoll()
 	}
 
 	MeshPdu poll = m_sleeperNetwork->NewPdu(MeshPdu::POLL, m_friend);
-	const auto listenLater = [this] { m_alarm.Set(m_receiveDelay - m_scanLatency, [this] { Listen(); }); };
+	const auto listenLater = [this] {
+		m_alarm.Set(m_receiveDelay - m_scanLatency, [this] { Listen(); });
+	};
 
 	poll.onlyFor = m_sleeper;
 	poll.toggle = m_toggle;
@@ -127,7 +138,8 @@ bool MeshFriendship::TakeAnswer(const MeshPdu &pdu)
 void MeshFriendship::Rest()
 {
 	m_attempt = 0;
-	m_alarm.Set(m_isExpecting ? Min(m_fastPollInterval, m_pollInterval) : m_pollInterval, [this] { Poll(); });
+	m_alarm.Set(m_isExpecting ? Min(m_fastPollInterval, m_pollInterval) : m_pollInterval,
+		    [this] { Poll(); });
 }
 
 void MeshFriendship::Expect(bool isExpecting)

@@ -17,7 +17,9 @@ public:
 	static ns3::TypeId GetTypeId();
 
 	/** `phase`, from 0 to 1, places the first poll in the interval. */
-	void Establish(const ns3::Ptr<MeshNetwork> &friendNetwork, NodeNumber friendNode, const ns3::Ptr<MeshNetwork> &sleeperNetwork, const ns3::Ptr<BlePhy> &sleeperPhy, NodeNumber sleeper, double phase);
+	void Establish(const ns3::Ptr<MeshNetwork> &friendNetwork, NodeNumber friendNode,
+		       const ns3::Ptr<MeshNetwork> &sleeperNetwork,
+		       const ns3::Ptr<BlePhy> &sleeperPhy, NodeNumber sleeper, double phase);
 
 	/** At the Friend. The oldest PDUs give way. */
 	void Store(const MeshPdu &pdu);

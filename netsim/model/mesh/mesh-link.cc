@@ -21,8 +21,9 @@ constexpr size_t LONG_TRANS_MIC_SIZE = 8;
 TypeId MeshLink::GetTypeId()
 {
 	static const TypeId id = TypeBuilder<MeshLink, Link>("MeshLink")
-		.Attribute("Segments", "CONFIG_BT_MESH_TX_SEG_MAX", 12U, &MeshLink::m_segmentsMax)
-		.Build();
+					 .Attribute("Segments", "CONFIG_BT_MESH_TX_SEG_MAX", 12U,
+						    &MeshLink::m_segmentsMax)
+					 .Build();
 
 	return id;
 }
@@ -32,8 +33,10 @@ void MeshLink::Attach(NodeNumber self, const Ptr<BlePhy> &phy, const Ptr<MeshNet
 	m_self = self;
 	m_phy = phy;
 	m_network = network;
-	m_phy->TraceConnectWithoutContext("State", Callback<void, int>([this](int state) { m_radioTrace(state); }));
-	m_phy->TraceConnectWithoutContext("PacketSent", Callback<void>([this] { m_packetTrace(); }));
+	m_phy->TraceConnectWithoutContext(
+		"State", Callback<void, int>([this](int state) { m_radioTrace(state); }));
+	m_phy->TraceConnectWithoutContext("PacketSent",
+					  Callback<void>([this] { m_packetTrace(); }));
 	m_network->Attach(self, phy, [this](const MeshPdu &pdu) { return Take(pdu); });
 	m_segmenter->Attach(network, [this] {
 		if (m_friendship) {
@@ -47,15 +50,19 @@ void MeshLink::Attach(NodeNumber self, const Ptr<BlePhy> &phy, const Ptr<MeshNet
 
 void MeshLink::AttachReassembler()
 {
-	const std::function<void(const MeshPdu &)> acknowledge = [this](const MeshPdu &pdu) { SendPdu(pdu); };
+	const std::function<void(const MeshPdu &)> acknowledge = [this](const MeshPdu &pdu) {
+		SendPdu(pdu);
+	};
 
-	m_reassembler->Attach(m_network, m_friendship ? nullptr : acknowledge, [this](const MeshReassembler::Segments &whole) { Deliver(whole); });
+	m_reassembler->Attach(m_network, m_friendship ? nullptr : acknowledge,
+			      [this](const MeshReassembler::Segments &whole) { Deliver(whole); });
 }
 
 void MeshLink::Befriend(const Ptr<MeshLink> &sleeper, double phase)
 {
 	sleeper->m_friendship = m_sleepers[sleeper->m_self] = CreateObject<MeshFriendship>();
-	sleeper->m_friendship->Establish(m_network, m_self, sleeper->m_network, sleeper->m_phy, sleeper->m_self, phase);
+	sleeper->m_friendship->Establish(m_network, m_self, sleeper->m_network, sleeper->m_phy,
+					 sleeper->m_self, phase);
 	sleeper->AttachReassembler();
 }
 
@@ -72,8 +79,10 @@ void MeshLink::Send(NodeNumber destination, const Message &frame, Action done)
 {
 	const size_t size = OPCODE_SIZE + frame.bytes.size();
 	// Zephyr takes the long one for a segmented message wherever its buffer has the room.
-	const bool hasLongMic = size + TRANS_MIC_SIZE > MeshPdu::UNSEGMENTED_MAX && size + LONG_TRANS_MIC_SIZE <= m_segmentsMax * MeshPdu::SEGMENT_SIZE;
-	Message upper = {frame.label, Bytes(size + (hasLongMic ? LONG_TRANS_MIC_SIZE : TRANS_MIC_SIZE))};
+	const bool hasLongMic = size + TRANS_MIC_SIZE > MeshPdu::UNSEGMENTED_MAX &&
+				size + LONG_TRANS_MIC_SIZE <= m_segmentsMax * MeshPdu::SEGMENT_SIZE;
+	Message upper = {frame.label,
+			 Bytes(size + (hasLongMic ? LONG_TRANS_MIC_SIZE : TRANS_MIC_SIZE))};
 
 	std::copy(frame.bytes.begin(), frame.bytes.end(), &upper.bytes[OPCODE_SIZE]);
 
@@ -98,7 +107,9 @@ bool MeshLink::Take(const MeshPdu &pdu)
 {
 	const bool isToAll = pdu.destination == ALL_NODES;
 
-	if (m_friendship ? !m_friendship->TakeAnswer(pdu) : pdu.destination != m_self && !isToAll && m_sleepers.count(pdu.destination) == 0) {
+	if (m_friendship ? !m_friendship->TakeAnswer(pdu)
+			 : pdu.destination != m_self && !isToAll &&
+				   m_sleepers.count(pdu.destination) == 0) {
 		return false;
 	}
 	// A Friend has made this check for its sleeper, and keeps no order among segments.
@@ -134,7 +145,9 @@ void MeshLink::Deliver(const MeshReassembler::Segments &segments)
 	if (first.kind == MeshPdu::ACKNOWLEDGEMENT) {
 		m_segmenter->TakeAcknowledgement(first);
 	} else {
-		m_receiver(first.source, first.destination == ALL_NODES, {first.label, Bytes(upper.begin() + OPCODE_SIZE, upper.end() - first.micSize)});
+		m_receiver(first.source, first.destination == ALL_NODES,
+			   {first.label,
+			    Bytes(upper.begin() + OPCODE_SIZE, upper.end() - first.micSize)});
 	}
 }
 
@@ -155,7 +168,8 @@ void MeshLink::Stop()
 
 uint16_t MeshLink::GetFrameSize(size_t /*messageSize*/) const
 {
-	return static_cast<uint16_t>(m_segmentsMax * MeshPdu::SEGMENT_SIZE - OPCODE_SIZE - TRANS_MIC_SIZE);
+	return static_cast<uint16_t>(m_segmentsMax * MeshPdu::SEGMENT_SIZE - OPCODE_SIZE -
+				     TRANS_MIC_SIZE);
 }
 
 bool MeshLink::CanBroadcast() const

@@ -17,7 +17,8 @@ class MeshLink : public Link
 public:
 	static ns3::TypeId GetTypeId();
 
-	void Attach(NodeNumber self, const ns3::Ptr<BlePhy> &phy, const ns3::Ptr<MeshNetwork> &network);
+	void Attach(NodeNumber self, const ns3::Ptr<BlePhy> &phy,
+		    const ns3::Ptr<MeshNetwork> &network);
 	/** Makes the other a Low Power node. */
 	void Befriend(const ns3::Ptr<MeshLink> &sleeper, double phase);
 

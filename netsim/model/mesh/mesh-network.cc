@@ -14,23 +14,28 @@ NS_OBJECT_ENSURE_REGISTERED(MeshNetwork);
 TypeId MeshNetwork::GetTypeId()
 {
 	using Self = MeshNetwork;
-	static const TypeId id = TypeBuilder<Self>("MeshNetwork")
-		.Attribute("Relay", "Whether it floods", false, &Self::m_isRelay)
-		.Attribute("Ttl", "Of its own PDUs", 7U, &Self::m_ttl)
-		.Attribute("CacheSize", "PDUs that it knows again", 32U, &Self::m_cacheSize)
-		.Attribute("Transmissions", "Of its own PDUs", 3U, &Self::m_transmissions)
-		.Attribute("RelayTransmissions", "Of others'", 2U, &Self::m_relayTransmissions)
-		.Attribute("Buffers", "For its own PDUs", 6U, &Self::m_buffers)
-		.Attribute("RelayBuffers", "For others'", 32U, &Self::m_relayBuffers)
-		.Attribute("Interval", "Between transmissions, with up to 10 ms more", MilliSeconds(20), &Self::m_interval)
-		.Attribute("StartDelay", "Before the first, with up to 1 ms more", MilliSeconds(3), &Self::m_startDelay)
-		.Trace("Overflow", "A PDU has found no buffer", &Self::m_overflowTrace)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Self>("MeshNetwork")
+			.Attribute("Relay", "Whether it floods", false, &Self::m_isRelay)
+			.Attribute("Ttl", "Of its own PDUs", 7U, &Self::m_ttl)
+			.Attribute("CacheSize", "PDUs that it knows again", 32U, &Self::m_cacheSize)
+			.Attribute("Transmissions", "Of its own PDUs", 3U, &Self::m_transmissions)
+			.Attribute("RelayTransmissions", "Of others'", 2U,
+				   &Self::m_relayTransmissions)
+			.Attribute("Buffers", "For its own PDUs", 6U, &Self::m_buffers)
+			.Attribute("RelayBuffers", "For others'", 32U, &Self::m_relayBuffers)
+			.Attribute("Interval", "Between transmissions, with up to 10 ms more",
+				   MilliSeconds(20), &Self::m_interval)
+			.Attribute("StartDelay", "Before the first, with up to 1 ms more",
+				   MilliSeconds(3), &Self::m_startDelay)
+			.Trace("Overflow", "A PDU has found no buffer", &Self::m_overflowTrace)
+			.Build();
 
 	return id;
 }
 
-void MeshNetwork::Attach(NodeNumber self, const Ptr<BlePhy> &phy, std::function<bool(const MeshPdu &)> take)
+void MeshNetwork::Attach(NodeNumber self, const Ptr<BlePhy> &phy,
+			 std::function<bool(const MeshPdu &)> take)
 {
 	m_self = self;
 	m_phy = phy;
@@ -95,7 +100,8 @@ bool MeshNetwork::Send(const MeshPdu &pdu, Action started, Action ended)
 		m_overflowTrace();
 		return false;
 	}
-	m_own.push_back({pdu, pdu.onlyFor == ALL_NODES ? m_transmissions : 1, std::move(started), std::move(ended)});
+	m_own.push_back({pdu, pdu.onlyFor == ALL_NODES ? m_transmissions : 1, std::move(started),
+			 std::move(ended)});
 	StartNext();
 	return true;
 }
@@ -109,7 +115,8 @@ void MeshNetwork::StartNext()
 	}
 	m_current = std::move(queue.front());
 	queue.pop_front();
-	Simulator::Schedule(m_startDelay + MicroSeconds(m_random->GetInteger(0, 1000)), &MeshNetwork::Advertise, this);
+	Simulator::Schedule(m_startDelay + MicroSeconds(m_random->GetInteger(0, 1000)),
+			    &MeshNetwork::Advertise, this);
 	if (m_current.started) {
 		m_current.started();
 	}
@@ -118,7 +125,8 @@ void MeshNetwork::StartNext()
 void MeshNetwork::Advertise()
 {
 	if (m_current.events > 1) {
-		Simulator::Schedule(m_interval + MicroSeconds(m_random->GetInteger(0, 10000)), &MeshNetwork::Advertise, this);
+		Simulator::Schedule(m_interval + MicroSeconds(m_random->GetInteger(0, 10000)),
+				    &MeshNetwork::Advertise, this);
 	}
 	m_phy->Advertise(m_current.pdu, [this] {
 		if (--m_current.events > 0) {

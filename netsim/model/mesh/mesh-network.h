@@ -21,7 +21,8 @@ public:
 	static ns3::TypeId GetTypeId();
 
 	/** `take` gets each new PDU, and returns true if it ends here. */
-	void Attach(NodeNumber self, const ns3::Ptr<BlePhy> &phy, std::function<bool(const MeshPdu &)> take);
+	void Attach(NodeNumber self, const ns3::Ptr<BlePhy> &phy,
+		    std::function<bool(const MeshPdu &)> take);
 	int64_t AssignStreams(int64_t stream);
 
 	/** With this node's address, TTL and next sequence number. */
@@ -56,7 +57,8 @@ private:
 	NodeNumber m_self = 0;
 	ns3::Ptr<BlePhy> m_phy;
 	std::function<bool(const MeshPdu &)> m_take;
-	ns3::Ptr<ns3::UniformRandomVariable> m_random = ns3::CreateObject<ns3::UniformRandomVariable>();
+	ns3::Ptr<ns3::UniformRandomVariable> m_random =
+		ns3::CreateObject<ns3::UniformRandomVariable>();
 	uint32_t m_sequence = 0;
 	std::vector<uint64_t> m_cache;
 	size_t m_cacheNext = 0;

@@ -23,15 +23,20 @@ TypeId MeshReassembler::GetTypeId()
 {
 	using Self = MeshReassembler;
 	static const TypeId id = TypeBuilder<Self>("MeshReassembler")
-		.Attribute("Contexts", "Messages arriving at once", 4U, &Self::m_contextsMax)
-		.Attribute("SegmentInterval", "As expected", MilliSeconds(60), &Self::m_segmentInterval)
-		.Attribute("DiscardAfter", "From the first segment", Seconds(10), &Self::m_discardAfter)
-		.Build();
+					 .Attribute("Contexts", "Messages arriving at once", 4U,
+						    &Self::m_contextsMax)
+					 .Attribute("SegmentInterval", "As expected",
+						    MilliSeconds(60), &Self::m_segmentInterval)
+					 .Attribute("DiscardAfter", "From the first segment",
+						    Seconds(10), &Self::m_discardAfter)
+					 .Build();
 
 	return id;
 }
 
-void MeshReassembler::Attach(const Ptr<MeshNetwork> &network, std::function<void(const MeshPdu &)> acknowledge, std::function<void(const Segments &)> deliver)
+void MeshReassembler::Attach(const Ptr<MeshNetwork> &network,
+			     std::function<void(const MeshPdu &)> acknowledge,
+			     std::function<void(const Segments &)> deliver)
 {
 	m_network = network;
 	m_acknowledge = std::move(acknowledge);
@@ -57,7 +62,8 @@ void MeshReassembler::AcknowledgeSoon(Context &context)
 	context.acknowledging.Set(m_segmentInterval * halves / 2, [this, &context] {
 		Acknowledge(context);
 		if (context.first.count > SEGMENTS_THRESHOLD) {
-			context.acknowledging.Set(m_segmentInterval, [this, &context] { Acknowledge(context); });
+			context.acknowledging.Set(m_segmentInterval,
+						  [this, &context] { Acknowledge(context); });
 		}
 	});
 }
@@ -89,7 +95,8 @@ void MeshReassembler::Take(const MeshPdu &segment)
 	if (segment.seqAuth != context.first.seqAuth) {
 		return;
 	}
-	if (context.received == all && Simulator::Now() - context.acknowledged > m_segmentInterval * ACK_DELAY_HALVES / 2) {
+	if (context.received == all &&
+	    Simulator::Now() - context.acknowledged > m_segmentInterval * ACK_DELAY_HALVES / 2) {
 		Acknowledge(context);
 	}
 	if (context.segments.empty() || (context.received >> segment.index & 1) != 0) {

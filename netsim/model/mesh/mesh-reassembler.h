@@ -19,7 +19,9 @@ public:
 	static ns3::TypeId GetTypeId();
 
 	/** A Low Power node has no `acknowledge`, since its Friend has done that. */
-	void Attach(const ns3::Ptr<MeshNetwork> &network, std::function<void(const MeshPdu &)> acknowledge, std::function<void(const Segments &)> deliver);
+	void Attach(const ns3::Ptr<MeshNetwork> &network,
+		    std::function<void(const MeshPdu &)> acknowledge,
+		    std::function<void(const Segments &)> deliver);
 	void Take(const MeshPdu &segment);
 
 private:

@@ -12,13 +12,18 @@ NS_OBJECT_ENSURE_REGISTERED(MeshSegmenter);
 TypeId MeshSegmenter::GetTypeId()
 {
 	using Self = MeshSegmenter;
-	static const TypeId id = TypeBuilder<Self>("MeshSegmenter")
-		.Attribute("SegmentInterval", "The least", MilliSeconds(60), &Self::m_segmentInterval)
-		.Attribute("RetryStep", "The wait for an acknowledgement", MilliSeconds(200), &Self::m_retryStep)
-		.Attribute("RetryPerHop", "More for each hop of the TTL", MilliSeconds(50), &Self::m_retryPerHop)
-		.Attribute("GroupRetry", "Between rounds to a group", MilliSeconds(250), &Self::m_groupRetry)
-		.Attribute("Attempts", "Rounds of segments", 3U, &Self::m_attempts)
-		.Build();
+	static const TypeId id =
+		TypeBuilder<Self>("MeshSegmenter")
+			.Attribute("SegmentInterval", "The least", MilliSeconds(60),
+				   &Self::m_segmentInterval)
+			.Attribute("RetryStep", "The wait for an acknowledgement",
+				   MilliSeconds(200), &Self::m_retryStep)
+			.Attribute("RetryPerHop", "More for each hop of the TTL", MilliSeconds(50),
+				   &Self::m_retryPerHop)
+			.Attribute("GroupRetry", "Between rounds to a group", MilliSeconds(250),
+				   &Self::m_groupRetry)
+			.Attribute("Attempts", "Rounds of segments", 3U, &Self::m_attempts)
+			.Build();
 
 	return id;
 }
@@ -32,11 +37,13 @@ void MeshSegmenter::Attach(const Ptr<MeshNetwork> &network, Action roundEnded)
 std::vector<MeshPdu> MeshSegmenter::Split(NodeNumber destination, const Message &upperPdu)
 {
 	const Bytes &bytes = upperPdu.bytes;
-	const size_t step = bytes.size() > MeshPdu::UNSEGMENTED_MAX ? MeshPdu::SEGMENT_SIZE : bytes.size();
+	const size_t step =
+		bytes.size() > MeshPdu::UNSEGMENTED_MAX ? MeshPdu::SEGMENT_SIZE : bytes.size();
 	std::vector<MeshPdu> pdus;
 
 	for (size_t at = 0; at < bytes.size(); at += step) {
-		MeshPdu pdu = m_network->NewPdu(step < bytes.size() ? MeshPdu::SEGMENT : MeshPdu::UNSEGMENTED, destination);
+		MeshPdu pdu = m_network->NewPdu(
+			step < bytes.size() ? MeshPdu::SEGMENT : MeshPdu::UNSEGMENTED, destination);
 
 		pdu.seqAuth = pdus.empty() ? pdu.sequence : pdus[0].seqAuth;
 		pdu.index = static_cast<uint8_t>(pdus.size());
@@ -61,7 +68,8 @@ void MeshSegmenter::Send(std::vector<MeshPdu> segments, Action done)
 
 void MeshSegmenter::ContinueAfter(const Time &sinceLastSegment)
 {
-	m_alarm.Set(Max(Time(0), m_lastStart + sinceLastSegment - Simulator::Now()), [this] { Continue(); });
+	m_alarm.Set(Max(Time(0), m_lastStart + sinceLastSegment - Simulator::Now()),
+		    [this] { Continue(); });
 }
 
 bool MeshSegmenter::SendSegment()
@@ -75,7 +83,8 @@ bool MeshSegmenter::SendSegment()
 
 	pdu.sequence = m_network->NewPdu(pdu.kind, pdu.destination).sequence;
 	m_wasAcknowledged = false;
-	return m_network->Send(pdu, [this] { m_lastStart = Simulator::Now(); }, ended);
+	return m_network->Send(
+		pdu, [this] { m_lastStart = Simulator::Now(); }, ended);
 }
 
 void MeshSegmenter::Continue()

@@ -9,7 +9,8 @@ using namespace ns3;
 namespace ioe
 {
 
-Bulletin::Bulletin(Fleet &fleet, Scheme &scheme, const std::vector<NodeNumber> &revoked) : m_revokedCount(revoked.size())
+Bulletin::Bulletin(Fleet &fleet, Scheme &scheme, const std::vector<NodeNumber> &revoked)
+	: m_revokedCount(revoked.size())
 {
 	Fleet::Policy entries;
 	Buffer key;
@@ -19,8 +20,10 @@ Bulletin::Bulletin(Fleet &fleet, Scheme &scheme, const std::vector<NodeNumber> &
 	for (const NodeNumber node : revoked) {
 		scheme.Revoke(&entries.policy, node);
 	}
-	Require(ioe_bulletin_keygen(fleet.GetRng(), OUT(key), OUT(issuer), scheme.GetBulletinSuite()));
-	Require(ioe_bulletin_issue(&entries.policy, fleet.GetRng(), OUT(bulletin), key.data.get(), key.size, 1));
+	Require(ioe_bulletin_keygen(fleet.GetRng(), OUT(key), OUT(issuer),
+				    scheme.GetBulletinSuite()));
+	Require(ioe_bulletin_issue(&entries.policy, fleet.GetRng(), OUT(bulletin), key.data.get(),
+				   key.size, 1));
 	m_issuer = issuer.Get();
 	m_bytes = bulletin.Get();
 }

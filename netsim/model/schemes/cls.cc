@@ -15,12 +15,14 @@ namespace
 class Cls : public SessionScheme
 {
 public:
-	Cls(Fleet &fleet, unsigned int suite, bool inSessions) : SessionScheme(fleet), m_inSessions(inSessions)
+	Cls(Fleet &fleet, unsigned int suite, bool inSessions)
+		: SessionScheme(fleet), m_inSessions(inSessions)
 	{
 		Buffer master;
 		Buffer authority;
 
-		Require(ioe_cls_setup(fleet.GetRng(), OUT(master), OUT(authority), static_cast<ioe_cls_suite>(suite)));
+		Require(ioe_cls_setup(fleet.GetRng(), OUT(master), OUT(authority),
+				      static_cast<ioe_cls_suite>(suite)));
 		m_master = master.Get();
 		m_authority = authority.Get();
 	}
@@ -33,13 +35,16 @@ public:
 		Buffer output;
 
 		if (message.label.step == 0) {
-			Require(ioe_cls_request(m_fleet.GetRng(), OUT(secret), OUT(output), IN(m_authority), identity.name, identity.name_len));
+			Require(ioe_cls_request(m_fleet.GetRng(), OUT(secret), OUT(output),
+						IN(m_authority), identity.name, identity.name_len));
 			device.pending = secret.Get();
 		} else if (message.label.step == 1) {
-			Require(ioe_cls_issue(m_fleet.GetRng(), OUT(output), IN(m_master), IN(message.bytes), &identity));
+			Require(ioe_cls_issue(m_fleet.GetRng(), OUT(output), IN(m_master),
+					      IN(message.bytes), &identity));
 		} else {
 			Require(ioe_cls_accept(OUT(secret), IN(device.pending), IN(message.bytes)));
-			Require(ioe_cls_signer_load(&device.signer, secret.data.get(), secret.size));
+			Require(ioe_cls_signer_load(&device.signer, secret.data.get(),
+						    secret.size));
 			return {};
 		}
 		return output.Get();
@@ -55,9 +60,14 @@ public:
 		ReplayCache &cache = m_caches[label.gateway];
 		ioe_identity sender;
 		Buffer output;
-		const int error = label.step == 0
-			? ioe_reading_sign(&m_devices.at(label.author).signer, m_fleet.GetRng(), OUT(output), cache.GetEpoch(), label.counter, NO_AD, IN(message.bytes))
-			: ioe_reading_verify(VerifierOf(label.gateway), cache.Get(), &sender, OUT(output), NO_AD, IN(message.bytes));
+		const int error =
+			label.step == 0
+				? ioe_reading_sign(&m_devices.at(label.author).signer,
+						   m_fleet.GetRng(), OUT(output), cache.GetEpoch(),
+						   label.counter, NO_AD, IN(message.bytes))
+				: ioe_reading_verify(VerifierOf(label.gateway), cache.Get(),
+						     &sender, OUT(output), NO_AD,
+						     IN(message.bytes));
 
 		return {OutcomeOf(error), error == 0 ? output.Get() : Bytes()};
 	}
@@ -78,7 +88,8 @@ private:
 		const auto [place, isNew] = m_verifiers.try_emplace(gateway);
 
 		if (isNew) {
-			Require(ioe_cls_verifier_load(&place->second, m_fleet.PolicyOf(gateway), nullptr, 0, IN(m_authority)));
+			Require(ioe_cls_verifier_load(&place->second, m_fleet.PolicyOf(gateway),
+						      nullptr, 0, IN(m_authority)));
 		}
 		return &place->second;
 	}
@@ -88,13 +99,16 @@ private:
 		if (label.step == 0) {
 			const Bytes name = NameOf(label.gateway);
 
-			Require(ioe_cls_connect(handshake, &m_devices.at(label.author).signer, VerifierOf(ALL_NODES), m_fleet.GetRng(), IN(name), NO_AD));
+			Require(ioe_cls_connect(handshake, &m_devices.at(label.author).signer,
+						VerifierOf(ALL_NODES), m_fleet.GetRng(), IN(name),
+						NO_AD));
 			return;
 		}
 		if (m_devices.count(label.gateway) == 0) {
 			EnrolAtOnce(label.gateway, label.gateway);
 		}
-		Require(ioe_cls_listen(handshake, &m_devices.at(label.gateway).signer, VerifierOf(label.gateway), m_fleet.GetRng(), NO_AD));
+		Require(ioe_cls_listen(handshake, &m_devices.at(label.gateway).signer,
+				       VerifierOf(label.gateway), m_fleet.GetRng(), NO_AD));
 	}
 
 	bool m_inSessions;

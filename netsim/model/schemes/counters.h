@@ -11,8 +11,8 @@ namespace ioe
 {
 
 /**
- * What an application must add to a bare signature or tag: the sender's address and a counter before
- * the payload, and at the gateway a check of both.
+ * What an application must add to a bare signature or tag: the sender's address and a counter
+ * before the payload, and at the gateway a check of both.
  */
 class Counters
 {

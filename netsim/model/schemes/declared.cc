@@ -14,7 +14,8 @@ namespace
 class Declared : public Scheme
 {
 public:
-	Declared(Fleet &fleet, const Declaration &sizes, SchemePointer real) : Scheme(fleet), m_sizes(sizes), m_real(std::move(real))
+	Declared(Fleet &fleet, const Declaration &sizes, SchemePointer real)
+		: Scheme(fleet), m_sizes(sizes), m_real(std::move(real))
 	{
 	}
 
@@ -27,7 +28,8 @@ public:
 	{
 		const Label &label = message.label;
 
-		if (label.step % 2 == 1 && label.step >= GetNamingStep() && m_fleet.IsRevoked(label)) {
+		if (label.step % 2 == 1 && label.step >= GetNamingStep() &&
+		    m_fleet.IsRevoked(label)) {
 			return {Outcome::REVOKED, {}};
 		}
 		return {Outcome::ACCEPTED, Bytes(m_sizes.handshake[label.step])};
@@ -48,7 +50,8 @@ public:
 		if (message.label.isAltered) {
 			return {Outcome::FORGED, {}};
 		}
-		return m_counters.Judge(m_fleet, message.label, Counters::WithHeader({message.label, bytes}));
+		return m_counters.Judge(m_fleet, message.label,
+					Counters::WithHeader({message.label, bytes}));
 	}
 
 	uint8_t GetNamingStep() const override
@@ -72,7 +75,8 @@ private:
 	Counters m_counters;
 };
 
-template <size_t STEPS> void Measure(Scheme &scheme, Message message, std::array<size_t, STEPS> &sizes)
+template <size_t STEPS>
+void Measure(Scheme &scheme, Message message, std::array<size_t, STEPS> &sizes)
 {
 	for (; message.label.step + 1U < STEPS; message.label.step++) {
 		message.bytes = scheme.Take(message).output;

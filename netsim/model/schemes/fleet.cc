@@ -14,7 +14,9 @@ namespace
 
 int Fill(void *random, uint8_t *out, size_t size)
 {
-	std::generate_n(out, size, [=] { return static_cast<UniformRandomVariable *>(random)->GetInteger(0, 255); });
+	std::generate_n(out, size, [=] {
+		return static_cast<UniformRandomVariable *>(random)->GetInteger(0, 255);
+	});
 	return 0;
 }
 
@@ -22,7 +24,8 @@ void SetClock(ioe_policy *policy)
 {
 	constexpr uint32_t UNIX_TIME_AT_START = 1800000000;
 
-	Require(ioe_policy_set_time(policy, UNIX_TIME_AT_START + static_cast<uint32_t>(Simulator::Now().GetSeconds())));
+	Require(ioe_policy_set_time(
+		policy, UNIX_TIME_AT_START + static_cast<uint32_t>(Simulator::Now().GetSeconds())));
 }
 
 } // namespace
@@ -33,7 +36,8 @@ Fleet::Policy::Policy()
 	SetClock(&policy);
 }
 
-Fleet::Fleet(int64_t stream) : m_random(CreateObject<UniformRandomVariable>()), m_rng{Fill, PeekPointer(m_random)}
+Fleet::Fleet(int64_t stream)
+	: m_random(CreateObject<UniformRandomVariable>()), m_rng{Fill, PeekPointer(m_random)}
 {
 	m_random->SetStream(stream);
 }
@@ -42,7 +46,8 @@ ioe_identity Fleet::IdentityOf(NodeNumber node)
 {
 	ioe_identity identity;
 
-	Require(ioe_identity_init(&identity, ("node-" + std::to_string(100000 + node).substr(1)).c_str()));
+	Require(ioe_identity_init(&identity,
+				  ("node-" + std::to_string(100000 + node).substr(1)).c_str()));
 	identity.generation = 1;
 	return identity;
 }

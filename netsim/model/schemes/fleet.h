@@ -24,7 +24,8 @@ public:
 	static ioe_identity IdentityOf(NodeNumber node);
 
 	const ioe_rng *GetRng() const;
-	/** With the simulation's time. Nobody is revoked in that of ALL_NODES, which sensors use. */
+	/** With the simulation's time. Nobody is revoked in that of ALL_NODES, which sensors use.
+	 */
 	ioe_policy *PolicyOf(NodeNumber gateway);
 	bool IsRevoked(const Label &label);
 

@@ -34,9 +34,15 @@ public:
 	{
 		Receiver &receiver = ReceiverOf(message.label.gateway);
 		Buffer output;
-		const int error = message.label.step == 0
-			? ioe_reading_signcrypt(&m_loaded.at(message.label.author), m_fleet.GetRng(), OUT(output), receiver.cache.GetEpoch(), &receiver.destination, 1, NO_AD, IN(message.bytes))
-			: ioe_reading_unsigncrypt(&receiver.group, receiver.cache.Get(), OUT(output), IN(receiver.key), NO_AD, IN(message.bytes));
+		const int error =
+			message.label.step == 0
+				? ioe_reading_signcrypt(
+					  &m_loaded.at(message.label.author), m_fleet.GetRng(),
+					  OUT(output), receiver.cache.GetEpoch(),
+					  &receiver.destination, 1, NO_AD, IN(message.bytes))
+				: ioe_reading_unsigncrypt(&receiver.group, receiver.cache.Get(),
+							  OUT(output), IN(receiver.key), NO_AD,
+							  IN(message.bytes));
 
 		return {OutcomeOf(error), error == 0 ? output.Get() : Bytes()};
 	}
@@ -71,7 +77,9 @@ private:
 		const ioe_identity identity = Fleet::IdentityOf(node);
 
 		if (isNew) {
-			Require(ioe_gsc_join(m_fleet.GetRng(), place->second.key.data(), place->second.rosterEntry.data(), IN(m_manager), &identity));
+			Require(ioe_gsc_join(m_fleet.GetRng(), place->second.key.data(),
+					     place->second.rosterEntry.data(), IN(m_manager),
+					     &identity));
 		}
 		return place->second;
 	}
@@ -83,9 +91,11 @@ private:
 		Bytes destination(IOE_GSC_DESTINATION_KEY_SIZE);
 
 		if (isNew) {
-			Require(ioe_gsc_receiver_keygen(m_fleet.GetRng(), receiver.key.data(), destination.data()));
+			Require(ioe_gsc_receiver_keygen(m_fleet.GetRng(), receiver.key.data(),
+							destination.data()));
 			Require(ioe_gsc_destination_load(&receiver.destination, IN(destination)));
-			Require(ioe_gsc_group_load(&receiver.group, m_fleet.PolicyOf(gateway), IN(m_groupKey)));
+			Require(ioe_gsc_group_load(&receiver.group, m_fleet.PolicyOf(gateway),
+						   IN(m_groupKey)));
 		}
 		return receiver;
 	}

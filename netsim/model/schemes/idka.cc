@@ -26,7 +26,8 @@ public:
 		const NodeNumber node = message.label.author;
 
 		if (message.label.step < 2) {
-			return message.label.step == 0 ? NameOf(node) : Extract(IOE_IDKA_NODE, node);
+			return message.label.step == 0 ? NameOf(node)
+						       : Extract(IOE_IDKA_NODE, node);
 		}
 		Require(ioe_idka_node_load(&m_nodes[node], IN(message.bytes)));
 		return {};
@@ -47,7 +48,8 @@ private:
 		if (label.step == 0) {
 			const Bytes name = NameOf(label.gateway);
 
-			Require(ioe_idka_connect(handshake, &m_nodes.at(label.author), nullptr, m_fleet.GetRng(), IN(name), NO_AD));
+			Require(ioe_idka_connect(handshake, &m_nodes.at(label.author), nullptr,
+						 m_fleet.GetRng(), IN(name), NO_AD));
 			return;
 		}
 		if (m_servers.count(label.gateway) == 0) {
@@ -55,7 +57,8 @@ private:
 
 			Require(ioe_idka_server_load(&m_servers[label.gateway], IN(key)));
 		}
-		Require(ioe_idka_listen(handshake, &m_servers[label.gateway], m_fleet.PolicyOf(label.gateway), m_fleet.GetRng(), NO_AD));
+		Require(ioe_idka_listen(handshake, &m_servers[label.gateway],
+					m_fleet.PolicyOf(label.gateway), m_fleet.GetRng(), NO_AD));
 	}
 
 	Bytes m_master = Bytes(IOE_IDKA_MASTER_KEY_SIZE);

@@ -18,12 +18,14 @@ namespace
 class Login : public SessionScheme
 {
 public:
-	Login(Fleet &fleet, unsigned int suite, bool inSessions) : SessionScheme(fleet), m_suite(suite), m_inSessions(inSessions)
+	Login(Fleet &fleet, unsigned int suite, bool inSessions)
+		: SessionScheme(fleet), m_suite(suite), m_inSessions(inSessions)
 	{
 		Buffer master;
 		Buffer authority;
 
-		Require(ioe_login_setup(fleet.GetRng(), OUT(master), OUT(authority), static_cast<ioe_login_suite>(suite)));
+		Require(ioe_login_setup(fleet.GetRng(), OUT(master), OUT(authority),
+					static_cast<ioe_login_suite>(suite)));
 		m_master = master.Get();
 		m_authority = authority.Get();
 	}
@@ -38,12 +40,15 @@ public:
 		Buffer output;
 
 		if (message.label.step == 0) {
-			Require(ioe_login_request(&context, OUT(secret), OUT(output), IN(provider.pinned), &identity));
+			Require(ioe_login_request(&context, OUT(secret), OUT(output),
+						  IN(provider.pinned), &identity));
 			client.pending = secret.Get();
 		} else if (message.label.step == 1) {
-			Require(ioe_login_issue(&context, OUT(output), IN(m_master), IN(message.bytes), &identity));
+			Require(ioe_login_issue(&context, OUT(output), IN(m_master),
+						IN(message.bytes), &identity));
 		} else {
-			Require(ioe_login_accept(OUT(secret), IN(client.pending), IN(message.bytes)));
+			Require(ioe_login_accept(OUT(secret), IN(client.pending),
+						 IN(message.bytes)));
 			client.key = secret.Get();
 			return {};
 		}
@@ -53,7 +58,8 @@ public:
 	Turn Shake(const Message &message) override
 	{
 		const Label &label = message.label;
-		const ioe_login_context context = ContextOf(label.step % 2 == 0 ? ALL_NODES : label.gateway);
+		const ioe_login_context context =
+			ContextOf(label.step % 2 == 0 ? ALL_NODES : label.gateway);
 		Provider &provider = ProviderOf(label.gateway);
 		Client &client = m_clients.at(label.author);
 		ioe_login *side = &client.sides[label.step % 2];
@@ -62,14 +68,19 @@ public:
 		int error = 0;
 
 		if (label.step == 0) {
-			error = ioe_login_start(side, &context, OUT(output), IN(client.key), IN(provider.pinned), NO_AD, nullptr, 0);
+			error = ioe_login_start(side, &context, OUT(output), IN(client.key),
+						IN(provider.pinned), NO_AD, nullptr, 0);
 		} else if (label.step == 1) {
-			error = ioe_login_validate(side, &context, &provider.cache, OUT(output), IN(provider.key), NO_AD, IN(message.bytes));
+			error = ioe_login_validate(side, &context, &provider.cache, OUT(output),
+						   IN(provider.key), NO_AD, IN(message.bytes));
 		} else if (label.step == 2) {
 			output.size = IOE_LOGIN_CONFIRMATION_SIZE;
-			error = ioe_login_confirm(side, &context, SessionFor(label), output.data.get(), IN(client.key), IN(message.bytes));
+			error = ioe_login_confirm(side, &context, SessionFor(label),
+						  output.data.get(), IN(client.key),
+						  IN(message.bytes));
 		} else {
-			error = ioe_login_admit(side, SessionFor(label), &peer, OUT(output), IN(message.bytes));
+			error = ioe_login_admit(side, SessionFor(label), &peer, OUT(output),
+						IN(message.bytes));
 		}
 		return {OutcomeOf(error), error == 0 ? output.Get() : Bytes()};
 	}
@@ -96,7 +107,8 @@ private:
 	struct Provider {
 		Bytes key;
 		Bytes pinned;
-		std::vector<ioe_login_slot> slots = std::vector<ioe_login_slot>(IOE_LOGIN_SLOTS_MAX);
+		std::vector<ioe_login_slot> slots =
+			std::vector<ioe_login_slot>(IOE_LOGIN_SLOTS_MAX);
 		ioe_login_cache cache{};
 	};
 
@@ -118,8 +130,10 @@ private:
 			Buffer key;
 			Buffer pinned;
 
-			Require(ioe_login_provider_keygen(&context, OUT(key), OUT(pinned), IN(m_master), &identity));
-			Require(ioe_login_cache_init(&provider.cache, provider.slots.data(), provider.slots.size(), WINDOW_SECONDS));
+			Require(ioe_login_provider_keygen(&context, OUT(key), OUT(pinned),
+							  IN(m_master), &identity));
+			Require(ioe_login_cache_init(&provider.cache, provider.slots.data(),
+						     provider.slots.size(), WINDOW_SECONDS));
 			provider.key = key.Get();
 			provider.pinned = pinned.Get();
 		}
@@ -131,20 +145,27 @@ private:
 		Bytes bytes = Counters::WithHeader(message);
 		Buffer signature;
 
-		Require(ioe_pqid_sign(m_fleet.GetRng(), OUT(signature), IN(m_clients.at(message.label.author).key), 0, NO_AD, IN(bytes)));
+		Require(ioe_pqid_sign(m_fleet.GetRng(), OUT(signature),
+				      IN(m_clients.at(message.label.author).key), 0, NO_AD,
+				      IN(bytes)));
 		m_signatureSize = signature.size;
-		bytes.insert(bytes.begin(), signature.data.get(), signature.data.get() + signature.size);
+		bytes.insert(bytes.begin(), signature.data.get(),
+			     signature.data.get() + signature.size);
 		return {Outcome::ACCEPTED, bytes};
 	}
 
 	Turn Verify(const Message &message)
 	{
-		const Bytes content(&message.bytes[m_signatureSize], message.bytes.data() + message.bytes.size());
+		const Bytes content(&message.bytes[m_signatureSize],
+				    message.bytes.data() + message.bytes.size());
 		ioe_identity signer;
 		uint32_t time = 0;
-		const int error = ioe_pqid_verify(nullptr, &signer, &time, IN(m_authority), message.bytes.data(), m_signatureSize, NO_AD, IN(content));
+		const int error =
+			ioe_pqid_verify(nullptr, &signer, &time, IN(m_authority),
+					message.bytes.data(), m_signatureSize, NO_AD, IN(content));
 
-		return error == 0 ? m_counters.Judge(m_fleet, message.label, content) : Turn{OutcomeOf(error), {}};
+		return error == 0 ? m_counters.Judge(m_fleet, message.label, content)
+				  : Turn{OutcomeOf(error), {}};
 	}
 
 	unsigned int m_suite;

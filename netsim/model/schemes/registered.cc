@@ -29,7 +29,8 @@ public:
 			Bytes request(std::max<size_t>(m_code.request_size, 1));
 
 			device.secret.resize(m_code.secret_size);
-			Require(m_code.request(m_fleet.GetRng(), device.secret.data(), request.data()));
+			Require(m_code.request(m_fleet.GetRng(), device.secret.data(),
+					       request.data()));
 			return request;
 		}
 		if (message.label.step == 1) {
@@ -48,7 +49,8 @@ public:
 			const Bytes content = Counters::WithHeader(message);
 			Bytes output(content.size() + m_code.overhead);
 
-			Require(m_code.protect(m_fleet.GetRng(), output.data(), device.secret.data(), IN(content)));
+			Require(m_code.protect(m_fleet.GetRng(), output.data(),
+					       device.secret.data(), IN(content)));
 			return {Outcome::ACCEPTED, output};
 		}
 
@@ -79,7 +81,8 @@ SchemePointer LoadRegistered(Fleet &fleet, const std::string &path)
 	const void *code = library != nullptr ? dlsym(library, "ioe_registered") : nullptr;
 
 	NS_ABORT_MSG_IF(code == nullptr, dlerror());
-	return std::make_unique<Registered>(fleet, *static_cast<const struct ioe_registered *>(code));
+	return std::make_unique<Registered>(fleet,
+					    *static_cast<const struct ioe_registered *>(code));
 }
 
 } // namespace ioe

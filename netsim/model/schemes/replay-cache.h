@@ -16,7 +16,8 @@ class ReplayCache
 public:
 	ReplayCache()
 	{
-		Require(ioe_replay_create(&m_cache, m_slots.data(), m_slots.size(), nullptr, IOE_EPOCH(1, 1)));
+		Require(ioe_replay_create(&m_cache, m_slots.data(), m_slots.size(), nullptr,
+					  IOE_EPOCH(1, 1)));
 	}
 
 	ioe_replay_cache *Get()

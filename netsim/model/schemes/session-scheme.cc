@@ -36,11 +36,15 @@ Turn SessionScheme::Shake(const Message &message)
 	if (label.step < 2) {
 		Begin(handshake, label);
 	}
-	if (const int error = label.step > 0 ? ioe_handshake_receive(handshake, IN(message.bytes)) : 0) {
+	if (const int error =
+		    label.step > 0 ? ioe_handshake_receive(handshake, IN(message.bytes)) : 0) {
 		return {OutcomeOf(error), {}};
 	}
 	Require(ioe_handshake_output(handshake, OUT(output)));
-	return {OutcomeOf(label.step < 2 ? 0 : ioe_handshake_finish(handshake, SessionFor(label), &peer)), output.Get()};
+	return {OutcomeOf(label.step < 2
+				  ? 0
+				  : ioe_handshake_finish(handshake, SessionFor(label), &peer)),
+		output.Get()};
 }
 
 } // namespace ioe

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Measures Zephyr's Mesh stack on a line of nodes, and holds the ns-3 model to it."""
+"""Measures Zephyr's Mesh stack on a line of nodes, for lab.mesh_check to hold the ns-3 model to."""
 
 import json
 import os
 from pathlib import Path
 from statistics import median
 
+import pytest
 from network import Network
 
+RECORDED = Path(__file__).with_name("measured.json")
 SPACING = 10
 # By a message's bytes.
 REPEATS = {8: 9, 200: 5, 1024: 3}
@@ -44,15 +46,20 @@ def measure(folder, hops):
         for size, repeats in REPEATS.items():
             seconds, packets = zip(*(send(network, size) for _ in range(repeats)), strict=True)
             print(f"{hops} hops, {size} bytes: {seconds} s, {packets} packets")
-            yield {"hops": hops, "bytes": size, "seconds": median(seconds), "packets": median(packets)}
+            yield {
+                "hops": hops,
+                "bytes": size,
+                "seconds": median(seconds),
+                "packets": median(packets),
+            }
     finally:
         network.close()
 
 
-def test_the_model_is_within_15_percent(tmp_path_factory):
+def test_the_stack_is_as_it_was_recorded(tmp_path_factory):
     rows = [row for hops in (1, 2, 3) for row in measure(tmp_path_factory.mktemp("line"), hops)]
     measured = Path(os.environ["IOE_ELF"]).with_name("zephyr_mesh.json")
     measured.write_text("[" + ",\n ".join(map(json.dumps, rows)) + "]\n")
-    from lab import mesh_check
-
-    assert mesh_check.misses(mesh_check.compare(measured)) == []
+    print(f"After a change to the stack, copy {measured} to {RECORDED}")
+    for fresh, recorded in zip(rows, json.loads(RECORDED.read_text()), strict=True):
+        assert fresh == pytest.approx(recorded, rel=0.1)

@@ -16,7 +16,9 @@ from ioe._tool import files
 from ioe._tool.failures import BadInput
 
 FIGURES = RESOURCES / "figures.json"
-DIMENSIONS = {"clock": units.FREQUENCY, "voltage": units.VOLTAGE} | dict.fromkeys(CURRENTS, units.CURRENT)
+DIMENSIONS = {"clock": units.FREQUENCY, "voltage": units.VOLTAGE} | dict.fromkeys(
+    CURRENTS, units.CURRENT
+)
 
 # By op, target and impl.
 Cycles = Mapping[tuple[str, str, str], int]
@@ -25,7 +27,9 @@ Cycles = Mapping[tuple[str, str, str], int]
 def read_cycles(path: Path) -> Cycles:
     try:
         rows = json.loads(files.read(path))["results"]
-        return {(r["op"], r["target"], r["impl"]): int(r["cycles"]) for r in rows if r.get("cycles")}
+        return {
+            (r["op"], r["target"], r["impl"]): int(r["cycles"]) for r in rows if r.get("cycles")
+        }
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         raise BadInput(f"{path} is not what `make bench` writes", "Check --figures.") from None
 

@@ -51,12 +51,16 @@ class Case:
 
     def refuse(self, text: str, *names: str) -> BadInput:
         """On the line of the first of those settings, or sections, that the file gives."""
-        lines = (line for name in names for key, line in self._lines.items() if key.startswith(name))
+        lines = (
+            line for name in names for key, line in self._lines.items() if key.startswith(name)
+        )
         return mistake(self._path, next(lines, 1), text)
 
     def _settle_topology(self, read: Callable[[Path], list[Node]]) -> list[Node] | None:
         file = self["topology.file"]
-        shape = self.values["topology.shape"] = self["topology.shape"] or ("csv" if file else "star")
+        shape = self.values["topology.shape"] = self["topology.shape"] or (
+            "csv" if file else "star"
+        )
         if (shape == "csv") != bool(file):
             text = "the shape csv and a file go together; write `topology: {file: nodes.csv}`"
             raise self.refuse(text, "topology.file", "topology")
@@ -68,11 +72,18 @@ class Case:
                 self.values[f"topology.{name}"] = default
         if not file:
             if self.node_count > schema.NODES_MAX:
-                raise self.refuse(f"a study has at most {schema.NODES_MAX:,} nodes; use fewer", "topology.sensors", "topology")
+                raise self.refuse(
+                    f"a study has at most {schema.NODES_MAX:,} nodes; use fewer",
+                    "topology.sensors",
+                    "topology",
+                )
             return None
         path = self._path.parent / file
         if not path.is_file():
-            raise self.refuse(f"there is no file {path}; give its path from the scenario's folder", "topology.file")
+            raise self.refuse(
+                f"there is no file {path}; give its path from the scenario's folder",
+                "topology.file",
+            )
         return read(path)
 
     @property
@@ -97,8 +108,13 @@ class Case:
                 self.values[f"link.{name}"] = None
         elif self["link.ttl"] == 1:
             raise self.refuse("Mesh forbids a TTL of 1; use 0 for no relaying, or 2", "link.ttl")
-        elif self["link.sleep"] and self.node_count * self["duration"] / self["link.poll_interval"] > POLLS_MAX:
-            text = f"a run has at most {POLLS_MAX:,} polls; shorten it, since lifetimes are projected"
+        elif (
+            self["link.sleep"]
+            and self.node_count * self["duration"] / self["link.poll_interval"] > POLLS_MAX
+        ):
+            text = (
+                f"a run has at most {POLLS_MAX:,} polls; shorten it, since lifetimes are projected"
+            )
             raise self.refuse(text, "duration", "topology")
 
     def _settle_traffic(self) -> None:
@@ -106,22 +122,30 @@ class Case:
         if jitter is not None and jitter > period:
             raise self.refuse("the jitter exceeds the period; make it no longer", "traffic.jitter")
         if (period if jitter is None else jitter) > self["duration"]:
-            text = f"a sensor may not read before {TIME.show(jitter or period)}; make the duration that long"
+            text = f"a first reading can take {TIME.show(jitter or period)}; make the duration no less"
             raise self.refuse(text, "duration", "traffic.period")
         if self.readings > READINGS_MAX:
             text = f"a run has at most {READINGS_MAX:,} readings, and this has {self.readings:,}"
-            raise self.refuse(f"{text}; shorten it, since lifetimes are projected", "duration", "traffic")
+            raise self.refuse(
+                f"{text}; shorten it, since lifetimes are projected", "duration", "traffic"
+            )
         if self["enrolment"] != "before" and not self.scheme.enrolment_sizes:
-            text = f"{self['scheme']} declares no enrolment; give it one, with a request and a response"
+            text = f"{self['scheme']} declares no enrolment; give it a request and a response"
             raise self.refuse(text, "enrolment")
 
     def _settle_misbehaviour(self) -> None:
         if sum(self.section("misbehaving").values()) >= self._count("sensor"):
             text = "the misbehaving nodes are taken from the sensors, and leave none; add sensors"
             raise self.refuse(text, "misbehaving")
-        revoked = self["misbehaving.revoked"] + self._count("revoked") + self["bulletin.also_revoked"]
+        revoked = (
+            self["misbehaving.revoked"] + self._count("revoked") + self["bulletin.also_revoked"]
+        )
         if revoked > schema.REVOKED_MAX:
-            raise self.refuse(f"a bulletin here revokes at most {schema.REVOKED_MAX}; use fewer", "misbehaving.revoked", "bulletin")
+            raise self.refuse(
+                f"a bulletin here revokes at most {schema.REVOKED_MAX}; use fewer",
+                "misbehaving.revoked",
+                "bulletin",
+            )
         if revoked and self["bulletin.at"] is None:
             text = "nobody is revoked until a bulletin says so; add `bulletin: {at: 1 min}`"
             raise self.refuse(text, "misbehaving.revoked", "bulletin", "topology")
@@ -137,14 +161,28 @@ class Case:
         return self["bulletin.at"] is not None and self.scheme.authenticates
 
     def _costs(self, cycles: Cycles) -> dict[str, list[float]]:
-        exchanges = ["reading", "handshake", *["enrolment"] * self.enrols, *["bulletin"] * self.has_bulletin]
+        exchanges = [
+            "reading",
+            "handshake",
+            *["enrolment"] * self.enrols,
+            *["bulletin"] * self.has_bulletin,
+        ]
         try:
             return self.scheme.costs(cycles, self.board, self.gateway_board, exchanges)
         except ValueError as error:
-            is_new = self.scheme.family == "registered" and "cortex-m4" == self.board.target
-            fix = "run `make bench`, and add --figures build/bench.json" if is_new else "choose another scheme or board"
-            raise self.refuse(f"{error}, which {self['scheme']} needs here; {fix}", "scheme", "board") from None
+            is_new = self.scheme.family == "registered" and self.board.target == "cortex-m4"
+            fix = (
+                "run `make bench`, and add --figures build/bench.json"
+                if is_new
+                else "choose another scheme or board"
+            )
+            raise self.refuse(
+                f"{error}, which {self['scheme']} needs here; {fix}", "scheme", "board"
+            ) from None
 
     def nodes(self, seed: int) -> list[Node]:
         placed = self._listed or topology.generate(self.section("topology"), seed)
-        return topology.route(topology.cast(placed, self.section("misbehaving"), self["topology.relays"]), self["link.range"])
+        return topology.route(
+            topology.cast(placed, self.section("misbehaving"), self["topology.relays"]),
+            self["link.range"],
+        )

@@ -49,7 +49,11 @@ def latency(cases: Sequence[Json]) -> Json:
         for value in percentiles:
             counts[min(int(scale.percent(value) * bins / 100), bins - 1)] += 1
         return {
-            "bars": [(100 * i / bins, 100 / bins, math.sqrt(n / max(counts))) for i, n in enumerate(counts) if n],
+            "bars": [
+                (100 * i / bins, 100 / bins, math.sqrt(n / max(counts)))
+                for i, n in enumerate(counts)
+                if n
+            ],
             "median": scale.percent(percentiles[50]),
             "range": f"{LATENCY.show(percentiles[0], 3)} to {LATENCY.show(percentiles[-1], 3)}",
         }
@@ -87,11 +91,21 @@ def maps(cases: Sequence[tuple[str, Sequence[NodeResult]]]) -> Json:
                 "life": LIFETIME.show(each.lifetime_days, 3) if each.lifetime_days else "mains",
             }
             # Gateways and relays go on top.
-            for each in sorted(nodes, key=lambda each: (not each.node.sends, each.node.role == "gateway"))
+            for each in sorted(
+                nodes, key=lambda each: (not each.node.sends, each.node.role == "gateway")
+            )
         ]
         radius = round(min(7, max(1.5, 90 / math.sqrt(len(nodes)))), 1)
         size = (MAP_SIZE, round(height * zoom + 2 * MAP_MARGIN))
-        return {"marks": marks, "radius": radius, "size": size, "extent": f"{width:,.0f} by {height:,.0f} m"}
+        return {
+            "marks": marks,
+            "radius": radius,
+            "size": size,
+            "extent": f"{width:,.0f} by {height:,.0f} m",
+        }
 
-    key = [(LIFE_COLOURS[i - steps], LIFETIME.show(least * ratio ** (i / steps), 3)) for i in range(steps)]
+    key = [
+        (LIFE_COLOURS[i - steps], LIFETIME.show(least * ratio ** (i / steps), 3))
+        for i in range(steps)
+    ]
     return {"key": key if lives else [], "maps": [(label, drawn(nodes)) for label, nodes in cases]}

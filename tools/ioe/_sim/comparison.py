@@ -67,11 +67,21 @@ BESIDE_PUBLISHED: Columns = {
 
 def table(cases: Sequence[Json], columns: Columns) -> list[list[str]]:
     """With its header, and without the columns that no case has."""
-    kept = {title: pair for title, pair in columns.items() if any(case["metrics"][pair[0]] for case in cases)}
+    kept = {
+        title: pair
+        for title, pair in columns.items()
+        if any(case["metrics"][pair[0]] for case in cases)
+    }
     return [
         ["Case", *kept],
         *(
-            [case["label"], *(show(case["metrics"][name]) if case["metrics"][name] else "-" for name, show in kept.values())]
+            [
+                case["label"],
+                *(
+                    show(case["metrics"][name]) if case["metrics"][name] else "-"
+                    for name, show in kept.values()
+                ),
+            ]
             for case in cases
         ),
     ]
@@ -105,9 +115,15 @@ def warnings(summary: Json) -> list[str]:
         "The computation was replaced by its cost, and no cryptography ran, in": labels(
             lambda case: case["computation"] == "cost" and case["scheme"] != "none"
         ),
-        "Some nodes have no way to a gateway, in": labels(lambda case: mean(case, "unreachable_nodes")),
-        "Batteries ran out, and a dead node takes no readings, in": labels(lambda case: mean(case, "dead_nodes")),
-        "The scheme is insecure, in": labels(lambda case: case["about"].endswith(("(BROKEN)", "(INSECURE)"))),
+        "Some nodes have no way to a gateway, in": labels(
+            lambda case: mean(case, "unreachable_nodes")
+        ),
+        "Batteries ran out, and a dead node takes no readings, in": labels(
+            lambda case: mean(case, "dead_nodes")
+        ),
+        "The scheme is insecure, in": labels(
+            lambda case: case["about"].endswith(("(BROKEN)", "(INSECURE)"))
+        ),
     }
     notes = [f"{text} {where}." for text, where in found.items() if where]
     return notes + ["One seed gives no confidence intervals."] * (len(summary["seeds"]) == 1)

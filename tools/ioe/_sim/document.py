@@ -82,7 +82,9 @@ class Document:
                 raise self.refuse(key, "this is no name; write `name: value`")
             if key.value in found:
                 first = line_of(found[key.value][0])
-                raise self.refuse(key, f"{quoted(key.value)} is also on line {first}; to sweep it, make one list")
+                raise self.refuse(
+                    key, f"{quoted(key.value)} is also on line {first}; to sweep it, make one list"
+                )
             found[key.value] = key, value
         return found
 
@@ -123,17 +125,31 @@ class Document:
             return _under(kind.shorthand, self._choices(node, kind.fields[kind.shorthand], name))
         return self.combine(self.members(node, name), kind, name)
 
-    def combine(self, members: Mapping[str, tuple[yaml.Node, yaml.Node]], section: Section, name: str = "", also: tuple[str, ...] = ()) -> list[Settings]:
+    def combine(
+        self,
+        members: Mapping[str, tuple[yaml.Node, yaml.Node]],
+        section: Section,
+        name: str = "",
+        also: tuple[str, ...] = (),
+    ) -> list[Settings]:
         """`also` has the other names that are right here, which the caller has taken out."""
         parts = []
         for key, (key_node, value) in members.items():
             if key not in section.fields:
                 homes = [each for each, _ in walk(section) if each.endswith(f".{key}")]
-                fix = f"put it under {homes[0].split('.')[0]}" if homes else suggestion(key, (*section.fields, *also))
+                fix = (
+                    f"put it under {homes[0].split('.')[0]}"
+                    if homes
+                    else suggestion(key, (*section.fields, *also))
+                )
                 raise self.refuse(key_node, f"{name or 'a scenario'} has no {quoted(key)}; {fix}")
-            parts.append(_under(key, self.sweep(value, section.fields[key], f"{name}.{key}".lstrip("."))))
+            parts.append(
+                _under(key, self.sweep(value, section.fields[key], f"{name}.{key}".lstrip(".")))
+            )
             self._limit(value, math.prod(map(len, parts)))
-        return [{k: v for part in each for k, v in part.items()} for each in itertools.product(*parts)]
+        return [
+            {k: v for part in each for k, v in part.items()} for each in itertools.product(*parts)
+        ]
 
     def single(self, node: yaml.Node, section: Section, name: str) -> Settings:
         found = self.sweep(node, section, name)
@@ -156,6 +172,7 @@ def walk(section: Section) -> Iterator[tuple[str, Field]]:
 
 def with_defaults(settings: Settings, section: Section) -> Settings:
     return {
-        name: settings.get(name) or (None if field.default is None else field.parse(field.default), None)
+        name: settings.get(name)
+        or (None if field.default is None else field.parse(field.default), None)
         for name, field in walk(section)
     }

@@ -35,7 +35,9 @@ def _words_or(words: Mapping[str, Any], inner: Field) -> Field:
     )
 
 
-def quantity(dimension: Dimension, least: str, most: str, default: str | None = None, **words: Any) -> Field:
+def quantity(
+    dimension: Dimension, least: str, most: str, default: str | None = None, **words: Any
+) -> Field:
     def parse(text: str) -> float:
         if not dimension.parse(least) <= (value := dimension.parse(text)) <= dimension.parse(most):
             raise ValueError(f"{quoted(text)} is beyond the limits; keep it from {least} to {most}")
@@ -49,7 +51,9 @@ def count(least: int, most: int, default: str | None = None, **words: Any) -> Fi
         digits = re.fullmatch(r"[0-9]{1,18}|[0-9]{1,3}([_,][0-9]{3}){1,5}", text)
         if digits is None or not least <= (value := int(re.sub("[_,]", "", text))) <= most:
             others = "".join(f", or {word}" for word in words)
-            raise ValueError(f"{quoted(text)} will not do; use a whole number from {least:,} to {most:,}{others}")
+            raise ValueError(
+                f"{quoted(text)} will not do; use a whole number from {least:,} to {most:,}{others}"
+            )
         return value
 
     return _words_or(words, Field(parse, default))
@@ -96,7 +100,9 @@ def text(longest: int, default: str | None = None) -> Field:
     def parse(given: str) -> str:
         given = " ".join(given.split())
         if len(given) > longest or not given.isprintable():
-            raise ValueError(f"{quoted(given)} will not do; use up to {longest:,} visible characters")
+            raise ValueError(
+                f"{quoted(given)} will not do; use up to {longest:,} visible characters"
+            )
         return given
 
     return Field(parse, default)

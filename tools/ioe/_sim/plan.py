@@ -60,7 +60,9 @@ def _link_defaults(case: Case, nodes: Sequence[Node]) -> dict[str, object]:
 def _queue_seconds(case: Case) -> float:
     """The longest that a job can wait at a gateway, and then take."""
     costs = case.costs
-    longest = max(*costs["first_check"], *(each for steps in costs.values() for each in steps[1::2]))
+    longest = max(
+        *costs["first_check"], *(each for steps in costs.values() for each in steps[1::2])
+    )
     return float((case["queue"] + 1) * longest)
 
 

@@ -24,7 +24,9 @@ def _metres(text: str, has_decimal_comma: bool) -> float:
     text = text.replace(",", ".")
     value = float(text) if re.fullmatch(NUMBER, text) else LENGTH.parse(text)
     if not abs(value) <= METRES_MAX:
-        raise ValueError(f"{quoted(text)} is too far away; give places in metres from near the site")
+        raise ValueError(
+            f"{quoted(text)} is too far away; give places in metres from near the site"
+        )
     return value
 
 
@@ -39,7 +41,11 @@ def read(path: Path) -> list[Node]:
     text = text_of(path, SIZE_MAX)
     header = table.find_header(text, "x")
     if header is None or any(header.titles.count(each) != 1 for each in ("x", "y", "role")):
-        raise mistake(path, header and header.line, "it needs one column each of x, y and role; give it the header name,x,y,role, and save it as CSV")
+        raise mistake(
+            path,
+            header and header.line,
+            "it needs one column each of x, y and role; save it as CSV, headed name,x,y,role",
+        )
     nodes: dict[str, Node] = {}
     try:
         rows = list(table.rows(text, header.delimiter, strict=True))

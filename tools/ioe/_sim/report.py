@@ -31,10 +31,19 @@ def _energy(case: Json) -> tuple[str, list[tuple[str, float, float]], float]:
     return case["label"], charts.shares(joules), sum(joules.values())
 
 
-def _outcomes(cases: Sequence[Json], role: str) -> list[tuple[str, list[tuple[str, float, float]], int, int]]:
-    counted = ((case["label"], case["outcomes"][role]) for case in cases if role in case["outcomes"])
+def _outcomes(
+    cases: Sequence[Json], role: str
+) -> list[tuple[str, list[tuple[str, float, float]], int, int]]:
+    counted = (
+        (case["label"], case["outcomes"][role]) for case in cases if role in case["outcomes"]
+    )
     return [
-        (label, charts.shares({name: counts.get(name, 0) for name in OUTCOMES}), counts.get("accepted", 0), sum(counts.values()))
+        (
+            label,
+            charts.shares({name: counts.get(name, 0) for name in OUTCOMES}),
+            counts.get("accepted", 0),
+            sum(counts.values()),
+        )
         for label, counts in counted
     ]
 
@@ -46,7 +55,9 @@ def _boards(cases: Sequence[Json]) -> list[tuple[str, ...]]:
         for board in (case["board"], case["gateway_board"])
         for name, dimension in boards.DIMENSIONS.items()
     )
-    return sorted(dict.fromkeys(rows), key=lambda row: (row[0], list(boards.DIMENSIONS).index(row[1])))
+    return sorted(
+        dict.fromkeys(rows), key=lambda row: (row[0], list(boards.DIMENSIONS).index(row[1]))
+    )
 
 
 def _costs(cases: Sequence[Json]) -> list[tuple[str, ...]]:
@@ -54,14 +65,19 @@ def _costs(cases: Sequence[Json]) -> list[tuple[str, ...]]:
         return ", ".join(TIME.show(each, 3) for each in steps) if any(steps) else "-"
 
     names = ("reading", "first_check", "handshake", "enrolment")
-    rows = ((case["scheme"], case["about"], *(cell(case["costs_s"][name]) for name in names)) for case in cases)
+    rows = (
+        (case["scheme"], case["about"], *(cell(case["costs_s"][name]) for name in names))
+        for case in cases
+    )
     return list(dict.fromkeys(rows))
 
 
 def _settings(cases: Sequence[Json]) -> dict[str, str]:
     names = dict.fromkeys(name for case in cases for name in case["settings"])
     return {
-        name: " · ".join(dict.fromkeys(case["settings"][name] for case in cases if name in case["settings"]))
+        name: " · ".join(
+            dict.fromkeys(case["settings"][name] for case in cases if name in case["settings"])
+        )
         for name in names
     }
 
@@ -69,7 +85,11 @@ def _settings(cases: Sequence[Json]) -> dict[str, str]:
 def html(summary: Json, maps: Sequence[Map]) -> str:
     cases = summary["cases"]
     templates = Environment(
-        loader=PackageLoader("ioe._sim", "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=PackageLoader("ioe._sim", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     templates.filters["joules"] = lambda value: ENERGY.show(value, 3)
     sources = dict.fromkeys(case["published"]["source"] for case in cases if case["published"])
@@ -84,7 +104,9 @@ def html(summary: Json, maps: Sequence[Map]) -> str:
         energy=[_energy(case) for case in cases],
         causes={name: name for name in CURRENTS},
         latency=charts.latency(cases),
-        outcomes={role: _outcomes(cases, role) for role in ("sensor", "forger", "replayer", "revoked")},
+        outcomes={
+            role: _outcomes(cases, role) for role in ("sensor", "forger", "replayer", "revoked")
+        },
         outcome_names=OUTCOMES,
         maps=charts.maps(maps),
         boards=_boards(cases),

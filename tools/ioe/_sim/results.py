@@ -48,7 +48,9 @@ def _node_result(case: Case, node: Node, words: Sequence[str]) -> NodeResult:
         seconds = capacity / drawn_in_duration * case["duration"]
     by_state = dict(zip(CURRENTS, joules, strict=True))
     days = None if seconds is None else seconds / DAY
-    return NodeResult(node, by_state, drawn, died if died >= 0 else None, days, *map(int, words[-3:]))
+    return NodeResult(
+        node, by_state, drawn, died if died >= 0 else None, days, *map(int, words[-3:])
+    )
 
 
 def _mean(values: Sequence[float]) -> float | None:
@@ -64,15 +66,23 @@ class Result:
         for line in output.splitlines():
             match line.split():
                 case ["message", node, kind, outcome, size, began, ended]:
-                    latency = round(float(ended) - float(began), 9) if outcome == "accepted" else None
-                    self.exchanges.append(Exchange(int(node), kind, outcome, int(size), round(float(began), 9), latency))
+                    latency = (
+                        round(float(ended) - float(began), 9) if outcome == "accepted" else None
+                    )
+                    self.exchanges.append(
+                        Exchange(
+                            int(node), kind, outcome, int(size), round(float(began), 9), latency
+                        )
+                    )
                 case ["node", *words]:
                     self.nodes.append(_node_result(case, next(placed), words))
         self.readings = self._of("reading", "sensor")
         self.latencies = self._latencies(self.readings)
 
     def _of(self, kind: str, *roles: str) -> list[Exchange]:
-        return [e for e in self.exchanges if e.kind == kind and self.nodes[e.node].node.role in roles]
+        return [
+            e for e in self.exchanges if e.kind == kind and self.nodes[e.node].node.role in roles
+        ]
 
     @staticmethod
     def _latencies(exchanges: Sequence[Exchange]) -> list[float]:
@@ -117,7 +127,7 @@ class Result:
         }
 
     def metrics(self) -> dict[str, float | None]:
-        """Of the honest sensors, unless the name says otherwise. None where there is nothing to tell."""
+        """Of the honest sensors, unless the name says otherwise. None where there is no figure."""
 
         def lifetimes(*roles: str) -> list[float]:
             found = (each.lifetime_days for each in self.nodes if each.node.role in roles)

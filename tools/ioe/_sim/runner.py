@@ -81,11 +81,15 @@ def run_on_cluster(runs: Sequence[Run], scheduler: str, advance: Callable[[int],
     try:
         import distributed
     except ImportError:
-        raise simulator.NoSimulator("--scheduler needs Dask", "Run `pip install distributed`.") from None
+        raise simulator.NoSimulator(
+            "--scheduler needs Dask", "Run `pip install distributed`."
+        ) from None
     try:
         client = distributed.Client(scheduler, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
-        raise simulator.NoSimulator(f"no Dask scheduler answers: {error}", "Check --scheduler.") from None
+        raise simulator.NoSimulator(
+            f"no Dask scheduler answers: {error}", "Check --scheduler."
+        ) from None
 
     waiting: Iterator[Run] = iter(runs)
     submitted, finished = {}, distributed.as_completed()
@@ -102,7 +106,10 @@ def run_on_cluster(runs: Sequence[Run], scheduler: str, advance: Callable[[int],
             try:
                 output = future.result()
             except (distributed.KilledWorker, distributed.CancelledError, ImportError) as error:
-                raise SystemFailure(f"the cluster failed: {error}", "Check that each worker has ioe and ns-3, and run this again.") from None
+                raise SystemFailure(
+                    f"the cluster failed: {error}",
+                    "Check that each worker has ioe and ns-3, and run this again.",
+                ) from None
             submitted.pop(future).keep(output)
             advance(1)
             submit(1)

@@ -41,12 +41,19 @@ class Scenario:
         self._fields = dict(walk(section))
         cycles, read = boards.read_cycles(figures), cache(positions.read)
         combinations = document.combine(members, section, also=OTHERS)
-        cases = [Case(path, with_defaults(each, section), known, cycles, read) for each in combinations]
+        cases = [
+            Case(path, with_defaults(each, section), known, cycles, read) for each in combinations
+        ]
         # A setting that only a mesh has makes no second case of another link.
         self.cases = list({tuple(case.values.values()): case for case in cases}.values())
         self.swept = [
-            name for name in self._fields
-            if len({case[name] for case in self.cases} - ({None} if name.startswith(("link", "topology")) else set())) > 1
+            name
+            for name in self._fields
+            if len(
+                {case[name] for case in self.cases}
+                - ({None} if name.startswith(("link", "topology")) else set())
+            )
+            > 1
         ]
         self._check(cases, combinations)
         self.published = self._published()
@@ -60,10 +67,17 @@ class Scenario:
         if node is None:
             return [1, 2, 3]
         if not isinstance(node, yaml.SequenceNode):
-            return list(range(1, document.scalar(node, fields.count(1, schema.SEEDS_MAX), "seeds") + 1))
-        seeds = [document.scalar(each, schema.SEED, "seeds") for each in document.items(node, "seeds")]
+            return list(
+                range(1, document.scalar(node, fields.count(1, schema.SEEDS_MAX), "seeds") + 1)
+            )
+        seeds = [
+            document.scalar(each, schema.SEED, "seeds") for each in document.items(node, "seeds")
+        ]
         if len(set(seeds)) < len(seeds) or len(seeds) > schema.SEEDS_MAX:
-            raise document.refuse(node, f"a seed repeats, or there are too many; list up to {schema.SEEDS_MAX:,} that differ")
+            raise document.refuse(
+                node,
+                f"a seed repeats, or there are too many; list up to {schema.SEEDS_MAX:,}",
+            )
         return seeds
 
     def _schemes(self) -> dict[str, schemes.Scheme]:
@@ -71,11 +85,15 @@ class Scenario:
         if (entries := self._others.get("schemes")) is None:
             return known
         if not isinstance(entries, yaml.MappingNode):
-            raise document.refuse(entries, "schemes declares new ones; to choose some, write `scheme:`")
+            raise document.refuse(
+                entries, "schemes declares new ones; to choose some, write `scheme:`"
+            )
         for key, node in document.members(entries, "schemes").values():
             name = document.scalar(key, schema.NAME, "a scheme's name")
             if name in known:
-                raise document.refuse(key, f"there is a scheme {quoted(name)} already; rename yours")
+                raise document.refuse(
+                    key, f"there is a scheme {quoted(name)} already; rename yours"
+                )
             given = with_defaults(document.single(node, schema.DECLARED, name), schema.DECLARED)
             try:
                 known[name] = schemes.declared(_values(given))
@@ -91,42 +109,68 @@ class Scenario:
             (sum(case.node_count for case in self.cases), NODE_ROWS_MAX, "nodes"),
         ):
             if total * seeds > most:
-                text = f"a study has at most {most:,} {what} in all, and this has {total * seeds:,}; split it, or use fewer seeds"
+                text = f"a study has at most {most:,} {what}, and this has {total * seeds:,}; split it"
                 raise self._document.refuse(self._others.get("seeds", self._document.root), text)
         if not any(case["link.type"] == "mesh" for case in cases):
             for name in (f"link.{each}" for each in schema.MESH_ONLY):
                 for case, given in zip(cases, combinations, strict=True):
                     if name in given:
                         raise case.refuse(f"only a mesh has {name}; add `type: mesh`", name)
-        layouts = {(*case.section("topology").values(), case["link.range"]): case for case in self.cases}
+        layouts = {
+            (*case.section("topology").values(), case["link.range"]): case for case in self.cases
+        }
         # In a sweep, some may be out of reach on purpose.
-        if not any(node.hops and node.sends for case in layouts.values() for node in case.nodes(self.seeds[0])):
+        if not any(
+            node.hops and node.sends
+            for case in layouts.values()
+            for node in case.nodes(self.seeds[0])
+        ):
             reach = LENGTH.show(self.cases[0]["link.range"])
-            text = f"no sensor can reach a gateway with a range of {reach}; add relays, or raise link.range"
+            text = f"no sensor reaches a gateway in hops of {reach}; add relays, or raise the range"
             raise self.cases[0].refuse(text, "link.range", "topology.spacing", "topology")
 
     def _published(self) -> dict[int, dict[str, Any]]:
         """Others' figures, by the index of each case that they are to stand beside."""
         document, found = self._document, {}
         section = schema.of_published(self._section)
-        for node in document.items(self._others["published"], "published") if "published" in self._others else ():
+        for node in (
+            document.items(self._others["published"], "published")
+            if "published" in self._others
+            else ()
+        ):
             given = _values(document.single(node, section, "published"))
             where = {name[6:]: value for name, value in given.items() if name.startswith("where.")}
-            matches = [i for i, case in enumerate(self.cases) if where.items() <= case.values.items()]
+            matches = [
+                i for i, case in enumerate(self.cases) if where.items() <= case.values.items()
+            ]
             if not matches or "source" not in given:
-                raise document.refuse(node, "it has no source, or its `where` fits no case; give both")
-            found |= {i: {name: given.get(name) for name in ("source", "time", "energy")} for i in matches}
+                raise document.refuse(
+                    node, "it has no source, or its `where` fits no case; give both"
+                )
+            found |= {
+                i: {name: given.get(name) for name in ("source", "time", "energy")} for i in matches
+            }
         return found
 
     def shown(self, case: Case) -> Mapping[str, str]:
         """Every setting that applies, as it could be written."""
-        return {name: self._fields[name].show(value) for name, value in case.values.items() if value is not None}
+        return {
+            name: self._fields[name].show(value)
+            for name, value in case.values.items()
+            if value is not None
+        }
 
     def label(self, case: Case) -> str:
         shown = self.shown(case)
 
         def part(name: str) -> str:
-            is_plain = name in ("scheme", "link.type", "topology.shape", "topology.file", "board.name")
+            is_plain = name in (
+                "scheme",
+                "link.type",
+                "topology.shape",
+                "topology.file",
+                "board.name",
+            )
             short = re.sub(r"^(topology|traffic|link|misbehaving)\.", "", name)
             return shown[name] if is_plain else f"{short} {shown[name]}"
 

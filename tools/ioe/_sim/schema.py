@@ -47,7 +47,9 @@ def of_cases(schemes: Collection[str], boards: Collection[str]) -> Section:
         "file": text(1000),
     }
     link = {
-        "type": choice(("6lowpan", "mesh"), "6lowpan", **{"802.15.4": "6lowpan", "ble-mesh": "mesh"}),
+        "type": choice(
+            ("6lowpan", "mesh"), "6lowpan", **{"802.15.4": "6lowpan", "ble-mesh": "mesh"}
+        ),
         "range": quantity(LENGTH, "1 m", "100 km", "50 m"),
         "loss_exponent": number(1.5, 8, "3"),
         "sleep": flag("yes"),
@@ -71,7 +73,8 @@ def of_cases(schemes: Collection[str], boards: Collection[str]) -> Section:
             "traffic": Section(traffic, "period"),
             "enrolment": choice(("before", "over-the-air"), "before"),
             "bulletin": Section(
-                {"at": quantity(TIME, "0 s", "10 y"), "also_revoked": count(0, REVOKED_MAX, "0")}, "at"
+                {"at": quantity(TIME, "0 s", "10 y"), "also_revoked": count(0, REVOKED_MAX, "0")},
+                "at",
             ),
             "misbehaving": Section(
                 {name: count(0, NODES_MAX, "0") for name in ("forgers", "replayers", "revoked")}

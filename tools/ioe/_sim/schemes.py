@@ -32,12 +32,18 @@ class Scheme:
     handshake_sizes: Sequence[int] = ()
     authenticates: bool = True
 
-    def costs(self, cycles: Cycles, sensor: Board, gateway: Board, exchanges: Sequence[str]) -> dict[str, list[float]]:
+    def costs(
+        self, cycles: Cycles, sensor: Board, gateway: Board, exchanges: Sequence[str]
+    ) -> dict[str, list[float]]:
         """In seconds. Raises ValueError if the benchmark lacks one."""
 
-        def timed(steps: Sequence[Cost], boards: Sequence[Board] = (sensor, gateway) * 2) -> list[float]:
+        def timed(
+            steps: Sequence[Cost], boards: Sequence[Board] = (sensor, gateway) * 2
+        ) -> list[float]:
             pairs = zip(steps, boards, strict=False)
-            return [on.seconds(cycles, cost) if isinstance(cost, str) else cost for cost, on in pairs]
+            return [
+                on.seconds(cycles, cost) if isinstance(cost, str) else cost for cost, on in pairs
+            ]
 
         steps = {"reading": self.reading, "handshake": self.handshake, "enrolment": self.enrolment}
         steps["bulletin"] = (self.bulletin, self.bulletin)
@@ -65,24 +71,31 @@ def _cls(name: str, curve: str, suite: int, warning: str = "") -> dict[str, Sche
         first_check=f"{op}verify_and_cache",
         suite=suite,
     )
-    # The benchmark has each party's whole work, which falls on its answer to the other's first word.
+    # The benchmark has each party's whole work, which falls on its first answer.
     handshake = (0, f"{op}sigma_responder", f"{op}sigma_initiator", 0)
     about = f"A certificateless handshake on {curve.upper()}, and then a session{warning}"
-    in_session = replace(signed, about=about, reading=SESSION, handshake=handshake, first_check=None)
+    in_session = replace(
+        signed, about=about, reading=SESSION, handshake=handshake, first_check=None
+    )
     return {name: signed, f"{name}-session": in_session}
 
 
 def _login(name: str, rows: str, suite: int, about: str) -> dict[str, Scheme]:
     enrolment = [f"{rows}.{step}" for step in ("request", "issue", "accept")]
     handshake = [f"{rows}.{step}" for step in ("start", "validate", "confirm", "admit")]
-    login = Scheme(f"A login, and then a session: {about}", "login", SESSION, enrolment, handshake, suite=suite)
+    login = Scheme(
+        f"A login, and then a session: {about}", "login", SESSION, enrolment, handshake, suite=suite
+    )
     if not name.startswith("pqid"):
         return {name: login}
     # Like a bulletin, accepting a credential is one verification.
     login = replace(login, bulletin=f"{rows}.accept")
     signing = (f"{rows}.sign", f"{rows}.verify")
     about = f"A signature and a credential on each reading: {about.split(' and ')[0]}"
-    return {name: login, f"{name}-signed": replace(login, about=about, reading=signing, handshake=())}
+    return {
+        name: login,
+        f"{name}-signed": replace(login, about=about, reading=signing, handshake=()),
+    }
 
 
 def _registered(name: str) -> Scheme:
@@ -95,7 +108,7 @@ def built_in() -> dict[str, Scheme]:
     return {name: _registered(name) for name in registered_names()} | {
         "none": Scheme("No security", "declared", (0, 0), bulletin=0, authenticates=False),
         "ecdsa": Scheme(
-            "ECDSA on P-256 and the smallest certificate, with each reading, at P256-Cortex-M4's speed",
+            "ECDSA and the smallest certificate on each reading, at P256-Cortex-M4's speed",
             "declared",
             (f"cls.p256.sign{PEER}", f"cls.p256.verify_known{PEER}"),
             (f"ecdsa.p256.keygen{PEER}", f"ecdsa.p256.sign{PEER}", f"ecdsa.p256.verify{PEER}"),
@@ -122,9 +135,24 @@ def built_in() -> dict[str, Scheme]:
             per_revoked="gsc.revocation_entry",
         ),
         **_login("pqid", "pqid.mldsa44", lib.IOE_PQID_MLDSA44_MLKEM768, "ML-DSA-44 and ML-KEM-768"),
-        **_login("pqid-mldsa65", "pqid.mldsa65", lib.IOE_PQID_MLDSA65_MLKEM768, "ML-DSA-65 and ML-KEM-768"),
-        **_login("pqid-falcon", "pqid.falcon512_mlkem512", lib.IOE_PQID_FALCON512_MLKEM512, "Falcon-512 and ML-KEM-512"),
-        **_login("pqid-sphincs", "pqid.sphincs128s", lib.IOE_PQID_SPHINCS128S_MLKEM768, "SPHINCS+ 128s and ML-KEM-768"),
+        **_login(
+            "pqid-mldsa65",
+            "pqid.mldsa65",
+            lib.IOE_PQID_MLDSA65_MLKEM768,
+            "ML-DSA-65 and ML-KEM-768",
+        ),
+        **_login(
+            "pqid-falcon",
+            "pqid.falcon512_mlkem512",
+            lib.IOE_PQID_FALCON512_MLKEM512,
+            "Falcon-512 and ML-KEM-512",
+        ),
+        **_login(
+            "pqid-sphincs",
+            "pqid.sphincs128s",
+            lib.IOE_PQID_SPHINCS128S_MLKEM768,
+            "SPHINCS+ 128s and ML-KEM-768",
+        ),
         **_login("cid", "cid", lib.IOE_CID_CSIDH512, "CSIDH-512 (experimental)"),
         **_login("lpqs", "lpqs.p503", lib.IOE_LPQS_P503, "SIDH on p503 (BROKEN)"),
     }

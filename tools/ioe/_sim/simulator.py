@@ -21,7 +21,17 @@ NETSIM = (RESOURCES / "netsim").resolve()
 INCLUDES = (f"-I{RESOURCES / 'include'}", "-include", str(RESOURCES / "config.h"))
 
 NS3_VERSION = "3.37"
-NS3_MODULES = ("core", "network", "internet", "mobility", "spectrum", "propagation", "lr-wpan", "sixlowpan", "energy")
+NS3_MODULES = (
+    "core",
+    "network",
+    "internet",
+    "mobility",
+    "spectrum",
+    "propagation",
+    "lr-wpan",
+    "sixlowpan",
+    "energy",
+)
 HOW_TO_GET = (
     "On Debian 12: sudo apt-get install g++ libns3-dev\n"
     f"Elsewhere, build ns-{NS3_VERSION} from nsnam.org, and name its folders in CXXFLAGS (-I) and "
@@ -57,17 +67,23 @@ def _words(variable: str, default: str = "") -> list[str]:
 def _compile(arguments: Sequence[str | Path], source: str = "") -> str:
     command = [*_words("CXX", "c++"), *_words("CXXFLAGS"), *map(str, arguments)]
     try:
-        result = subprocess.run(command, input=source, capture_output=True, errors="replace", check=False)
+        result = subprocess.run(
+            command, input=source, capture_output=True, errors="replace", check=False
+        )
     except OSError as error:
-        raise NoSimulator(f"cannot run the C++ compiler {command[0]}: {error.strerror}", HOW_TO_GET) from None
+        raise NoSimulator(
+            f"cannot run the C++ compiler {command[0]}: {error.strerror}", HOW_TO_GET
+        ) from None
     if result.returncode:
-        errors = [line for line in result.stderr.splitlines() if "error" in line or "cannot" in line]
+        errors = [
+            line for line in result.stderr.splitlines() if re.search("error|cannot|undefined", line)
+        ]
         raise NoSimulator("\n".join(["the network model does not build:", *errors[:8]]), HOW_TO_GET)
     return result.stdout
 
 
 def _ns3_libraries() -> list[str]:
-    """Debian's, or else those of ns-3's own build, which have its version and profile in the name."""
+    """Debian's, or those of ns-3's own build, whose names have its version and profile."""
     folders = [Path(flag[2:]) for flag in _words("LDFLAGS") if flag.startswith("-L")]
 
     def flag_for(module: str) -> str:
@@ -84,17 +100,44 @@ def _build(folder: Path) -> None:
     sources = sorted(path.relative_to(NETSIM) for path in NETSIM.rglob("*.cc"))
 
     def compile_part(is_hot: bool) -> Path:
-        text = "".join(f'#include "{each}"\n' for each in sources if bool(HOT.search(str(each))) == is_hot)
+        text = "".join(
+            f'#include "{each}"\n' for each in sources if bool(HOT.search(str(each))) == is_hot
+        )
         made, effort = folder / f"part{is_hot:d}.o", "-O2" if is_hot else "-O0"
-        _compile(["-std=c++17", effort, *INCLUDES, f"-I{NETSIM}", "-c", "-o", made, "-xc++", "-"], text)
+        _compile(
+            ["-std=c++17", effort, *INCLUDES, f"-I{NETSIM}", "-c", "-o", made, "-xc++", "-"], text
+        )
         return made
 
     with ThreadPoolExecutor(2) as pool:
         parts = list(pool.map(compile_part, (True, False)))
     for name in registered_names():
         source = NETSIM / "registered" / f"{name}.c"
-        _compile(["-O2", "-shared", "-fPIC", *INCLUDES, "-o", folder / f"{name}.so", LIBRARY, "-xc", source])
-    _compile([*parts, "-o", folder / "draft", "-Wl,--no-as-needed", LIBRARY, *_words("LDFLAGS"), *_ns3_libraries(), "-ldl"])
+        _compile(
+            [
+                "-O2",
+                "-shared",
+                "-fPIC",
+                *INCLUDES,
+                "-o",
+                folder / f"{name}.so",
+                LIBRARY,
+                "-xc",
+                source,
+            ]
+        )
+    _compile(
+        [
+            *parts,
+            "-o",
+            folder / "draft",
+            "-Wl,--no-as-needed",
+            LIBRARY,
+            *_words("LDFLAGS"),
+            *_ns3_libraries(),
+            "-ldl",
+        ]
+    )
     for part in parts:
         part.unlink()
     (folder / "draft").replace(folder / "study")
@@ -121,7 +164,9 @@ def start() -> "subprocess.Popen[str]":
     study, pipe = program(), subprocess.PIPE
     # ns-3 would take settings from these, which the results would not show.
     environment = {name: text for name, text in os.environ.items() if not name.startswith("NS_")}
-    return subprocess.Popen([study], cwd=study.parent, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
+    return subprocess.Popen(
+        [study], cwd=study.parent, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, text=True
+    )
 
 
 def finish(process: "subprocess.Popen[str]", plan: str) -> str:

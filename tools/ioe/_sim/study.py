@@ -28,18 +28,25 @@ def _claimed(folder: Path) -> Iterator[None]:
     if not (folder / LOCK).is_file():
         for name in (SUMMARY, NODES, MESSAGES, REPORT):
             if (folder / name).exists():
-                raise BadInput(f"{folder / name} is there, and no study's runs beside it", "Choose another --out.")
+                raise BadInput(
+                    f"{folder / name} is there, and no study's runs beside it",
+                    "Choose another --out.",
+                )
     files.make_output_folder(folder)
     files.make_folder(folder / LOCK.parent)
     with (folder / LOCK).open("a") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise BadInput(f"another study is writing to {folder}", "Choose another --out.") from None
+            raise BadInput(
+                f"another study is writing to {folder}", "Choose another --out."
+            ) from None
         yield
 
 
-def _gather(scenario: Scenario, runs: Sequence[Sequence[Run]], folder: Path) -> tuple[list[Json], list[report.Map]]:
+def _gather(
+    scenario: Scenario, runs: Sequence[Sequence[Run]], folder: Path
+) -> tuple[list[Json], list[report.Map]]:
     cases, maps = [], []
     with (
         tables.opened(folder / NODES, tables.NODES) as nodes,
@@ -69,7 +76,10 @@ def conduct(
 ) -> Json:
     """`progress` is given the number of runs, and how many were kept from before."""
     with _claimed(folder):
-        runs = [[Run.of(case, seed, folder / LOCK.parent) for seed in scenario.seeds] for case in scenario.cases]
+        runs = [
+            [Run.of(case, seed, folder / LOCK.parent) for seed in scenario.seeds]
+            for case in scenario.cases
+        ]
         distinct = {run.path: run for of_case in runs for run in of_case}
         due = [run for run in distinct.values() if run.output() is None]
         if due and scheduler is None:

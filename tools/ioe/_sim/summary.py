@@ -15,7 +15,10 @@ Json = dict[str, Any]
 
 
 def _board(board: Board) -> Json:
-    figures = {name: {"value": value, "source": board.sources[name]} for name, value in board.values.items()}
+    figures = {
+        name: {"value": value, "source": board.sources[name]}
+        for name, value in board.values.items()
+    }
     return {"name": board.name, **figures}
 
 
@@ -49,7 +52,9 @@ class CaseSummary:
             "computation": "real" if is_real else "cost",
             "settings": dict(self._scenario.shown(case)),
             "metrics": {name: estimate(values) for name, values in self._metrics.items()},
-            "outcomes": {role: dict(sorted(each.items())) for role, each in self._outcomes.items() if each},
+            "outcomes": {
+                role: dict(sorted(each.items())) for role, each in self._outcomes.items() if each
+            },
             "latency_percentiles_s": [quantile(ordered, i / 100) for i in range(101) if ordered],
             "published": self._scenario.published.get(self._index),
             "costs_s": case.costs,

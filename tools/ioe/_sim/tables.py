@@ -46,7 +46,9 @@ def node_rows(number: int, label: str, result: Result) -> Iterator[tuple[Any, ..
     readings = [each for each in result.exchanges if each.kind == "reading"]
     taken = Counter(each.node for each in readings)
     accepted = Counter(each.node for each in readings if each.latency is not None)
-    for i, (start, each) in enumerate(zip(_starts(number, label, result), result.nodes, strict=True)):
+    for i, (start, each) in enumerate(
+        zip(_starts(number, label, result), result.nodes, strict=True)
+    ):
         node, gateway = each.node, as_cell(result.nodes[each.node.gateway].node.name)
         yield (
             *(*start, node.x, node.y, gateway, node.hops, taken[i], accepted[i]),

@@ -64,7 +64,9 @@ def _points(shape: str, counts: Sequence[int], spacing: float, seed: int) -> lis
     if shape == "grid":
         columns = math.ceil(math.sqrt(sensors))
         width, height = columns * spacing, math.ceil(sensors / columns) * spacing
-        placed = [((i % columns + 0.5) * spacing, (i // columns + 0.5) * spacing) for i in range(sensors)]
+        placed = [
+            ((i % columns + 0.5) * spacing, (i // columns + 0.5) * spacing) for i in range(sensors)
+        ]
     else:
         width = height = spacing * math.sqrt(sensors)
         chance = random.Random(seed)
@@ -86,9 +88,16 @@ def cast(nodes: Sequence[Node], misbehaving: Mapping[str, int], relays: int | No
     """Spreads the misbehaving roles evenly over the sensors, and says who relays."""
     sensors = [i for i, node in enumerate(nodes) if node.role == "sensor"]
     roles = [role for key, role in MISBEHAVING.items() for _ in range(misbehaving[key])]
-    chosen = {sensors[(2 * i + 1) * len(sensors) // (2 * len(roles))]: role for i, role in enumerate(roles)}
+    chosen = {
+        sensors[(2 * i + 1) * len(sensors) // (2 * len(roles))]: role
+        for i, role in enumerate(roles)
+    }
     return [
-        replace(node, role=chosen.get(i, node.role), relays=node.role == "relay" or (relays == ALL and node.sends))
+        replace(
+            node,
+            role=chosen.get(i, node.role),
+            relays=node.role == "relay" or (relays == ALL and node.sends),
+        )
         for i, node in enumerate(nodes)
     ]
 

@@ -30,7 +30,9 @@ class Dimension:
     def parse(self, text: str) -> float:
         found = re.fullmatch(rf"({NUMBER})\s*([^\s0-9.,]*)", text.replace("μ", "µ"))
         if found is None:
-            raise ValueError(f"{quoted(text)} is no number with a unit; write it like {self.example}")
+            raise ValueError(
+                f"{quoted(text)} is no number with a unit; write it like {self.example}"
+            )
         if not found[2]:
             raise ValueError(f"{text} needs a unit, like {self.example}")
         unit = self.aliases.get(found[2], self.aliases.get(found[2].removesuffix("s"), found[2]))
@@ -41,7 +43,9 @@ class Dimension:
     def show(self, value: float, digits: int = 6) -> str:
         fitting = [unit for unit, size in self.units.items() if size <= abs(value) * (1 + 1e-9)]
         unit = max(fitting, key=self.units.__getitem__, default=None)
-        unit = unit or (min(self.units, key=self.units.__getitem__) if value else next(iter(self.units)))
+        unit = unit or (
+            min(self.units, key=self.units.__getitem__) if value else next(iter(self.units))
+        )
         return f"{rounded(value / self.units[unit], digits)} {unit}"
 
 

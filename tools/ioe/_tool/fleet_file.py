@@ -1,13 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 """Reads a list of devices as spreadsheets save it."""
 
-import csv
 import difflib
-import io
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import replace
 from pathlib import Path
 
 from ioe._tool import files, table, values

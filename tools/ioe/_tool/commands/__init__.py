@@ -10,7 +10,17 @@ from collections.abc import Sequence
 import click
 
 from ioe import Error, MalformedError, RefusedError
-from ioe._tool.commands import administer, devices, emit, enrol, gateway, messages, station, upkeep
+from ioe._tool.commands import (
+    administer,
+    devices,
+    emit,
+    enrol,
+    gateway,
+    messages,
+    sim,
+    station,
+    upkeep,
+)
 from ioe._tool.commands.common import say
 from ioe._tool.failures import BadInput, Failure, Refused, SystemFailure, Unavailable
 
@@ -24,6 +34,7 @@ INTERRUPTED, OUTPUT_CLOSED = 130, 141
         *(enrol.enrol, emit.emit, devices.list_devices, devices.revoke, devices.bulletin),
         *(messages.sign, messages.verify, messages.open_message, messages.trace, messages.inspect),
         *(gateway.export, gateway.gateway, station.station, upkeep.renew, upkeep.rollover),
+        sim.sim,
     ],
 )
 @click.version_option(package_name="ioe", prog_name="ioe")
@@ -40,7 +51,8 @@ def ioe() -> None:
       2  a mistake in the command line, or in a file that it names
       3  the authority or the gateway's state cannot be used
       4  the device or its port failed
-      5  a file could not be written
+      5  a file could not be written, or a simulation stopped
+      6  ns-3, a compiler or a cluster is missing
     """
 
 

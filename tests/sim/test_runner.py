@@ -1,0 +1,160 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Seeds, intervals, resuming, clusters, the report, and the scenarios that are shipped."""
+
+import re
+import shutil
+import signal
+import time
+from html.parser import HTMLParser
+from pathlib import Path
+from statistics import fmean, stdev
+
+import distributed
+import pytest
+from pytest import approx  # noqa: PT013
+
+from ioe._sim import boards, estimates, plan, simulator
+from ioe._sim.results import Result
+from ioe._sim.scenario import Scenario
+from lab import demo, pages, studies
+from sim.study import SIM, Study, where
+from tool.cli import attempt, failure, ioe, spawn
+
+FILES = ("summary.json", "nodes.csv", "messages.csv", "report.html")
+SWEEP = "{scheme: [cls, pqid], link: [6lowpan, mesh], topology: {shape: random, sensors: 4}, seeds: 3}"
+
+
+def written():
+    return [Path("out", name).read_bytes() for name in FILES]
+
+
+def test_a_seed_gives_the_same_bytes_here_and_on_a_cluster():
+    study, first = Study(SWEEP), written()
+    by_seed = [[m["latency_s"] for m in where(study.messages, seed=seed)] for seed in (1, 2)]
+    assert by_seed[0] != by_seed[1]
+    shutil.rmtree("out")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        with distributed.Client(cluster) as client, distributed.get_task_stream(client) as stream:
+            Study(SWEEP, "--scheduler", cluster.scheduler_address)
+        address = cluster.scheduler_address
+    assert (written(), len(stream.data)) == (first, 12)
+    shutil.rmtree("out")
+    assert failure(*SIM, "--scheduler", address)[0] == 6
+
+
+def test_intervals_are_students():
+    known = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 9: 2.262, 30: 2.042, 999: 1.962}
+    assert {freedom: round(estimates.student_95(freedom), 3) for freedom in known} == known
+    study = Study("seeds: 5")
+    by_seed = [sum(node["packets"] for node in where(study.nodes, seed=seed)) for seed in range(1, 6)]
+    expected = {"mean": fmean(by_seed), "ci95": 2.776 * stdev(by_seed) / 5**0.5, "runs": 5}
+    assert study.cases["cls"]["metrics"]["packets"] == approx(expected, rel=1e-3)
+    assert Study("seeds: 1").cases["cls"]["metrics"]["packets"]["ci95"] is None
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_study_resumes(how):
+    Study(text := "{scheme: gsc, topology: {sensors: 3}, seeds: 16}")
+    whole = written()
+    shutil.rmtree("out")
+    process = spawn(*SIM, "--jobs", 1)
+    while len(list(Path("out/runs").glob("*.gz"))) < 2:
+        assert process.poll() is None
+        time.sleep(0.01)
+    process.send_signal(signal.SIGSTOP)
+    assert "another study" in failure(*SIM)[1]["cause"]
+    process.send_signal(how)
+    process.send_signal(signal.SIGCONT)
+    assert "Traceback" not in process.communicate()[1]
+    assert not Path("out/summary.json").exists()
+
+    damaged, *kept = Path("out/runs").glob("*.gz")
+    damaged.write_bytes(damaged.read_bytes()[:-5])
+    assert f"Simulating {16 - len(kept)} runs, with {len(kept)} kept" in attempt(*SIM).errors
+    assert written() == whole
+    Path("study.yaml").write_text(text.replace("gsc", "[gsc, cls]"))
+    assert "Simulating 16 runs, with 16 kept" in attempt(*SIM).errors
+
+
+def test_other_files_are_never_overwritten():
+    Path("study.yaml").write_text("seeds: 1")
+    Path("out").mkdir()
+    Path("out/nodes.csv").write_text("mine")
+    assert failure(*SIM)[0] == 2
+    assert Path("out/nodes.csv").read_text() == "mine"
+
+
+@pytest.mark.parametrize(("variable", "value"), [("CXXFLAGS", "-nostdinc"), ("CXX", "no-such-compiler")])
+def test_without_ns_3_it_says_how_to_get_it(variable, value, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv(variable, value)
+    code, about = failure("sim", "compare", "--out", "out")
+    assert code == 6
+    assert "apt-get install g++ libns3-dev" in about["fix"]
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), set(), ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes.update(name for name, _ in attributes)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_names_stay_text():
+    markup = '=1+1"><script>x</script><img src=x onerror=x>{{7*7}}'
+    cell = markup.replace('"', '""')
+    Path("nodes.csv").write_text(f'name,role,x,y\n"{cell}",gateway,0,0\n@sum;=2,sensor,1,1')
+    study = Study(f"""
+        name: '{markup}'
+        question: '{markup}'
+        schemes: {{'{markup}': {{overhead: 1}}}}
+        scheme: '{markup}'
+        topology: {{file: nodes.csv}}
+        published: {{source: '{markup}', time: 1 s}}""")
+    page = Page(study.page)
+    assert not page.tags & {"script", "img", "link"}
+    assert not page.attributes & {"src", "href", "onerror"}
+    assert page.text.count(markup) > 10
+    cells = [each for row in (*study.nodes, *study.messages) for each in row.values()]
+    assert f"'{markup}" in cells
+    assert not [each for each in cells if isinstance(each, str) and each.startswith(("=", "@"))]
+
+
+def test_the_demo_runs_compare_and_the_manual_shows_it(capsys):
+    demo.main()
+    printed = capsys.readouterr().out
+    assert 'gateway: Verified "21.5 C"' in printed
+    assert re.search(r"\ngsc +363 +100.0 %", printed)
+    assert printed.endswith("Report: build/demo/report.html\n")
+    headings = re.findall(r"<h2>(.*)</h2>|<(table)", demo.REPORT.read_text())
+    assert headings[0] == ("", "table")
+    assert [title for title, _ in headings if title] == ["Energy by cause", "Latency", "Delivery", "Nodes by battery life", "Inputs"]
+
+    # With the committed figures. It runs again only what the fresh ones had changed.
+    shutil.copytree(demo.REPORT.parent, "out")
+    cases = ioe("sim", "compare", "--out", "out")["cases"]
+    assert pages.comparison_table(cases) in pages.NETWORK.read_text()
+
+
+@pytest.mark.parametrize("path", sorted(studies.SCENARIOS.glob("*.yaml")), ids=lambda path: path.stem)
+def test_each_shipped_scenario_delivers_in_its_last_case(path):
+    """The whole of each would take minutes."""
+    case = Scenario(path, boards.FIGURES).cases[-1]
+    case.values["compute"] = "cost"
+    output = simulator.run(plan.write(case, case.nodes(1), 1), simulator.version())
+    assert Result(case, 1, output).metrics()["delivery"] > 0.9
+
+
+def test_published_figures_stand_beside_ours():
+    text = (studies.SCENARIOS / "lpqs-messages.yaml").read_text().replace("seeds: 2", "seeds: 1")
+    study = Study(text + "compute: cost")
+    assert study.cases["payload 20 B"]["published"]["energy"] == approx(3.574868)
+    assert all(each in study.page for each in ("196.854 mJ", "tables 5 and 6", "The scheme is insecure"))

@@ -1,0 +1,162 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What a scenario may say, and how each mistake is refused before any run."""
+
+from pathlib import Path
+
+import pytest
+
+from ioe._sim import boards, schema
+from ioe._sim.document import walk
+from ioe._sim.scenario import Scenario
+from lab.checkout import ROOT
+from sim.study import SIM
+from tool.cli import failure
+
+HEADER = "name,role,x,y\n"
+
+
+def load(text, encoding="utf-8"):
+    Path("study.yaml").write_bytes(text.encode(encoding))
+    return Scenario(Path("study.yaml"), boards.FIGURES)
+
+
+def refusal(text):
+    Path("study.yaml").write_text(text, encoding="utf-8")
+    code, about = failure(*SIM)
+    assert code == 2
+    assert not Path("out").exists()
+    return f"{about['cause']} {about['fix']}"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("shceme: cls", "Did you mean scheme?"),
+        ("scheme: [cls, gcs]", "Did you mean gsc?"),
+        ("schemes: [cls]", "write `scheme:`"),
+        ("sensors: 5", "Put it under topology"),
+        ("duration: 10", "needs a unit"),
+        ("duration: 10 mAh", "is no unit here"),
+        ("battery: 220 mah", "Did you mean mAh?"),
+        ("duration: 1,5 h", "is no number"),
+        ("duration: -1 s", "from 10 ms to 10 y"),
+        ("duration: 1e999 s", "from 10 ms to 10 y"),
+        ("duration:", "needs a plain value"),
+        ("duration: []", "is empty"),
+        ("duration: 10 s", "Make the duration no less"),
+        ("name: again", "also on line 1"),
+        ("traffic: {payload: 1.5 B}", "whole number"),
+        ("traffic: {period: 1 s, jitter: 2 s}", "exceeds the period"),
+        ("topology: {sensors: 2.5}", "whole number"),
+        ("topology: {spacing: 1 km}", "Add relays"),
+        ("topology: csv", "file: nodes.csv"),
+        ("topology: {file: missing.csv}", "there is no file"),
+        ("link: {ttl: 3}", "only a mesh"),
+        ("link: {type: mesh, ttl: 1}", "forbids"),
+        ("link: [mesh", "close each bracket"),
+        ("\tlink: mesh", "Indent with spaces"),
+        ("link: \x07", "control character"),
+        ("link: " + "[" * 5000, "nested"),
+        ("link: &a [*a]", "settings of its own"),
+        ("link: !!python/object:os.system x", "not known"),
+        ("misbehaving: {revoked: 1}", "bulletin"),
+        ("misbehaving: {forgers: 10}", "leave none"),
+        ("bulletin: 1 h", "after the end"),
+        ("scheme: gsc\nboard: uno", "no reading.signcrypt for atmega328p"),
+        ("seeds: [1, 1]", "repeats"),
+        ("schemes: {cls: {overhead: 1}}", "already"),
+        ("schemes: {mine: {check: 1 s}}", "overhead"),
+        ("schemes: {mine: {overhead: [1, 2]}}", "cannot be swept"),
+        ("schemes: {mine: {overhead: 1, handshake: {first: 1}}}", "first, second, third"),
+        ("published: {where: {scheme: gsc}, source: a paper}", "fits no case"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line_and_a_fix(text, said):
+    found = refusal(f"name: first\n\n{text}")
+    assert found.startswith("study.yaml, line 3: ")
+    assert said in found
+
+
+@pytest.mark.parametrize(
+    ("text", "most"),
+    [
+        ("topology: {{sensors: {}, gateways: 2}}", 4998),
+        ("traffic: {{payload: {}}}", 4096),
+        ("bulletin: {{at: 1 s, also_revoked: {}}}\nmisbehaving: {{revoked: 1}}", 399),
+        ("traffic: 1 s\nduration: {} s", 200_000),
+        ("link: mesh\ntopology: {{sensors: 999}}\ntraffic: 1 d\nduration: {} min", 25_000),
+        ("seeds: {}", 1000),
+        (f"seeds: {{}}\nqueue: {list(range(1, 21))}", 500),
+        ("seeds: {}\ntraffic: 1 s\nduration: 100000 s", 20),
+        ("seeds: {}\ntopology: {{sensors: 4999}}\nqueue: [1, 2]\nduration: 1 min", 500),
+    ],
+)
+def test_limits(text, most):
+    assert load(text.format(most)).cases
+    assert "study.yaml, line" in refusal(text.format(most + 1))
+
+
+def test_limits_of_the_file_and_its_cases():
+    lists = "queue: {}\nlink: {{slots: {}}}"
+    assert len(load(lists.format(list(range(1, 101)), list(range(1, 11)))).cases) == 1000
+    assert "over 1,000 cases" in refusal(lists.format(list(range(1, 144)), list(range(1, 8))))
+    assert load("seeds: 1\n#".ljust(256 << 10)).seeds == [1]
+    assert "larger than" in refusal("seeds: 1\n#".ljust((256 << 10) + 1))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_units_and_files_as_people_write_them(encoding):
+    text = "duration: [90 min, 1.5h, 5400 seconds]\r\nbattery: 220000 µAh\r\nscheme: CLS\r\nlink: Mesh"
+    (case,) = load(text, encoding).cases
+    assert [case[name] for name in ("duration", "battery", "scheme", "link.type")] == [5400, 220, "cls", "mesh"]
+
+
+def test_sections_and_values_sweep_together():
+    scenario = load("""
+        topology: [line, {shape: grid, sensors: [4, 9]}]
+        link: {type: [6lowpan, mesh], ttl: [3, 5]}
+        seeds: [7, 0]""")
+    labels = [scenario.label(case) for case in scenario.cases]
+    assert (len(set(labels)), scenario.seeds) == (9, [7, 0])
+    assert labels[:2] == ["line, sensors 10, 6lowpan", "line, sensors 10, mesh, ttl 3"]
+
+
+def test_a_random_topology_follows_its_seed():
+    (case,) = load("topology: {shape: random, sensors: 50, relays: 4, gateways: 2}").cases
+    assert case.nodes(1) == case.nodes(1) != case.nodes(2)
+    assert all(0 <= node.x <= 10 * 50**0.5 >= node.y >= 0 for node in case.nodes(1))
+
+
+def test_positions_as_a_spreadsheet_saves_them():
+    text = "Site plan\r\n\r\nName;Role;X;Y\r\n007;Gateway;0;0\r\n;;;\r\nCafé;;-1,5;2 m\r\n"
+    Path("nodes.csv").write_bytes(text.encode("utf-16"))
+    nodes = load("topology: {file: nodes.csv}").cases[0].nodes(1)
+    assert [(n.name, n.role, n.x, n.y) for n in nodes] == [("007", "gateway", 0, 0), ("Café", "sensor", -1.5, 2)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ("a,gateway,0,0\na,sensor,1,1", "line 3: two nodes"),
+        ("a,gatway,0,0", "line 2: \"gatway\" is not known Did you mean gateway?"),
+        ("a,gateway,nan,0", "line 2"),
+        ("a,gateway,0", "line 2"),
+        ("a,gateway,1,5,2,5", "more cells"),
+        ('a,gateway,"1,500",0', "thousands"),
+        ("a,sensor,0,0", "no gateway"),
+        (",gateway,0,0\n" + ",sensor,1,1\n" * 5000, "line 5002: a study has at most 5,000"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_bad_positions(rows, said):
+    Path("nodes.csv").write_text(HEADER + rows)
+    found = refusal("topology: {file: nodes.csv}")
+    assert found.startswith("nodes.csv")
+    assert said in found
+
+
+def test_the_manual_names_every_setting():
+    page = (ROOT / "docs/network.md").read_text()
+    for name, _ in (*walk(schema.of_cases([], ["nrf52840"])), *walk(schema.DECLARED)):
+        last = name.rpartition(".")[2]
+        assert any(form in page for form in (f"`{last}`", f".{last}`", f"{last}: ")), name

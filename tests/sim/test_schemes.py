@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Every scheme on both links, with nodes that misbehave, by computation and by cost."""
+
+import json
+from pathlib import Path
+
+import pytest
+from pytest import approx  # noqa: PT013
+
+from lab.figures import AVR, COMMITTED, Figures
+from sim.study import Study, seconds, where
+from tool import manual
+
+SECURE = ["cls", "cls-session", "idka", "gsc", "bls", "pqid", "pqid-signed", "cid"]
+HOSTILE = """
+scheme: {scheme}
+topology: {{sensors: 5}}
+link: {{type: {link}, sleep: no}}
+gateway_board: {{clock: 1 GHz}}
+traffic: {{period: 20 min, payload: 20, readings_per_session: 4}}
+enrolment: over-the-air
+misbehaving: {{forgers: 1, replayers: 1, revoked: 1}}
+bulletin: {{at: 40 min, also_revoked: 3}}
+duration: 2 h
+compute: [real, cost]
+seeds: 1
+"""
+
+
+def without_the_case(rows, label):
+    return [row | {"case": 0, "label": ""} for row in where(rows, label=label)]
+
+
+@pytest.mark.parametrize("link", ["6lowpan", "mesh"])
+@pytest.mark.parametrize("scheme", SECURE)
+def test_each_attack_is_refused_and_the_cost_alone_gives_the_same_network(scheme, link):
+    study = Study(HOSTILE.format(scheme=scheme, link=link))
+    real, cost = study.cases.values()
+    assert (real["computation"], cost["computation"]) == ("real", "cost")
+    assert "replaced by its cost, and no cryptography ran, in compute cost." in study.page
+    for rows in (study.nodes, study.messages):
+        assert without_the_case(rows, real["label"]) == without_the_case(rows, cost["label"])
+
+    outcomes = real["outcomes"]
+    assert outcomes["sensor"] == {"accepted": 12}
+    assert outcomes["forger"] == {"forged": 6}
+    for role, reason in (("replayer", "replayed"), ("revoked", "revoked")):
+        assert {reason} <= set(outcomes[role]) <= {reason, "no_keys"}
+    assert where(study.messages, role="revoked", kind="reading", outcome="accepted")
+    assert real["metrics"]["bulletin_reach"]["mean"] == 1
+    assert len(where(study.messages, label=real["label"], kind="enrolment", outcome="accepted")) == 4
+
+
+def test_no_security_accepts_every_attack_and_ecdsa_none():
+    study = Study(HOSTILE.format(scheme="[none, ecdsa]", link="6lowpan").replace("[real, cost]", "real"))
+    for role in ("forger", "replayer", "revoked"):
+        assert set(study.cases["none"]["outcomes"][role]) == {"accepted"}
+        assert "accepted" not in study.cases["ecdsa"]["outcomes"][role]
+
+
+def test_sizes_and_times_are_the_librarys_and_the_benchmarks():
+    study = Study("""
+        scheme: [none, ecdsa, cls, gsc, bls, pqid, pqid-signed, cls-p384-session, pqid-falcon]
+        topology: {sensors: 1}
+        duration: 1 min
+        seeds: 1""")
+    sizes = {name: study.mean("message_bytes", name) - 64 for name in study.cases}
+    assert (sizes["none"], sizes["gsc"], sizes["bls"], sizes["pqid"]) == (0, 299, 6 + 48, 23)
+    assert sizes["ecdsa"] == sizes["cls"] + 1 + 64
+    assert sizes["pqid-signed"] == approx(6 + Figures.read(COMMITTED).get("pqid.mldsa44.sign").public_bytes, abs=8)
+    for name, ops in {
+        "gsc": ["reading.signcrypt"],
+        "bls": ["registered.bls.protect"],
+        "pqid": ["pqid.mldsa44.start", "pqid.mldsa44.confirm", "session.seal"],
+    }.items():
+        assert study.mean("processor_j_per_reading", name) == approx(sum(map(seconds, ops)) * 9.9e-3, rel=1e-5)
+
+
+def test_each_revoked_member_slows_a_gsc_gateway():
+    study = Study("{scheme: gsc, bulletin: {at: 0 s, also_revoked: [0, 40]}, link: {sleep: no}, traffic: 5 min}")
+    short, long = (case["metrics"]["latency_median_s"]["mean"] for case in study.cases.values())
+    assert long - short == approx(40 * seconds("gsc.revocation_entry"), rel=0.03)
+
+
+def test_other_boards_and_other_figures():
+    figures = json.loads(COMMITTED.read_text())
+    for row in figures["results"]:
+        row["cycles"] = 2 * row.get("cycles", 0)
+    Path("slow.json").write_text(json.dumps(figures))
+    study = Study("board: [uno, {name: nrf52840, clock: 128 MHz, processor: 6 mA}]", "--figures", "slow.json")
+    uno, fast = (case["metrics"]["processor_j_per_reading"]["mean"] for case in study.cases.values())
+    assert uno == approx(2 * seconds("cls.p256.sign", target=AVR) * 9.2e-3 * 5, rel=1e-6)
+    assert fast == approx(seconds("cls.p256.sign") * 6e-3 * 3, rel=1e-6)
+    assert "Set by the scenario" in study.page
+    assert "Assumed" in study.page
+
+
+def test_a_declared_scheme_has_its_sizes_and_times():
+    declared = manual.blocks("docs/network.md", "yaml")[1]
+    study = Study(declared + "enrolment: over-the-air\ntopology: {sensors: 1}\nduration: 2 min")
+    sizes = [study.mean(f"{name}_bytes", "mine") for name in ("message", "handshake", "enrolment")]
+    assert sizes == [64 + 12, 40 + 56 + 16, 40 + 72]
+    gateway, sensor = where(study.nodes, label="mine", seed=1)
+    assert sensor["processor_j"] == approx((20 + 30 + 2 * 0.3) * 9.9e-6)
+    assert gateway["processor_j"] == approx((5 + 30 + 1 + 0.3) * 9.9e-6)
