@@ -87,7 +87,7 @@ static int solve_y(struct ioe_point *point, bool odd)
 }
 
 /* The linker cannot drop what a table points to, so only a build that needs mul() lists it. */
-#ifdef CONFIG_IOE_CLS_HANDSHAKE
+#if defined(CONFIG_IOE_CLS_HANDSHAKE) || defined(CONFIG_IOE_RENEWAL)
 #define HAS_MUL true
 #else
 #define HAS_MUL false

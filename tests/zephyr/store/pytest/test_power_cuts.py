@@ -6,6 +6,7 @@ from itertools import count, groupby
 
 import pytest
 from device import (
+    AUTHORITY,
     AUTHORITY_RECORD,
     BULLETIN_KEY,
     DESTINATION,
@@ -143,3 +144,29 @@ def test_every_cut_leaves_the_old_pieces_or_the_new(enrolled, flash):
             )
     old, new = ("sender is revoked", "ok"), ("ok", "sender is revoked")
     assert [state for state, _ in groupby(seen)] == [old, new, old]
+
+
+def test_a_cut_in_a_write_that_exactly_fills_its_sector_loses_nothing(boot, flash):
+    def room():
+        """Between the data and the next entry, as NVS logs it when it mounts."""
+        with boot() as device:
+            device.keys()
+            entry, data = (int(line.split()[-1], 16) for line in device.log if " wra: " in line)
+        return entry - data
+
+    with boot() as device:
+        device.enrol()
+        device.run("put other 00")
+    for number in count():
+        if room() < 900:
+            break
+        with boot() as device:
+            device.run(f"put other {f'{number:02x}' * 500}")
+    length = room() - 8
+    with pytest.raises(PowerLostError), boot() as device:  # noqa: PT012
+        device.run("cut 1 1")
+        device.run(f"put other {'ee' * length}")
+    for _ in range(2):
+        with boot() as device:
+            assert device.call("export", AUTHORITY) == AUTHORITY_RECORD
+            device.run("put other 22")
