@@ -62,7 +62,9 @@ def test_two_nodes_on_a_mesh_by_hand():
 
 def test_the_mesh_model_is_within_15_percent_of_zephyr():
     comparisons = mesh_check.compare()
-    assert {(each.hops, each.size) for each in comparisons} == {(h, s) for h in (1, 2, 3) for s in (8, 200, 1024)}
+    assert {(each.hops, each.size) for each in comparisons} == {
+        (h, s) for h in (1, 2, 3) for s in (8, 200, 1024)
+    }
     assert mesh_check.misses(comparisons) == []
     assert pages.mesh_check_table(comparisons) in pages.NETWORK_MODEL.read_text()
 
@@ -83,13 +85,19 @@ def test_energy_sums_to_the_drain_and_an_empty_battery_ends_a_node(link):
     assert relay["drawn_j"] == approx(0.5 * 3.6 * 3, rel=1e-9)
     assert relay["died_s"] == approx(0.5 * 3600 / 6.4, rel=0.03) == relay["lifetime_days"] * 86400
     behind = where(study.messages, node="sensor-2")
-    assert {each["outcome"] for each in behind if each["began_s"] < relay["died_s"] - 20} == {"accepted"}
-    assert "accepted" not in {each["outcome"] for each in behind if each["began_s"] > relay["died_s"]}
+    assert {each["outcome"] for each in behind if each["began_s"] < relay["died_s"] - 20} == {
+        "accepted"
+    }
+    assert "accepted" not in {
+        each["outcome"] for each in behind if each["began_s"] > relay["died_s"]
+    }
     assert "Batteries ran out" in study.page
 
 
 def test_a_dead_sensor_takes_no_more_readings():
-    study = Study("{link: {type: mesh, sleep: no}, topology: {sensors: 1}, battery: 0.3 mAh, seeds: 1}")
+    study = Study(
+        "{link: {type: mesh, sleep: no}, topology: {sensors: 1}, battery: 0.3 mAh, seeds: 1}"
+    )
     died = where(study.nodes, role="sensor")[0]["died_s"]
     assert 0 < max(each["began_s"] for each in study.messages) < died < 180
 
@@ -102,7 +110,10 @@ def test_each_hop_of_6lowpan_forwards():
         seeds: 1""")
     assert [node["hops"] for node in where(study.nodes, label="cls")] == [0, 1, 2, 3, 4]
     assert study.mean("delivery", "cls") == study.mean("delivery", "pqid") == 1
-    fastest = [min(m["latency_s"] for m in where(study.messages, label="cls", node=f"sensor-{i}")) for i in (1, 4)]
+    fastest = [
+        min(m["latency_s"] for m in where(study.messages, label="cls", node=f"sensor-{i}"))
+        for i in (1, 4)
+    ]
     assert fastest[1] > fastest[0] + 3 * 0.003
 
 
@@ -113,7 +124,9 @@ def test_the_ttl_bounds_a_flood():
         traffic: 5 min
         seeds: 1""")
     for ttl, hops in ((0, 1), (2, 2), (3, 3)):
-        reached = {node["hops"] for node in where(study.nodes, label=f"ttl {ttl}") if node["accepted"]}
+        reached = {
+            node["hops"] for node in where(study.nodes, label=f"ttl {ttl}") if node["accepted"]
+        }
         assert reached == set(range(1, hops + 1))
 
 
@@ -129,7 +142,9 @@ def test_a_cache_that_is_too_small_floods_again():
 def test_packets_collide_unless_one_is_far_stronger():
     def collisions(near):
         topology = place("gateway,gateway,0,0", f"a,sensor,{near},0", "b,sensor,-40,0")
-        study = Study(f"{topology}link: {{type: mesh, sleep: no}}\ntraffic: {{jitter: 0 s}}\nseeds: 1")
+        study = Study(
+            f"{topology}link: {{type: mesh, sleep: no}}\ntraffic: {{jitter: 0 s}}\nseeds: 1"
+        )
         return study.nodes[0]["collisions"]
 
     # The near one spoils the far one's packets, but its own survive.
@@ -148,7 +163,9 @@ def test_a_low_power_node_sleeps_and_is_served_by_its_friend():
     for relays in (0, 1):
         asleep, awake = (f"relays {relays}, sleep {word}" for word in ("yes", "no"))
         assert study.mean("delivery", asleep) == study.mean("bulletin_reach", asleep) == 1
-        assert study.mean("lifetime_median_days", asleep) > 200 * study.mean("lifetime_median_days", awake)
+        assert study.mean("lifetime_median_days", asleep) > 200 * study.mean(
+            "lifetime_median_days", awake
+        )
         assert study.mean("handshake_median_s", asleep) > study.mean("handshake_median_s", awake)
 
 

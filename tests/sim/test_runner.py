@@ -21,7 +21,9 @@ from sim.study import SIM, Study, where
 from tool.cli import attempt, failure, ioe, spawn
 
 FILES = ("summary.json", "nodes.csv", "messages.csv", "report.html")
-SWEEP = "{scheme: [cls, pqid], link: [6lowpan, mesh], topology: {shape: random, sensors: 4}, seeds: 3}"
+SWEEP = (
+    "{scheme: [cls, pqid], link: [6lowpan, mesh], topology: {shape: random, sensors: 4}, seeds: 3}"
+)
 
 
 def written():
@@ -33,7 +35,11 @@ def test_a_seed_gives_the_same_bytes_here_and_on_a_cluster():
     by_seed = [[m["latency_s"] for m in where(study.messages, seed=seed)] for seed in (1, 2)]
     assert by_seed[0] != by_seed[1]
     shutil.rmtree("out")
-    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "worker_dashboard_address": "127.0.0.1:0",
+    }
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
         with distributed.Client(cluster) as client, distributed.get_task_stream(client) as stream:
             Study(SWEEP, "--scheduler", cluster.scheduler_address)
@@ -47,7 +53,9 @@ def test_intervals_are_students():
     known = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 9: 2.262, 30: 2.042, 999: 1.962}
     assert {freedom: round(estimates.student_95(freedom), 3) for freedom in known} == known
     study = Study("seeds: 5")
-    by_seed = [sum(node["packets"] for node in where(study.nodes, seed=seed)) for seed in range(1, 6)]
+    by_seed = [
+        sum(node["packets"] for node in where(study.nodes, seed=seed)) for seed in range(1, 6)
+    ]
     expected = {"mean": fmean(by_seed), "ci95": 2.776 * stdev(by_seed) / 5**0.5, "runs": 5}
     assert study.cases["cls"]["metrics"]["packets"] == approx(expected, rel=1e-3)
     assert Study("seeds: 1").cases["cls"]["metrics"]["packets"]["ci95"] is None
@@ -85,7 +93,9 @@ def test_other_files_are_never_overwritten():
     assert Path("out/nodes.csv").read_text() == "mine"
 
 
-@pytest.mark.parametrize(("variable", "value"), [("CXXFLAGS", "-nostdinc"), ("CXX", "no-such-compiler")])
+@pytest.mark.parametrize(
+    ("variable", "value"), [("CXXFLAGS", "-nostdinc"), ("CXX", "no-such-compiler")]
+)
 def test_without_ns_3_it_says_how_to_get_it(variable, value, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv(variable, value)
@@ -136,7 +146,13 @@ def test_the_demo_runs_compare_and_the_manual_shows_it(capsys):
     assert printed.endswith("Report: build/demo/report.html\n")
     headings = re.findall(r"<h2>(.*)</h2>|<(table)", demo.REPORT.read_text())
     assert headings[0] == ("", "table")
-    assert [title for title, _ in headings if title] == ["Energy by cause", "Latency", "Delivery", "Nodes by battery life", "Inputs"]
+    assert [title for title, _ in headings if title] == [
+        "Energy by cause",
+        "Latency",
+        "Delivery",
+        "Nodes by battery life",
+        "Inputs",
+    ]
 
     # With the committed figures. It runs again only what the fresh ones had changed.
     shutil.copytree(demo.REPORT.parent, "out")
@@ -144,7 +160,9 @@ def test_the_demo_runs_compare_and_the_manual_shows_it(capsys):
     assert pages.comparison_table(cases) in pages.NETWORK.read_text()
 
 
-@pytest.mark.parametrize("path", sorted(studies.SCENARIOS.glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(studies.SCENARIOS.glob("*.yaml")), ids=lambda path: path.stem
+)
 def test_each_shipped_scenario_delivers_in_its_last_case(path):
     """The whole of each would take minutes."""
     case = Scenario(path, boards.FIGURES).cases[-1]
@@ -157,4 +175,6 @@ def test_published_figures_stand_beside_ours():
     text = (studies.SCENARIOS / "lpqs-messages.yaml").read_text().replace("seeds: 2", "seeds: 1")
     study = Study(text + "compute: cost")
     assert study.cases["payload 20 B"]["published"]["energy"] == approx(3.574868)
-    assert all(each in study.page for each in ("196.854 mJ", "tables 5 and 6", "The scheme is insecure"))
+    assert all(
+        each in study.page for each in ("196.854 mJ", "tables 5 and 6", "The scheme is insecure")
+    )

@@ -106,9 +106,16 @@ def test_limits_of_the_file_and_its_cases():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_units_and_files_as_people_write_them(encoding):
-    text = "duration: [90 min, 1.5h, 5400 seconds]\r\nbattery: 220000 µAh\r\nscheme: CLS\r\nlink: Mesh"
+    text = (
+        "duration: [90 min, 1.5h, 5400 seconds]\r\nbattery: 220000 µAh\r\nscheme: CLS\r\nlink: Mesh"
+    )
     (case,) = load(text, encoding).cases
-    assert [case[name] for name in ("duration", "battery", "scheme", "link.type")] == [5400, 220, "cls", "mesh"]
+    assert [case[name] for name in ("duration", "battery", "scheme", "link.type")] == [
+        5400,
+        220,
+        "cls",
+        "mesh",
+    ]
 
 
 def test_sections_and_values_sweep_together():
@@ -131,14 +138,17 @@ def test_positions_as_a_spreadsheet_saves_them():
     text = "Site plan\r\n\r\nName;Role;X;Y\r\n007;Gateway;0;0\r\n;;;\r\nCafé;;-1,5;2 m\r\n"
     Path("nodes.csv").write_bytes(text.encode("utf-16"))
     nodes = load("topology: {file: nodes.csv}").cases[0].nodes(1)
-    assert [(n.name, n.role, n.x, n.y) for n in nodes] == [("007", "gateway", 0, 0), ("Café", "sensor", -1.5, 2)]
+    assert [(n.name, n.role, n.x, n.y) for n in nodes] == [
+        ("007", "gateway", 0, 0),
+        ("Café", "sensor", -1.5, 2),
+    ]
 
 
 @pytest.mark.parametrize(
     ("rows", "said"),
     [
         ("a,gateway,0,0\na,sensor,1,1", "line 3: two nodes"),
-        ("a,gatway,0,0", "line 2: \"gatway\" is not known Did you mean gateway?"),
+        ("a,gatway,0,0", 'line 2: "gatway" is not known Did you mean gateway?'),
         ("a,gateway,nan,0", "line 2"),
         ("a,gateway,0", "line 2"),
         ("a,gateway,1,5,2,5", "more cells"),

@@ -48,11 +48,15 @@ def test_each_attack_is_refused_and_the_cost_alone_gives_the_same_network(scheme
         assert {reason} <= set(outcomes[role]) <= {reason, "no_keys"}
     assert where(study.messages, role="revoked", kind="reading", outcome="accepted")
     assert real["metrics"]["bulletin_reach"]["mean"] == 1
-    assert len(where(study.messages, label=real["label"], kind="enrolment", outcome="accepted")) == 4
+    assert (
+        len(where(study.messages, label=real["label"], kind="enrolment", outcome="accepted")) == 4
+    )
 
 
 def test_no_security_accepts_every_attack_and_ecdsa_none():
-    study = Study(HOSTILE.format(scheme="[none, ecdsa]", link="6lowpan").replace("[real, cost]", "real"))
+    study = Study(
+        HOSTILE.format(scheme="[none, ecdsa]", link="6lowpan").replace("[real, cost]", "real")
+    )
     for role in ("forger", "replayer", "revoked"):
         assert set(study.cases["none"]["outcomes"][role]) == {"accepted"}
         assert "accepted" not in study.cases["ecdsa"]["outcomes"][role]
@@ -67,17 +71,23 @@ def test_sizes_and_times_are_the_librarys_and_the_benchmarks():
     sizes = {name: study.mean("message_bytes", name) - 64 for name in study.cases}
     assert (sizes["none"], sizes["gsc"], sizes["bls"], sizes["pqid"]) == (0, 299, 6 + 48, 23)
     assert sizes["ecdsa"] == sizes["cls"] + 1 + 64
-    assert sizes["pqid-signed"] == approx(6 + Figures.read(COMMITTED).get("pqid.mldsa44.sign").public_bytes, abs=8)
+    assert sizes["pqid-signed"] == approx(
+        6 + Figures.read(COMMITTED).get("pqid.mldsa44.sign").public_bytes, abs=8
+    )
     for name, ops in {
         "gsc": ["reading.signcrypt"],
         "bls": ["registered.bls.protect"],
         "pqid": ["pqid.mldsa44.start", "pqid.mldsa44.confirm", "session.seal"],
     }.items():
-        assert study.mean("processor_j_per_reading", name) == approx(sum(map(seconds, ops)) * 9.9e-3, rel=1e-5)
+        assert study.mean("processor_j_per_reading", name) == approx(
+            sum(map(seconds, ops)) * 9.9e-3, rel=1e-5
+        )
 
 
 def test_each_revoked_member_slows_a_gsc_gateway():
-    study = Study("{scheme: gsc, bulletin: {at: 0 s, also_revoked: [0, 40]}, link: {sleep: no}, traffic: 5 min}")
+    study = Study(
+        "{scheme: gsc, bulletin: {at: 0 s, also_revoked: [0, 40]}, link: {sleep: no}, traffic: 5 min}"
+    )
     short, long = (case["metrics"]["latency_median_s"]["mean"] for case in study.cases.values())
     assert long - short == approx(40 * seconds("gsc.revocation_entry"), rel=0.03)
 
@@ -87,8 +97,12 @@ def test_other_boards_and_other_figures():
     for row in figures["results"]:
         row["cycles"] = 2 * row.get("cycles", 0)
     Path("slow.json").write_text(json.dumps(figures))
-    study = Study("board: [uno, {name: nrf52840, clock: 128 MHz, processor: 6 mA}]", "--figures", "slow.json")
-    uno, fast = (case["metrics"]["processor_j_per_reading"]["mean"] for case in study.cases.values())
+    study = Study(
+        "board: [uno, {name: nrf52840, clock: 128 MHz, processor: 6 mA}]", "--figures", "slow.json"
+    )
+    uno, fast = (
+        case["metrics"]["processor_j_per_reading"]["mean"] for case in study.cases.values()
+    )
     assert uno == approx(2 * seconds("cls.p256.sign", target=AVR) * 9.2e-3 * 5, rel=1e-6)
     assert fast == approx(seconds("cls.p256.sign") * 6e-3 * 3, rel=1e-6)
     assert "Set by the scenario" in study.page

@@ -45,7 +45,9 @@ def main() -> None:
     REPORT.parent.mkdir(parents=True)
     costs = REPORT.with_name("figures.json")
     Figures([*figures, *Figures.read(COMMITTED)]).write(costs)
-    cases = studies.run(studies.SCENARIOS / "compare.yaml", REPORT.parent, "--figures", costs)["cases"]
+    cases = studies.run(studies.SCENARIOS / "compare.yaml", REPORT.parent, "--figures", costs)[
+        "cases"
+    ]
     header, *rows = comparison.table(cases, comparison.MAIN)
     print(f"\n{tabulate(rows, header, disable_numparse=True)}\n\nEvery figure here is modelled.")
     print("Zephyr tier, not run here: west build -b nrf52840dk_renode samples/quickstart -t run")

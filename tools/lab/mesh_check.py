@@ -13,7 +13,16 @@ from lab.checkout import ROOT, run_tool
 
 MEASURED = ROOT / "tests/zephyr/model/measured.json"
 TOLERANCE = 0.15
-HEADERS = ["Hops", "Bytes", "Zephyr, ms", "Model, ms", "Error", "Zephyr's packets", "The model's", "Error"]
+HEADERS = [
+    "Hops",
+    "Bytes",
+    "Zephyr, ms",
+    "Model, ms",
+    "Error",
+    "Zephyr's packets",
+    "The model's",
+    "Error",
+]
 # That test's line, with the model's own settings for Mesh.
 SCENARIO = """
 scheme: none
@@ -44,7 +53,9 @@ def compare(measured: Path = MEASURED) -> list[Comparison]:
         hops, size = row["hops"], row["bytes"]
         (case,) = studies.cases_of(SCENARIO.format(relays=hops - 1, length=10 * hops, size=size))
         seconds = (row["seconds"], case["latency_percentiles_s"][50])
-        found.append(Comparison(hops, size, seconds, (row["packets"], case["metrics"]["packets"]["mean"])))
+        found.append(
+            Comparison(hops, size, seconds, (row["packets"], case["metrics"]["packets"]["mean"]))
+        )
     return found
 
 

@@ -16,7 +16,10 @@ HEADERS = ["Nodes", "Readings", "Delivered", "Radio packets", "Collisions", "Sec
 
 def rows() -> list[list[str]]:
     os.environ.update(studies.ENVIRONMENT)
-    scenario, program = Scenario(studies.SCENARIOS / "large-mesh.yaml", boards.FIGURES), simulator.program()
+    scenario, program = (
+        Scenario(studies.SCENARIOS / "large-mesh.yaml", boards.FIGURES),
+        simulator.program(),
+    )
     found = []
     for case in scenario.cases:
         seed, pipe, start = scenario.seeds[0], subprocess.PIPE, time.perf_counter()

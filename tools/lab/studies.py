@@ -18,7 +18,9 @@ ENVIRONMENT = {"XDG_CACHE_HOME": str(BUILD / "cache")}
 
 def run(scenario: Path, out: Path, *options: str | Path) -> dict[str, Any]:
     command = [sys.executable, "-m", "ioe", "sim", scenario, "--out", out, "--json", *options]
-    result = subprocess.run(command, env=os.environ | ENVIRONMENT, capture_output=True, text=True, check=False)
+    result = subprocess.run(
+        command, env=os.environ | ENVIRONMENT, capture_output=True, text=True, check=False
+    )
     if result.returncode:
         raise ToolError(f"`ioe sim {scenario.name}` failed:\n{result.stderr}")
     summary: dict[str, Any] = json.loads(result.stdout)

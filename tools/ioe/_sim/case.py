@@ -122,7 +122,9 @@ class Case:
         if jitter is not None and jitter > period:
             raise self.refuse("the jitter exceeds the period; make it no longer", "traffic.jitter")
         if (period if jitter is None else jitter) > self["duration"]:
-            text = f"a first reading can take {TIME.show(jitter or period)}; make the duration no less"
+            text = (
+                f"a first reading can take {TIME.show(jitter or period)}; make the duration no less"
+            )
             raise self.refuse(text, "duration", "traffic.period")
         if self.readings > READINGS_MAX:
             text = f"a run has at most {READINGS_MAX:,} readings, and this has {self.readings:,}"

@@ -109,7 +109,9 @@ class Scenario:
             (sum(case.node_count for case in self.cases), NODE_ROWS_MAX, "nodes"),
         ):
             if total * seeds > most:
-                text = f"a study has at most {most:,} {what}, and this has {total * seeds:,}; split it"
+                text = (
+                    f"a study has at most {most:,} {what}, and this has {total * seeds:,}; split it"
+                )
                 raise self._document.refuse(self._others.get("seeds", self._document.root), text)
         if not any(case["link.type"] == "mesh" for case in cases):
             for name in (f"link.{each}" for each in schema.MESH_ONLY):
