@@ -25,7 +25,8 @@ def rows() -> list[list[str]]:
         seed, pipe, start = scenario.seeds[0], subprocess.PIPE, time.perf_counter()
         # The peak that it reports is at least this process's, from before it started.
         process = subprocess.Popen([program], stdin=pipe, stdout=pipe, text=True)
-        assert process.stdin and process.stdout
+        assert process.stdin is not None
+        assert process.stdout is not None
         with process.stdin:
             process.stdin.write(plan.write(case, case.nodes(seed), seed))
         output = process.stdout.read()
