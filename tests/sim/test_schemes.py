@@ -85,9 +85,7 @@ def test_sizes_and_times_are_the_librarys_and_the_benchmarks():
 
 
 def test_each_revoked_member_slows_a_gsc_gateway():
-    study = Study(
-        "{scheme: gsc, bulletin: {at: 0 s, also_revoked: [0, 40]}, traffic: 5 min}"
-    )
+    study = Study("{scheme: gsc, bulletin: {at: 0 s, also_revoked: [0, 40]}, traffic: 5 min}")
     short, long = (case["metrics"]["latency_median_s"]["mean"] for case in study.cases.values())
     assert long - short == approx(40 * seconds("gsc.revocation_entry"), rel=0.03)
 

@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """A study's figures as text, for the terminal, the report and the docs."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 
 from ioe._sim.estimates import Estimate
+from ioe._sim.schema import CURRENTS
 from ioe._sim.summary import Json
-from ioe._sim.units import DAY, ENERGY, TIME, YEAR, Dimension, rounded
+from ioe._sim.units import DAY, ENERGY, TIME, YEAR, Dimension
 
-# Nobody counts a battery's life in minutes and years alone, or a latency in hours.
 LATENCY = Dimension({"s": 1, "ms": 1e-3}, {}, "")
 LIFETIME = Dimension({"days": 1, "s": 1 / DAY, "h": 1 / 24, "years": YEAR / DAY}, {}, "")
 Shower = Callable[[Estimate], str]
@@ -15,8 +16,10 @@ Shower = Callable[[Estimate], str]
 
 def _with_interval(found: Estimate, size: float, unit: str) -> str:
     mean, spread = found["mean"] / size, (found["ci95"] or 0) / size
-    interval = f" ± {rounded(spread, 2)}" if spread > abs(mean) * 5e-4 else ""
-    return f"{rounded(mean)}{interval} {unit}".strip()
+    # Three digits of the mean, and the interval wherever it shows in those.
+    places = max(0, 2 - math.floor(math.log10(mean))) if mean else 0
+    interval = f" ± {spread:,.{places}f}" if round(spread, places) else ""
+    return f"{mean:,.{places}f}{interval} {unit}".strip()
 
 
 def _in(dimension: Dimension) -> Shower:
@@ -44,7 +47,10 @@ MAIN: Columns = {
     "95th percentile": ("latency_p95_s", _in(LATENCY)),
     "Energy per reading": ("active_j_per_reading", _in(ENERGY)),
     "Battery life": ("lifetime_median_days", _in(LIFETIME)),
+    "Attacks accepted": ("hostile_accepted", _percent),
+    "Bulletin took": ("bulletin_median_s", _in(LATENCY)),
 }
+CAUSES: Columns = {name.capitalize(): (f"{name}_j_per_reading", _in(ENERGY)) for name in CURRENTS}
 UPKEEP: Columns = {
     "Enrolment, bytes": ("enrolment_bytes", _whole),
     "Enrolment": ("enrolment_median_s", _in(LATENCY)),
@@ -52,7 +58,6 @@ UPKEEP: Columns = {
     "Handshake": ("handshake_median_s", _in(LATENCY)),
     "Bulletin, bytes": ("bulletin_bytes", _whole),
     "Bulletin reached": ("bulletin_reach", _percent),
-    "Bulletin took": ("bulletin_median_s", _in(LATENCY)),
 }
 NETWORK: Columns = {
     "Radio packets": ("packets", _whole),

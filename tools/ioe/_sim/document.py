@@ -52,7 +52,9 @@ class Document:
         except yaml.MarkedYAMLError as error:
             mark = error.context_mark if "flow" in (error.context or "") else error.problem_mark
             fix = "indent with spaces, close each bracket, and quote any text that has a colon"
-            raise mistake(path, mark and mark.line + 1, f"{error.problem}; {fix}") from None
+            raise mistake(
+                path, mark.line + 1 if mark else None, f"{error.problem}; {fix}"
+            ) from None
         except yaml.reader.ReaderError as error:
             line = self.text.count("\n", 0, error.position) + 1
             raise mistake(path, line, "it has a control character; remove that") from None
@@ -67,7 +69,8 @@ class Document:
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > DEPTH_MAX:
                 text = f"it is nested over {DEPTH_MAX} deep; check its brackets"
-                raise mistake(self.path, event.start_mark and event.start_mark.line + 1, text)
+                line = event.start_mark.line + 1 if event.start_mark else None
+                raise mistake(self.path, line, text)
 
     def refuse(self, node: yaml.Node, text: str) -> BadInput:
         return mistake(self.path, line_of(node), text)

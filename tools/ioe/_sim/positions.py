@@ -43,7 +43,7 @@ def read(path: Path) -> list[Node]:
     if header is None or any(header.titles.count(each) != 1 for each in ("x", "y", "role")):
         raise mistake(
             path,
-            header and header.line,
+            header.line if header else None,
             "it needs one column each of x, y and role; save it as CSV, headed name,x,y,role",
         )
     nodes: dict[str, Node] = {}

@@ -102,6 +102,7 @@ def html(summary: Json, maps: Sequence[Map]) -> str:
         published=comparison.beside_published(cases) if sources else None,
         sources=sources,
         energy=[_energy(case) for case in cases],
+        by_cause=comparison.table(cases, comparison.CAUSES),
         causes={name: name for name in CURRENTS},
         latency=charts.latency(cases),
         outcomes={

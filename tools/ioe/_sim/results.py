@@ -133,8 +133,10 @@ class Result:
             found = (each.lifetime_days for each in self.nodes if each.node.role in roles)
             return sorted(each for each in found if each is not None)
 
+        hostile = sum(self.hostile_outcomes().values(), Counter[str]())
         return {
             **self._of_readings(),
+            "hostile_accepted": hostile["accepted"] / hostile.total() if hostile else None,
             **self._of_upkeep(),
             "lifetime_median_days": quantile(lifetimes("sensor"), 0.5),
             "network_lifetime_days": quantile(lifetimes("sensor", "relay"), 0),

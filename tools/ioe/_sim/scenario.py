@@ -133,7 +133,7 @@ class Scenario:
 
     def _published(self) -> dict[int, dict[str, Any]]:
         """Others' figures, by the index of each case that they are to stand beside."""
-        document, found = self._document, {}
+        document, found = self._document, dict[int, dict[str, Any]]()
         section = schema.of_published(self._section)
         for node in (
             document.items(self._others["published"], "published")
@@ -174,6 +174,7 @@ class Scenario:
                 "board.name",
             )
             short = re.sub(r"^(topology|traffic|link|misbehaving)\.", "", name)
+            short = re.sub(r"[._]", " ", short.replace("bulletin.also", "also"))
             return shown[name] if is_plain else f"{short} {shown[name]}"
 
         return ", ".join(part(name) for name in self.swept if name in shown) or shown["scheme"]

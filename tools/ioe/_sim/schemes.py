@@ -48,7 +48,9 @@ class Scheme:
         steps = {"reading": self.reading, "handshake": self.handshake, "enrolment": self.enrolment}
         steps["bulletin"] = (self.bulletin, self.bulletin)
         first_check = self.reading[1] if self.first_check is None else self.first_check
-        return {name: timed(each) if name in exchanges else [0] for name, each in steps.items()} | {
+        return {
+            name: timed(each) if name in exchanges else [0.0] for name, each in steps.items()
+        } | {
             "first_check": timed([first_check], [gateway]),
             "per_revoked": timed([self.per_revoked], [gateway]),
         }

@@ -47,7 +47,7 @@ def _claimed(folder: Path) -> Iterator[None]:
 def _gather(
     scenario: Scenario, runs: Sequence[Sequence[Run]], folder: Path
 ) -> tuple[list[Json], list[report.Map]]:
-    cases, maps = [], []
+    cases, maps = list[Json](), list[report.Map]()
     with (
         tables.opened(folder / NODES, tables.NODES) as nodes,
         tables.opened(folder / MESSAGES, tables.MESSAGES) as messages,

@@ -121,7 +121,7 @@ class Ledger:
     def note_address(self, device: Identity, address: int) -> None:
         """An earlier generation cannot move it. It commits by itself."""
         query = "SELECT generation, address FROM addresses WHERE name = ?"
-        known = tuple(self.db.execute(query, (device.name,)).fetchone() or (0, None))
+        known = tuple(self.db.execute(query, (device.name,)).fetchone() or (0, 0))
         if known[0] <= device.generation and known != (device.generation, address):
             with self.db:
                 row = (device.name, device.generation, address)
