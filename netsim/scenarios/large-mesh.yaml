@@ -7,7 +7,7 @@ topology:
   - {shape: grid, sensors: 96, relays: 3, gateways: 1, spacing: 10 m}
   - {shape: grid, sensors: 384, relays: 12, gateways: 4, spacing: 10 m}
   - {shape: grid, sensors: 960, relays: 30, gateways: 10, spacing: 10 m}
-link: {type: mesh, range: 55 m, ttl: 3, sleep: no}
+link: {type: mesh, range: 60 m, ttl: 3, sleep: no}
 traffic: {period: 5 min, payload: 8 B}
 duration: 10 min
 seeds: 1

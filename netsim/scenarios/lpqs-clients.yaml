@@ -5,7 +5,7 @@ question: What do 2 to 10 clients spend on one login each, if all begin at once?
 scheme: lpqs
 topology: {shape: star, sensors: [2, 4, 6, 8, 10], spacing: 10 m}
 link: {type: 6lowpan, slots: 10}
-queue: 10
+queue: 30
 traffic: {period: 1 h, jitter: 10 s, payload: 1 B}
 battery: 2400 mAh
 duration: 1 h

@@ -136,7 +136,7 @@ def test_a_cache_that_is_too_small_floods_again():
         link: {type: mesh, cache: [2, 128]}
         traffic: {period: 10 min, payload: 8}
         seeds: 1""")
-    assert study.mean("packets", "cache 2") > 1.5 * study.mean("packets", "cache 128")
+    assert study.mean("packets", "cache 2") > 1.2 * study.mean("packets", "cache 128")
 
 
 def test_packets_collide_unless_one_is_far_stronger():

@@ -2,38 +2,39 @@
 """Times the simulator on each case of large-mesh.yaml, with one core."""
 
 import os
-import subprocess
+import re
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
 
 from ioe._sim import boards, plan, simulator
 from ioe._sim.results import Result
 from ioe._sim.scenario import Scenario
 from lab import studies
-from lab.checkout import ToolError
 
 HEADERS = ["Nodes", "Readings", "Delivered", "Radio packets", "Collisions", "Seconds", "MB"]
 
 
+def _measure(text: str) -> tuple[str, float, int]:
+    """The output, the seconds and the peak in kB. The peak of wait4() would count this process."""
+    start, process, peak = time.perf_counter(), simulator.start(), 0
+    with ThreadPoolExecutor(1) as pool:
+        output = pool.submit(simulator.finish, process, text)
+        while wait([output], 0.01).not_done:
+            with suppress(OSError):
+                status = Path(f"/proc/{process.pid}/status").read_text()
+                peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+    return output.result(), time.perf_counter() - start, peak
+
+
 def rows() -> list[list[str]]:
     os.environ.update(studies.ENVIRONMENT)
-    scenario, program = (
-        Scenario(studies.SCENARIOS / "large-mesh.yaml", boards.FIGURES),
-        simulator.program(),
-    )
-    found = []
+    scenario, found = Scenario(studies.SCENARIOS / "large-mesh.yaml", boards.FIGURES), []
+    seed = scenario.seeds[0]
+    simulator.program()
     for case in scenario.cases:
-        seed, pipe, start = scenario.seeds[0], subprocess.PIPE, time.perf_counter()
-        # The peak that it reports is at least this process's, from before it started.
-        process = subprocess.Popen([program], stdin=pipe, stdout=pipe, text=True)
-        assert process.stdin is not None
-        assert process.stdout is not None
-        with process.stdin:
-            process.stdin.write(plan.write(case, case.nodes(seed), seed))
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            raise ToolError("the simulator failed on large-mesh.yaml")
+        output, seconds, kilobytes = _measure(plan.write(case, case.nodes(seed), seed))
         result = Result(case, seed, output)
         found.append(
             [
@@ -42,7 +43,7 @@ def rows() -> list[list[str]]:
                 f"{sum(node.packets for node in result.nodes):,}",
                 f"{sum(node.collisions for node in result.nodes):,}",
                 f"{seconds:.1f}",
-                f"{usage.ru_maxrss / 1e3:.0f}",
+                f"{kilobytes / 1e3:.0f}",
             ]
         )
     return found
