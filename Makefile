@@ -22,12 +22,13 @@ BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites co
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind cortex-m33 arm-linux \
 	arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
-.PHONY: help demo uno bench figures papers profile import test format deps clean
+.PHONY: help demo uno bench figures papers profile import test fuzz format deps clean
 
 help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
 	@echo "make uno      build the Arduino Uno's images, and run one in simavr"
 	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
+	@echo "make fuzz     fuzz each parser for ten minutes (ARGS='keys --seconds 60')"
 	@echo "make bench    measure the library and its peers; write build/bench.json (ARGS=--quick)"
 	@echo "make figures  the same, and rewrite the tables in docs/"
 	@echo "make papers   the same as bench, and write the papers' tables to build/papers"
@@ -64,6 +65,9 @@ test: packages-build+peers+avr+netsim+test deps $(VENV)/test build/tracer $(TEST
 	@LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 		ASAN_OPTIONS=detect_leaks=0:detect_odr_violation=0 \
 		$(PYTHON) -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+fuzz: packages-build+fuzz $(VENV)/fuzz .deps/relic .deps/pqclean build-fuzz build-python
+	@$(PYTHON) -m lab.fuzz $(ARGS)
 
 format: packages-build+test $(VENV)/test
 	@git ls-files -co --exclude-standard '*.c' '*.cc' '*.h' '*.inc' | xargs clang-format -i
@@ -103,6 +107,10 @@ $(VENV)/tools: pyproject.toml
 $(VENV)/test: $(VENV)/tools
 	@echo "==> Installing pytest, the linters and the test oracles into $(VENV)"
 	@$(INSTALL_CHECKOUT) '.[lab,test]'
+	@touch $@
+
+$(VENV)/fuzz: $(VENV)/tools
+	@$(INSTALL_CHECKOUT) '.[lab,fuzz]'
 	@touch $@
 
 .deps/bin/renode: | $(VENV)/tools

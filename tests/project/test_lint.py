@@ -82,6 +82,11 @@ def test_clang_tidy():
         if name.startswith("netsim/"):
             standard = "-std=c++17" if name.endswith(".cc") else "-std=c11"
             flags = [name, "--", standard, "-Wall", "-Wextra", *simulator.INCLUDES]
+        elif name.startswith("tests/fuzz/"):
+            # Its own build would take minutes, and has the options of this one.
+            like = command_of[ROOT / "tests/host/probe.c"]
+            shared = re.findall(r" (-[DI]\S+)", like)
+            flags = [name, "--", *shared, "-Itests/support", "-DSUITES=IOE_CID_CSIDH512"]
         elif preset is None:
             # Zephyr samples and the host's benchmark use nothing but the C library and our headers.
             flags = [name, "--", "-Imodule/include", "-Itests/support"]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: packages.sh GROUP...   (build, peers, avr, netsim, test)
+# Usage: packages.sh GROUP...   (build, peers, avr, netsim, fuzz, test)
 # Installs the system packages that are missing on Debian 12; lists them on other systems.
 . "$(dirname "$0")/common.sh"
 
@@ -16,6 +16,7 @@ need() {
 
 has_header() { "$1" -x "$2" -E -include "$3" /dev/null; }
 has_python() { python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'; }
+has_libfuzzer() { compgen -G "$(clang-14 -print-runtime-dir)/libclang_rt.fuzzer*"; }
 has_cargo() { printf '1.85\n%s\n' "$(cargo --version | cut -d' ' -f2)" | sort -CV; }
 
 for group in "$@"; do
@@ -43,6 +44,10 @@ for group in "$@"; do
 	netsim)
 		need libns3-dev "ns-3 3.37" has_header g++ c++ ns3/nstime.h
 		;;
+	fuzz)
+		need clang-14 "Clang" clang-14 --version
+		need libclang-rt-14-dev "libFuzzer" has_libfuzzer
+		;;
 	test)
 		need git "lists the files to lint" git --version
 		need clang-format "clang-format 14" clang-format --version
@@ -55,7 +60,7 @@ for group in "$@"; do
 		need libgcc-12-dev-armhf-cross "its runtime" \
 			test -f /usr/lib/gcc-cross/arm-linux-gnueabihf/12/libgcc.a
 		;;
-	*) die "unknown package group '$group'" "Choose from: build, peers, avr, netsim, test." ;;
+	*) die "unknown package group '$group'" "Choose from: build, peers, avr, netsim, fuzz, test." ;;
 	esac
 done
 

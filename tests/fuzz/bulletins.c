@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Bulletins and their keys, and then all that consults the policy which one has filled. */
+
+#include "fleet.h"
+
+static struct blob bulletin, report;
+
+static struct ioe_policy *fresh_policy(size_t room)
+{
+	static struct ioe_policy policy;
+	static uint8_t *storage;
+
+	free(storage);
+	storage = malloc(room);
+	REQUIRE(ioe_policy_init(&policy, storage, room));
+	REQUIRE(ioe_policy_set_time(&policy, NOW));
+	return &policy;
+}
+
+static void consult(struct ioe_policy *policy)
+{
+	struct ioe_cls_verifier verifier;
+	bool is_due;
+
+	(void)ioe_policy_check(policy, &device);
+	(void)ioe_cls_verifier_load(&verifier, policy, NULL, 0, IN(f.authority));
+	(void)ioe_renewal_is_due(policy, &is_due, 1, IN(f.key), IN(f.member_key));
+	for (enum ioe_key_role role = IOE_KEY_AUTHORITY; role <= IOE_KEY_PROVIDER; role++) {
+		for (size_t i = 0; ioe_policy_key(policy, OUT(scratch), role, i) == 0; i++) {
+		}
+	}
+	(void)ioe_policy_revoke(policy, &device);
+	/* Nothing that a bulletin holds may undo that. */
+	REQUIRE(ioe_policy_check(policy, &device) == 0);
+	(void)ioe_bulletin_apply(policy, IN(f.issuer), IN(bulletin));
+	REQUIRE(ioe_policy_check(policy, &device) == 0);
+}
+
+/* With room for it, and with too little. */
+static int read_bulletin(const void *context, const uint8_t *data, size_t len)
+{
+	int err = 0;
+
+	for (size_t room = 100; room <= 1000; room += 900) {
+		struct ioe_policy *policy = fresh_policy(room);
+
+		err = ioe_bulletin_apply(policy, IN(f.issuer), data, len);
+		if (context != NULL && err == 0) {
+			struct ioe_gsc_group group;
+
+			REQUIRE(ioe_gsc_group_load(&group, policy, IN(f.group_key)));
+			(void)ioe_gsc_verify(&group, NO_AD, IN(report));
+		}
+		consult(policy);
+	}
+	return err;
+}
+
+READER(issuer, ioe_bulletin_apply(fresh_policy(1000), data, len, IN(bulletin)))
+READER(key, ioe_bulletin_issue(fresh_policy(1000), &rng, OUT(scratch), data, len, 1))
+READER(listed, ioe_policy_add_key(fresh_policy(1000), IOE_KEY_AUTHORITY, data, len))
+
+void add_readers(void)
+{
+	struct ioe_policy *policy = fresh_policy(1000);
+	struct ioe_identity other;
+	struct ioe_gsc_group group;
+
+	make_fleet();
+	REQUIRE(ioe_gsc_signcrypt(&f.member, &rng, OUT(report), &f.destination, 1, NO_AD, NULL, 0));
+	REQUIRE(ioe_identity_init(&other, "other"));
+	REQUIRE(ioe_policy_revoke(policy, &other));
+	REQUIRE(ioe_gsc_group_load(&group, policy, IN(f.group_key)));
+	REQUIRE(ioe_gsc_group_revoke(&group, IN(f.revocation)));
+	REQUIRE(ioe_policy_add_key(policy, IOE_KEY_AUTHORITY, IN(f.authority)));
+	REQUIRE(ioe_policy_add_key(policy, IOE_KEY_GROUP, IN(f.group_key)));
+	REQUIRE(ioe_policy_add_key(policy, IOE_KEY_ISSUER, IN(f.issuer)));
+	REQUIRE(ioe_policy_add_key(policy, IOE_KEY_GATEWAY, IN(f.destination_key)));
+	REQUIRE(ioe_bulletin_issue(policy, &rng, OUT(bulletin), IN(f.bulletin_key), 2));
+
+	add_reader(read_bulletin, NULL, &bulletin, AUTHENTICATED);
+	add_reader(read_bulletin, &report, &bulletin, AUTHENTICATED);
+	add_reader(issuer, NULL, &f.issuer, AUTHENTICATED);
+	add_reader(key, NULL, &f.bulletin_key, ANY_MAY_PASS);
+	add_reader(listed, NULL, &f.authority, ANY_MAY_PASS);
+}

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Every record and message of the login suites in SUITES. */
+
+#include <ioe/pqid.h>
+
+#include "readers.h"
+
+static const enum ioe_login_suite suites[] = {SUITES};
+static struct ioe_policy policy;
+static const struct ioe_login_context calls = {&rng, &policy, NULL};
+
+static struct run {
+	struct blob master, authority, provider_key, provider, pending, request, response, key;
+	struct blob hello, answer, confirmation, signature;
+	struct ioe_login client, server;
+} runs[sizeof(suites) / sizeof(suites[0])];
+
+static struct ioe_login login;
+static struct ioe_session session;
+static struct ioe_identity found;
+static enum ioe_login_suite suite;
+static uint32_t signed_at;
+
+static struct ioe_login_cache *empty_cache(void)
+{
+	static struct ioe_login_slot slot;
+	static struct ioe_login_cache cache;
+
+	REQUIRE(ioe_login_cache_init(&cache, &slot, 1, 60));
+	return &cache;
+}
+
+static struct ioe_login *copy_of(const struct ioe_login *state)
+{
+	login = *state;
+	return &login;
+}
+
+#define R (*(const struct run *)context)
+
+READER(inspect, ioe_login_inspect(&suite, &found, data, len))
+READER(master, ioe_login_issue(&calls, OUT(scratch), data, len, IN(R.request), &device))
+READER(request, ioe_login_issue(&calls, OUT(scratch), IN(R.master), data, len, &device))
+READER(pending, ioe_login_accept(OUT(scratch), data, len, IN(R.response)))
+READER(response, ioe_login_accept(OUT(scratch), IN(R.pending), data, len))
+READER(provider,
+       ioe_login_start(&login, &calls, OUT(scratch), IN(R.key), data, len, NO_AD, NULL, 0))
+READER(key,
+       ioe_login_start(&login, &calls, OUT(scratch), data, len, IN(R.provider), NO_AD, NULL, 0))
+READER(provider_key, ioe_login_validate(&login, &calls, empty_cache(), OUT(scratch), data, len,
+					NO_AD, IN(R.hello)))
+READER(hello, ioe_login_validate(&login, &calls, empty_cache(), OUT(scratch), IN(R.provider_key),
+				 NO_AD, data, len))
+READER(answer,
+       ioe_login_confirm(copy_of(&R.client), &calls, &session, scratch.bytes, IN(R.key), data, len))
+READER(confirmation, ioe_login_admit(copy_of(&R.server), &session, &found, OUT(scratch), data, len))
+READER(signature,
+       ioe_pqid_verify(&policy, &found, &signed_at, IN(R.authority), data, len, NO_AD, NULL, 0))
+READER(authority,
+       ioe_pqid_verify(&policy, &found, &signed_at, data, len, IN(R.signature), NO_AD, NULL, 0))
+
+static void log_in(struct run *r, enum ioe_login_suite id)
+{
+	REQUIRE(ioe_login_setup(&rng, OUT(r->master), OUT(r->authority), id));
+	REQUIRE(ioe_login_provider_keygen(&calls, OUT(r->provider_key), OUT(r->provider),
+					  IN(r->master), &device));
+	REQUIRE(ioe_login_request(&calls, OUT(r->pending), OUT(r->request), IN(r->provider),
+				  &device));
+	REQUIRE(ioe_login_issue(&calls, OUT(r->response), IN(r->master), IN(r->request), &device));
+	REQUIRE(ioe_login_accept(OUT(r->key), IN(r->pending), IN(r->response)));
+	REQUIRE(ioe_login_start(&r->client, &calls, OUT(r->hello), IN(r->key), IN(r->provider),
+				NO_AD, device.name, device.name_len));
+	REQUIRE(ioe_login_validate(&r->server, &calls, empty_cache(), OUT(r->answer),
+				   IN(r->provider_key), NO_AD, IN(r->hello)));
+	REQUIRE(ioe_login_confirm(copy_of(&r->client), &calls, &session,
+				  FIXED(r->confirmation, IOE_LOGIN_CONFIRMATION_SIZE), IN(r->key),
+				  IN(r->answer)));
+}
+
+void add_readers(void)
+{
+	REQUIRE(ioe_policy_init(&policy, NULL, 0));
+	REQUIRE(ioe_policy_set_time(&policy, NOW));
+	for (size_t i = 0; i < sizeof(suites) / sizeof(suites[0]); i++) {
+		struct run *r = &runs[i];
+
+		log_in(r, suites[i]);
+		add_reader(inspect, r, &r->key, ANY_MAY_PASS);
+		add_reader(master, r, &r->master, ANY_MAY_PASS);
+		add_reader(request, r, &r->request, ANY_MAY_PASS);
+		add_reader(pending, r, &r->pending, ANY_MAY_PASS);
+		add_reader(response, r, &r->response, ANY_MAY_PASS);
+		add_reader(provider, r, &r->provider, ANY_MAY_PASS);
+		add_reader(key, r, &r->key, ANY_MAY_PASS);
+		add_reader(provider_key, r, &r->provider_key, ANY_MAY_PASS);
+		add_reader(hello, r, &r->hello, AUTHENTICATED);
+		add_reader(answer, r, &r->answer, AUTHENTICATED);
+		add_reader(confirmation, r, &r->confirmation, AUTHENTICATED);
+		if (suites[i] < IOE_CID_CSIDH512) {
+			REQUIRE(ioe_pqid_sign(&rng, OUT(r->signature), IN(r->key), NOW, NO_AD, NULL,
+					      0));
+			add_reader(signature, r, &r->signature, AUTHENTICATED);
+			add_reader(authority, r, &r->authority, ANY_MAY_PASS);
+		}
+	}
+}

@@ -1,0 +1,103 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Fuzzes the package's own parsers with Atheris. Usage: tool.py TARGET [OPTION...] CORPUS"""
+
+import os
+import sys
+import tempfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["ioe", "yaml"]):
+    from ioe._sim import boards, positions, simulator
+    from ioe._sim.scenario import Scenario
+    from ioe._tool import fleet_file, records
+    from ioe._tool.commands import run
+    from ioe._tool.failures import BadInput
+    from ioe._tool.fleet import Order
+
+FILE = Path("input")
+
+
+def fleet():
+    def read(data):
+        FILE.write_bytes(data)
+        with suppress(BadInput):
+            orders, _ = fleet_file.read(FILE, Order("", 0, 0, ("cls",)), None, None)
+            assert len({order.id for order in orders}) == len(orders) > 0
+            assert all(
+                0 <= each < 2**32 for order in orders for each in (order.rights, order.expires)
+            )
+
+    text = 'Site\n\nID;Rights;Expires\n007;0x1f;2031-12-31\n="Café";5;31 Dec 2031 10:00 +01:00\nx;;never'
+    return read, [text.encode(), text.replace(";", ",").encode("utf-16")]
+
+
+def scenario():
+    Path("nodes.csv").write_text(places := "name,role,x,y\na,gateway,0,0\nb,sensor,1.5,2 m\n")
+    # The benchmark's rows would otherwise be read for each input.
+    cycles = boards.read_cycles(boards.FIGURES)
+    boards.read_cycles = lambda path: cycles
+
+    def read(data):
+        FILE.write_bytes(data)
+        with suppress(BadInput):
+            positions.read(FILE)
+        with suppress(BadInput):
+            loaded = Scenario(FILE, boards.FIGURES)
+            assert loaded.label(loaded.cases[-1])
+
+    shipped = [path.read_bytes() for path in (simulator.NETSIM / "scenarios").glob("*.yaml")]
+    return read, [*shipped, places.encode(), b"topology: {file: nodes.csv, relays: all}"]
+
+
+def files():
+    """Whatever a file holds, a command ends with an exit code and no exception."""
+    os.environ["IOE_PASSPHRASE"] = "a passphrase for the fuzzer"
+    sys.stdout = sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
+    Path("ids.csv").write_text("id\npump")
+    for command in (
+        "init fleet",
+        "enrol --authority fleet --csv ids.csv --out keys",
+        "export --authority fleet --out bundle",
+        "sign ids.csv --key keys/pump.keys --out signature",
+        "sign ids.csv --key keys/pump.keys --scheme gsc --out report",
+        "revoke pump --authority fleet",
+    ):
+        assert run(command.split()) == 0
+    commands = (
+        "inspect input",
+        "emit input --format shell",
+        "emit input --format c",
+        "verify ids.csv input --bundle bundle",
+        "verify ids.csv signature --bundle input",
+        "open input --bundle bundle",
+    )
+
+    def read(data):
+        if len(data) > 8:
+            body = data[1:-4] if data[0] & 0x80 else data[1:]
+            FILE.write_bytes(body + zlib.crc32(body).to_bytes(4) * (data[0] >> 7))
+            assert run(commands[(data[0] & 0x7F) % len(commands)].split()) in (0, 1, 2, 3)
+
+    names = ("keys/pump.keys", "bundle", "signature", "report", "fleet/public/trust.ioe")
+    whole = [Path(name).read_bytes() for name in names]
+    held = [*whole, *(record for each in whole for record in records.unpack(each))]
+    return read, [
+        bytes([command | 0x80 * (zlib.crc32(each[:-4]).to_bytes(4) == each[-4:])]) + each
+        for each in held
+        for command in range(len(commands) if each in whole else 1)
+    ]
+
+
+if __name__ == "__main__":
+    target = {"fleet": fleet, "scenario": scenario, "files": files}[sys.argv.pop(1)]
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        test_one_input, seeds = target()
+        for number, seed in enumerate(seeds):
+            Path(sys.argv[-1], f"seed-{number}").write_bytes(seed)
+        atheris.Setup(sys.argv, test_one_input)
+        atheris.Fuzz()
