@@ -18,6 +18,17 @@ static int spin(void *context)
 	return 0;
 }
 
+/* One turn takes each way, in an order that follows a bit of the seed: no count can tell. */
+static int leak(void *context)
+{
+	const uint32_t bit = *(const uint32_t *)context & 1;
+
+	for (volatile uint32_t turn = 0; turn < 2; turn++) {
+		__asm__ volatile("cmp %0, %1\n\tbeq 1f\n\tnop\n1:" : : "r"(turn), "r"(bit) : "cc");
+	}
+	return 0;
+}
+
 static int run_step(void *step)
 {
 	return ((const struct fixture_step *)step)->run(&fleet);
@@ -38,6 +49,7 @@ int main(void)
 	measure_row("spin", spin, &(uint32_t){1001000});
 	for (uint32_t i = 1; i <= 3; i++) {
 		seed = i;
+		measure_row("leak", leak, &seed);
 		fixture_walk(&fleet, measure_step);
 	}
 	return 0;

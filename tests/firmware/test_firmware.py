@@ -10,6 +10,7 @@ import pytest
 from lab.checkout import BUILD, ROOT, ToolError
 from lab.end_to_end import EXPECTED_VERDICTS, run_end_to_end
 from lab.renode import run_firmware
+from lab.tracer import trace
 from model import cls, gsc
 from model.wire import Identity
 
@@ -98,3 +99,15 @@ def test_the_library_needs_no_heap_and_exports_only_its_own_names():
     defined = re.findall(r"^[0-9a-f]+ \w (\S+)$", symbols, re.M)
     assert "ioe_cls_sign" in defined
     assert [name for name in defined if not name.startswith("ioe_")] == []
+
+
+def test_the_executed_addresses_do_not_depend_on_secrets():
+    paths, counts = defaultdict(list), defaultdict(set)
+    for each in trace(BUILD / "cortex-m4/tests/firmware/instruction_counts.elf"):
+        paths[each.op].append(each.path)
+        counts[each.op].add(each.cost.instructions.total())
+    del paths["spin"]
+    # An op may have several steps in each of the three runs.
+    varying = {op for op, seen in paths.items() if seen != seen[: len(seen) // 3] * 3}
+    assert varying == {"leak"}
+    assert len(counts["leak"]) == 1

@@ -43,8 +43,8 @@ static void run_login_step(const struct login_step *step)
 
 int main(int argc, char *argv[])
 {
-	if (argc > 1 && strcmp(argv[1], "--cid") == 0) {
-		login_walk(IOE_CID_CSIDH512, &rng, run_login_step);
+	if (argc > 2 && strcmp(argv[1], "--login") == 0) {
+		login_walk((enum ioe_login_suite)strtoul(argv[2], NULL, 0), &rng, run_login_step);
 		return 0;
 	}
 	fixture_walk(&fleet, run);

@@ -7,21 +7,30 @@ import pytest
 from lab.checkout import BUILD
 
 REPORTED = 99
+SCHEMES = {
+    "classical": [],
+    "mldsa44 and mlkem768": ["--login", "0x10"],
+    "mldsa65 and mlkem512": ["--login", "0x13"],
+    "cid": ["--login", "0x20"],
+}
 
 
-def valgrind(*arguments):
-    program = BUILD / "valgrind/tests/host/constant_time"
-    command = ["valgrind", "--quiet", f"--error-exitcode={REPORTED}", program, *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+@pytest.fixture(params=["valgrind", "valgrind-small"], ids=["O2", "Os"])
+def valgrind(request):
+    program = BUILD / request.param / "tests/host/constant_time"
+    command = ["valgrind", "--quiet", f"--error-exitcode={REPORTED}", program]
+    return lambda *arguments: subprocess.run(
+        [*command, *arguments], capture_output=True, text=True, check=False
+    )
 
 
-@pytest.mark.parametrize("arguments", [[], ["--cid"]], ids=["classical", "cid"])
-def test_no_branch_or_address_depends_on_a_secret(arguments):
+@pytest.mark.parametrize("arguments", SCHEMES.values(), ids=SCHEMES)
+def test_no_branch_or_address_depends_on_a_secret(valgrind, arguments):
     result = valgrind(*arguments)
     assert (result.returncode, result.stdout) == (0, ""), result.stderr
     # This build has the research suites.
     assert re.fullmatch(r"WARNING: .* insecure .*\n", result.stderr)
 
 
-def test_a_planted_leak_is_reported():
+def test_a_planted_leak_is_reported(valgrind):
     assert valgrind("--leak").returncode == REPORTED

@@ -44,6 +44,8 @@ class Measurement:
     items: int
     # Of the records that it wrote, by the name of a Row's field.
     sizes: dict[str, int]
+    # Equal for two that ran the same instructions in the same order.
+    path: str
 
 
 class Image:
@@ -67,7 +69,7 @@ class Image:
         self._model = Model(self.flash)
 
     def cost(self, span: str) -> Cost:
-        runs = [Run(*map(int, run.split(","))) for run in span.split()]
+        runs = [Run(*map(int, run.split(","))) for run in span.split()[1:]]
         cost = Cost()
         for run, (instructions, cycles) in zip(runs, self._model.cost(runs), strict=True):
             start = self._starts[bisect_right(self._starts, run.start) - 1]
@@ -117,5 +119,5 @@ def _read_rows(image: Image, lines: Iterator[str]) -> Generator[Measurement, Non
             cost.add(image.cost(spans[-7 if items else -1]), -1)
             if cost.instructions.total() // (items or 1) != int(instructions):
                 raise ToolError(f"{op} does not print what its last call of measure() counted")
-            yield Measurement(op, cost, int(stack), items or 1, sizes)
+            yield Measurement(op, cost, int(stack), items or 1, sizes, spans[-3].split()[0])
     return printed

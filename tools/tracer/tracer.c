@@ -4,8 +4,9 @@
  * Runs a benchmark's firmware in Unicorn and says how often each instruction ran.
  *
  * Standard input is the image of the flash. Each line that the firmware prints comes out as
- * "uart <line>". Each reading of the instruction counter gives a line "span", which lists the
- * straight runs of code since the last reading as "<start>,<end>,<times>,<jumps in>,<jumps out>".
+ * "uart <line>". Each reading of the instruction counter gives a line "span", with a hash of the
+ * path since the last reading, and its straight runs of code as
+ * "<start>,<end>,<times>,<jumps in>,<jumps out>".
  * Only jumps are counted while the firmware runs, which is what keeps this fast.
  */
 
@@ -37,6 +38,8 @@ static struct {
 /* Where the last block ended. It is 0, where no code ends, at the start of a span. */
 static uint64_t block_end;
 static uint64_t instructions;
+/* A hash of the span's jumps, in their order. */
+static uint64_t path;
 
 static void require(uc_err err)
 {
@@ -53,6 +56,8 @@ static void enter_block(uc_engine *uc, uint64_t address, uint32_t size, void *un
 	if (address != block_end) {
 		jumps[block_end / 2].out++;
 		jumps[address / 2].in++;
+		path = (path ^ block_end << 32 ^ address) * 0x9e3779b97f4a7c15;
+		path ^= path >> 32;
 	}
 	block_end = address + size;
 }
@@ -94,7 +99,8 @@ static void print_span(void)
 
 	jumps[block_end / 2].out++;
 	block_end = 0;
-	printf("span");
+	printf("span %" PRIx64, path);
+	path = 0;
 	for (size_t at = 1; at <= FLASH_SIZE / 2; at++) {
 		if (jumps[at].in == 0 && jumps[at].out == 0) {
 			continue;

@@ -23,7 +23,9 @@ endif()
 foreach(level 44 65)
   if(CONFIG_IOE_PQID_MLDSA${level})
     ioe_pqclean_algorithm(crypto_sign/ml-dsa-${level}
-      FAMILY MLDSA WRAPPERS mldsa${level}.c TOGETHER reduce.c rounding.c ntt.c poly.c)
+      FAMILY MLDSA WRAPPERS mldsa${level}.c TOGETHER reduce.c rounding.c ntt.c poly.c
+      REPLACED poly.c:poly_uniform_eta poly.c:poly_challenge polyvec.c:polyvecl_chknorm
+        polyvec.c:polyveck_chknorm polyvec.c:polyveck_make_hint)
   endif()
 endforeach()
 foreach(level 512 768)

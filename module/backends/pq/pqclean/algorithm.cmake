@@ -27,9 +27,10 @@ endfunction()
 
 # Adds PQClean's portable code for one algorithm, and our WRAPPERS around it. FAMILY selects a part
 # of common/randombytes.h. The TOGETHER files are compiled as one, so that their small functions are
-# inlined. OPTIONS go to PQClean's files.
+# inlined. OPTIONS go to PQClean's files. Each of REPLACED, as file:function, gets "stock_" in its
+# name there, so that the other files call the wrapper's.
 function(ioe_pqclean_algorithm folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" FAMILY "WRAPPERS;TOGETHER;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" FAMILY "WRAPPERS;TOGETHER;OPTIONS;REPLACED")
   get_filename_component(folder ${IOE_PQCLEAN_DIR}/${folder}/clean ABSOLUTE)
   if(NOT EXISTS ${folder}/api.h)
     message(FATAL_ERROR
@@ -56,6 +57,11 @@ function(ioe_pqclean_algorithm folder)
   list(APPEND options -w -DIOE_PQCLEAN_${arg_FAMILY} ${arg_OPTIONS})
   set_source_files_properties(${sources} TARGET_DIRECTORY ioe PROPERTIES
     COMPILE_OPTIONS "${options}")
+  foreach(pair ${arg_REPLACED})
+    string(REGEX MATCH "(.*):(.*)" pair ${pair})
+    set_property(SOURCE ${folder}/${CMAKE_MATCH_1} TARGET_DIRECTORY ioe APPEND PROPERTY COMPILE_OPTIONS
+      -Dioe_pqclean_${name}_${CMAKE_MATCH_2}=ioe_pqclean_${name}_stock_${CMAKE_MATCH_2})
+  endforeach()
   list(TRANSFORM arg_TOGETHER PREPEND ${folder}/)
   list(POP_BACK arg_TOGETHER last)
   foreach(file ${arg_TOGETHER})

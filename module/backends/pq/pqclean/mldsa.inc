@@ -2,7 +2,7 @@
 
 /*
  * Pure ML-DSA (FIPS 204), hedged and with an empty context, for one parameter set. The includer
- * defines PQCLEAN_HEADER, SIGNATURE, PQCLEAN() and the two depths of stack.
+ * defines PQCLEAN_HEADER, SIGNATURE, PQCLEAN(), STOCK_CHALLENGE and the two depths of stack.
  */
 
 #include <string.h>
@@ -13,9 +13,12 @@
 #include "backends/pq/pq.h"
 #include "backends/pq/pqclean/packed.h"
 #include "backends/pq/pqclean/stack.h"
+#include "backends/symmetric/keccak.h"
 
 /* Last, since it defines macros of one letter. */
 #include PQCLEAN_HEADER
+
+#include "mldsa_secret.inc"
 
 #define VECTORS_OFFSET ((size_t)2 * SEEDBYTES + TRBYTES)
 #define ETA_BITS       (8 * POLYETA_PACKEDBYTES / N)

@@ -19,7 +19,6 @@ typedef struct ioe_keccak shake128ctx, shake128incctx, shake256incctx;
 
 #define shake128_inc_init(sponge)              ioe_keccak_start(sponge, SHAKE128_RATE)
 #define shake256_inc_init(sponge)              ioe_keccak_start(sponge, SHAKE256_RATE)
-#define shake128_inc_absorb                    ioe_keccak_absorb
 #define shake256_inc_absorb                    ioe_keccak_absorb
 #define shake128_inc_finalize(sponge)          ioe_keccak_pad(sponge, IOE_SHAKE_SUFFIX)
 #define shake256_inc_finalize(sponge)          ioe_keccak_pad(sponge, IOE_SHAKE_SUFFIX)
@@ -31,10 +30,17 @@ typedef struct ioe_keccak shake128ctx, shake128incctx, shake256incctx;
 #define shake128_inc_ctx_release(sponge) ((void)(sponge))
 #define shake256_inc_ctx_release(sponge) ((void)(sponge))
 
+/* Both algorithms use SHAKE128 only to expand a matrix from the seed in their public key. */
+static inline void shake128_inc_absorb(shake128incctx *sponge, const uint8_t *in, size_t len)
+{
+	ioe_declassify(in, len);
+	ioe_keccak_absorb(sponge, in, len);
+}
+
 static inline void shake128_absorb(shake128ctx *sponge, const uint8_t *in, size_t len)
 {
 	ioe_keccak_start(sponge, SHAKE128_RATE);
-	ioe_keccak_absorb(sponge, in, len);
+	shake128_inc_absorb(sponge, in, len);
 	ioe_keccak_pad(sponge, IOE_SHAKE_SUFFIX);
 }
 
