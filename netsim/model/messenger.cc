@@ -83,7 +83,7 @@ void Messenger::Send(NodeNumber destination, Message message, Ending ending)
 
 	NS_ABORT_MSG_IF(error != 0, "a message of " << bytes.size() << " bytes needs over "
 						    << IOE_FRAGMENTS_MAX
-						    << " of this link's frames");
+						    << " of the link's frames");
 	Wake();
 }
 
@@ -192,9 +192,15 @@ void Messenger::TakeWholeMessages()
 					 Clock()) != 0) {
 			return;
 		}
+
+		const Label &label = m_labels[{origin.address, origin.to_group}];
+
 		m_receiving.Cancel();
-		m_receive({m_labels[{origin.address, origin.to_group}],
-			   Bytes(whole.data(), whole.data() + size)});
+		// A reassembler that has forgotten the sender takes a repeat for a new message.
+		if (std::exchange(m_taken[{origin.address, origin.to_group}], label.transfer) !=
+		    label.transfer) {
+			m_receive({label, Bytes(whole.data(), whole.data() + size)});
+		}
 		SendStatus(origin.address, status);
 	}
 }

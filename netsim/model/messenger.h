@@ -74,6 +74,7 @@ private:
 	std::vector<ioe_fragment_slot> m_slots;
 	std::unique_ptr<uint8_t[]> m_buffer;
 	std::map<std::pair<NodeNumber, bool>, Label> m_labels;
+	std::map<std::pair<NodeNumber, bool>, uint32_t> m_taken;
 };
 
 } // namespace ioe

@@ -128,6 +128,7 @@ def test_the_ttl_bounds_a_flood():
             node["hops"] for node in where(study.nodes, label=f"ttl {ttl}") if node["accepted"]
         }
         assert reached == set(range(1, hops + 1))
+        assert study.mean("unreachable_nodes", f"ttl {ttl}") == 4 - hops
 
 
 def test_a_cache_that_is_too_small_floods_again():

@@ -92,6 +92,25 @@ def test_other_files_are_never_overwritten():
     assert failure(*SIM)[0] == 2
     assert Path("out/nodes.csv").read_text() == "mine"
 
+    Path("out/nodes.csv").unlink()
+    ioe(*SIM)
+    Path("out/nodes.csv").write_text("role,x,y\ngateway,0,0\nsensor,1,1")
+    Path("study.yaml").write_text("topology: {file: out/nodes.csv}")
+    assert "would replace" in failure(*SIM)[1]["cause"]
+
+
+def test_a_message_that_no_fragments_can_hold_names_its_case():
+    Path("study.yaml").write_text("{scheme: pqid, link: {type: mesh, segments: 3}, seeds: 1}")
+    code, about = failure(*SIM)
+    assert (code, about["cause"][:21]) == (5, "pqid on mesh, seed 1:")
+    assert "link.segments" in about["fix"]
+
+
+def test_the_report_warns_where_a_lifetime_depends_on_the_duration():
+    study = Study("{scheme: [cls, idka], traffic: {readings_per_session: [5, all]}, seeds: 1}")
+    assert [case["is_steady"] for case in study.cases.values()] == [True, True, True, False]
+    assert "depends on the duration, in idka, readings per session all." in study.page
+
 
 @pytest.mark.parametrize(
     ("variable", "value"), [("CXXFLAGS", "-nostdinc"), ("CXX", "no-such-compiler")]

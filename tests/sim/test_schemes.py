@@ -115,3 +115,21 @@ def test_a_declared_scheme_has_its_sizes_and_times():
     gateway, sensor = where(study.nodes, label="mine", seed=1)
     assert sensor["processor_j"] == approx((20 + 30 + 2 * 0.3) * 9.9e-6)
     assert gateway["processor_j"] == approx((5 + 30 + 1 + 0.3) * 9.9e-6)
+
+
+def test_both_modes_agree_in_a_crowd():
+    study = Study("""
+        scheme: cls-session
+        topology: {shape: grid, sensors: 64, spacing: 8 m}
+        traffic: {payload: 8, jitter: 2 s}
+        duration: 2 min
+        compute: [real, cost]
+        seeds: 1""")
+    real, cost = (without_the_case(study.messages, label) for label in study.cases)
+    assert real == cost
+
+
+def test_ecdsa_on_the_uno_is_micro_eccs():
+    study = Study("{scheme: ecdsa, board: uno, seeds: 1}")
+    sign = seconds("cls.p256.sign", target=AVR, impl="micro-ecc")
+    assert study.mean("processor_j_per_reading") == approx(sign * 9.2e-3 * 5, rel=1e-6)

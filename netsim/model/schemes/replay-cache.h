@@ -25,23 +25,22 @@ public:
 		return &m_cache;
 	}
 
-	/** Begins the next one if this one is full. */
+	/** For one more reading. */
 	uint64_t GetEpoch()
 	{
-		uint64_t epoch = 0;
-		size_t room = 0;
-
-		Require(ioe_replay_status(&m_cache, &epoch, &room));
-		if (room == 0) {
+		if (++m_made % READINGS_PER_EPOCH == 0) {
 			Require(ioe_replay_advance(&m_cache));
-			epoch++;
 		}
-		return epoch;
+		return IOE_EPOCH(1, 1 + m_made / READINGS_PER_EPOCH);
 	}
 
 private:
-	/** Each of two epochs has one for every node of the largest study. */
-	std::vector<ioe_replay_slot> m_slots = std::vector<ioe_replay_slot>(16384);
+	/** More than the largest study has nodes, and so readings in flight. */
+	static constexpr size_t READINGS_PER_EPOCH = 6000;
+
+	size_t m_made = 0;
+	std::vector<ioe_replay_slot> m_slots =
+		std::vector<ioe_replay_slot>(1 + 2 * READINGS_PER_EPOCH);
 	ioe_replay_cache m_cache{};
 };
 

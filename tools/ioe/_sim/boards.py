@@ -20,6 +20,9 @@ DIMENSIONS = {"clock": units.FREQUENCY, "voltage": units.VOLTAGE} | dict.fromkey
     CURRENTS, units.CURRENT
 )
 
+# The fastest ECDSA that the benchmark has for each target.
+PEER, PEERS = "@peer", {"cortex-m4": "p256-cortex-m4", "atmega328p": "micro-ecc"}
+
 # By op, target and impl.
 Cycles = Mapping[tuple[str, str, str], int]
 
@@ -60,11 +63,12 @@ class Board:
         return cls(settings["name"], profile["target"], values, sources)
 
     def seconds(self, cycles: Cycles, ops: str) -> float:
-        """`ops` are rows' names, with + between, and @ before an impl that is not ours."""
+        """`ops` are rows' names, with + between, and with PEER after any that is not ours."""
         total = 0
         for each in filter(None, ops.split("+")):
-            op, _, impl = each.partition("@")
-            if (found := cycles.get((op, self.target, impl or "ioe"))) is None:
-                raise ValueError(f"the benchmark has no {op} for {self.name}")
+            op = each.removesuffix(PEER)
+            impl = "ioe" if op == each else PEERS[self.target]
+            if (found := cycles.get((op, self.target, impl))) is None:
+                raise ValueError(f"the benchmark has no {op} by {impl} for {self.name}")
             total += found
         return total / self.values["clock"]

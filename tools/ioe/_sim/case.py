@@ -3,6 +3,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from ioe._tool.failures import BadInput
 
 READINGS_MAX = 2_000_000
 POLLS_MAX = 50_000_000
+# IPv6's default hop limit.
+LOWPAN_HOPS_MAX = 64
 GENERATED = {"sensors": 10, "gateways": 1, "relays": 0, "spacing": 10.0}
 
 
@@ -108,6 +111,9 @@ class Case:
                 self.values[f"link.{name}"] = None
         elif self["link.ttl"] == 1:
             raise self.refuse("Mesh forbids a TTL of 1; use 0 for no relaying, or 2", "link.ttl")
+        elif self["link.sleep"] and self["link.friend_queue"] < self["link.segments"]:
+            text = "a Friend could not hold one fragment; make friend_queue at least the segments"
+            raise self.refuse(text, "link.friend_queue", "link.segments")
         elif (
             self["link.sleep"]
             and self.node_count * self["duration"] / self["link.poll_interval"] > POLLS_MAX
@@ -121,10 +127,8 @@ class Case:
         period, jitter = self["traffic.period"], self["traffic.jitter"]
         if jitter is not None and jitter > period:
             raise self.refuse("the jitter exceeds the period; make it no longer", "traffic.jitter")
-        if (period if jitter is None else jitter) > self["duration"]:
-            text = (
-                f"a first reading can take {TIME.show(jitter or period)}; make the duration no less"
-            )
+        if period > self["duration"]:
+            text = f"the period is {TIME.show(period)}; make the duration no less"
             raise self.refuse(text, "duration", "traffic.period")
         if self.readings > READINGS_MAX:
             text = f"a run has at most {READINGS_MAX:,} readings, and this has {self.readings:,}"
@@ -184,7 +188,17 @@ class Case:
 
     def nodes(self, seed: int) -> list[Node]:
         placed = self._listed or topology.generate(self.section("topology"), seed)
-        return topology.route(
+        nodes = topology.route(
             topology.cast(placed, self.section("misbehaving"), self["topology.relays"]),
             self["link.range"],
         )
+        most = LOWPAN_HOPS_MAX if self["link.ttl"] is None else max(self["link.ttl"], 1)
+        return [replace(node, hops=None) if (node.hops or 0) > most else node for node in nodes]
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether the run, if repeated for ever, is the life that the scenario describes."""
+        periods = self["duration"] / self["traffic.period"]
+        per_session = self["traffic.readings_per_session"] if self.scheme.handshake else 1
+        is_whole = math.isclose(periods, round(periods)) and round(periods) % per_session == 0
+        return is_whole and per_session != schema.ALL and not self.enrols and not self.has_bulletin

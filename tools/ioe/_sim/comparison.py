@@ -120,7 +120,11 @@ def warnings(summary: Json) -> list[str]:
         "The computation was replaced by its cost, and no cryptography ran, in": labels(
             lambda case: case["computation"] == "cost" and case["scheme"] != "none"
         ),
-        "Some nodes have no way to a gateway, in": labels(
+        "Battery life takes the run to repeat for ever, with its handshakes, enrolments, bulletin "
+        "or part of a period, and so depends on the duration, in": labels(
+            lambda case: not case["is_steady"]
+        ),
+        "Some nodes have no way to a gateway within the range and TTL, in": labels(
             lambda case: mean(case, "unreachable_nodes")
         ),
         "Batteries ran out, and a dead node takes no readings, in": labels(

@@ -55,6 +55,8 @@ class Document:
             raise mistake(
                 path, mark.line + 1 if mark else None, f"{error.problem}; {fix}"
             ) from None
+        except (OverflowError, ValueError):
+            raise mistake(path, None, "an escape names no character; check each \\U") from None
         except yaml.reader.ReaderError as error:
             line = self.text.count("\n", 0, error.position) + 1
             raise mistake(path, line, "it has a control character; remove that") from None

@@ -100,16 +100,20 @@ class Result:
         }
 
     def _of_readings(self) -> dict[str, float | None]:
-        taken, sensors = len(self.readings), [n for n in self.nodes if n.node.role == "sensor"]
+        taken, accepted = len(self.readings), len(self.latencies)
+        sensors = [n for n in self.nodes if n.node.role == "sensor"]
         energy = {name: sum(node.joules[name] for node in sensors) for name in CURRENTS}
         energy["active"] = sum(energy.values()) - energy["sleep"]
         return {
             "readings": taken,
-            "delivery": len(self.latencies) / taken if taken else None,
+            "delivery": accepted / taken if taken else None,
             "latency_median_s": quantile(self.latencies, 0.5),
             "latency_p95_s": quantile(self.latencies, 0.95),
             "message_bytes": _mean([each.bytes for each in self.readings if each.bytes]),
-            **{f"{name}_j_per_reading": j / taken if taken else None for name, j in energy.items()},
+            **{
+                f"{name}_j_per_reading": j / accepted if accepted else None
+                for name, j in energy.items()
+            },
             "sensors_active_j": energy["active"],
         }
 

@@ -7,6 +7,7 @@ import subprocess
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice
@@ -45,6 +46,17 @@ class Run:
         except (OSError, EOFError, zlib.error):
             return None
 
+    @contextmanager
+    def naming_itself(self) -> Iterator[None]:
+        try:
+            yield
+        except SystemFailure as failure:
+            cause = (
+                f"{self.case['scheme']} on {self.case['link.type']}, seed {self.seed}: {failure}"
+            )
+            fix = "Raise link.segments, or send less. " * ("frames" in failure.cause)
+            raise SystemFailure(cause, f"{fix}The runs that ended are kept.") from None
+
     def keep(self, output: str) -> None:
         files.write(self.path, gzip.compress(output.encode(), 1, mtime=0), sync_name=False)
 
@@ -62,7 +74,8 @@ def run_here(runs: Sequence[Run], jobs: int, advance: Callable[[int], object]) -
         running.add(process)
         if has_ended:
             process.kill()
-        run.keep(simulator.finish(process, text))
+        with run.naming_itself():
+            run.keep(simulator.finish(process, text))
         running.discard(process)
 
     with ThreadPoolExecutor(jobs) as pool:
@@ -104,7 +117,8 @@ def run_on_cluster(runs: Sequence[Run], scheduler: str, advance: Callable[[int],
         submit(SUBMITTED_MAX)
         for future in finished:
             try:
-                output = future.result()
+                with submitted[future].naming_itself():
+                    output = future.result()
             except (distributed.KilledWorker, distributed.CancelledError, ImportError) as error:
                 raise SystemFailure(
                     f"the cluster failed: {error}",

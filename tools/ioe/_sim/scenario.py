@@ -118,17 +118,14 @@ class Scenario:
                 for case, given in zip(cases, combinations, strict=True):
                     if name in given:
                         raise case.refuse(f"only a mesh has {name}; add `type: mesh`", name)
-        layouts = {
-            (*case.section("topology").values(), case["link.range"]): case for case in self.cases
-        }
-        # In a sweep, some may be out of reach on purpose.
-        if not any(
-            node.hops and node.sends
-            for case in layouts.values()
-            for node in case.nodes(self.seeds[0])
-        ):
+        layouts = {(*case.section("topology").values(), case["link.range"]) for case in self.cases}
+        # In a sweep of layouts, some may be out of reach on purpose.
+        widest = max(
+            self.cases, key=lambda case: 999 if case["link.ttl"] is None else case["link.ttl"]
+        )
+        if len(layouts) == 1 and not any(n.hops and n.sends for n in widest.nodes(self.seeds[0])):
             reach = LENGTH.show(self.cases[0]["link.range"])
-            text = f"no sensor reaches a gateway in hops of {reach}; add relays, or raise the range"
+            text = f"no sensor reaches a gateway in hops of {reach}; add relays, range or TTL"
             raise self.cases[0].refuse(text, "link.range", "topology.spacing", "topology")
 
     def _published(self) -> dict[int, dict[str, Any]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ioe._core import lib
-from ioe._sim.boards import Board, Cycles
+from ioe._sim.boards import PEER, Board, Cycles
 from ioe._sim.simulator import registered_names
 
 # Rows of the benchmark, as Board.seconds() takes them, or else seconds.
@@ -57,7 +57,6 @@ class Scheme:
 
 
 SESSION = ("session.seal", "session.open")
-PEER = "@p256-cortex-m4"
 # A cls reading of a ten-byte name: its frame, epoch, counter, identity, public key and signature.
 CLS_OVERHEAD = 17 + 23 + 32 + 64
 ECDSA_SIGNATURE = 64
@@ -110,7 +109,7 @@ def built_in() -> dict[str, Scheme]:
     return {name: _registered(name) for name in registered_names()} | {
         "none": Scheme("No security", "declared", (0, 0), bulletin=0, authenticates=False),
         "ecdsa": Scheme(
-            "ECDSA and the smallest certificate on each reading, at P256-Cortex-M4's speed",
+            "ECDSA and the smallest certificate on each reading, at the fastest peer's speed",
             "declared",
             (f"cls.p256.sign{PEER}", f"cls.p256.verify_known{PEER}"),
             (f"ecdsa.p256.keygen{PEER}", f"ecdsa.p256.sign{PEER}", f"ecdsa.p256.verify{PEER}"),

@@ -174,7 +174,7 @@ def finish(process: "subprocess.Popen[str]", plan: str) -> str:
     if process.returncode:
         said = re.search(r'msg="(.*)"', errors)
         cause = said[1] if said else errors.strip()[-500:] or f"signal {-process.returncode}"
-        raise SystemFailure(f"the simulator stopped: {cause}", "The runs that ended are kept.")
+        raise SystemFailure(f"the simulator stopped: {cause}")
     return output
 
 

@@ -17,6 +17,7 @@ from ioe._tool import files
 from ioe._tool.failures import BadInput, SystemFailure
 
 SUMMARY, NODES, MESSAGES, REPORT = "summary.json", "nodes.csv", "messages.csv", "report.html"
+OUTPUTS = (SUMMARY, NODES, MESSAGES, REPORT)
 # Its presence also shows that the folder's other files are ours.
 LOCK = Path("runs/lock")
 
@@ -26,7 +27,7 @@ Progress = Callable[[int, int], AbstractContextManager[Callable[[int], object]]]
 @contextmanager
 def _claimed(folder: Path) -> Iterator[None]:
     if not (folder / LOCK).is_file():
-        for name in (SUMMARY, NODES, MESSAGES, REPORT):
+        for name in OUTPUTS:
             if (folder / name).exists():
                 raise BadInput(
                     f"{folder / name} is there, and no study's runs beside it",
@@ -75,6 +76,13 @@ def conduct(
     scheduler: str | None = None,
 ) -> Json:
     """`progress` is given the number of runs, and how many were kept from before."""
+    places = {case["topology.file"] for case in scenario.cases} - {None}
+    inputs = {
+        each.resolve() for each in (scenario.path, *map(scenario.path.parent.joinpath, places))
+    }
+    for name in OUTPUTS:
+        if (folder / name).resolve() in inputs:
+            raise BadInput(f"the results would replace {folder / name}", "Choose another --out.")
     with _claimed(folder):
         runs = [
             [Run.of(case, seed, folder / LOCK.parent) for seed in scenario.seeds]

@@ -50,6 +50,7 @@ class CaseSummary:
             "scheme": case["scheme"],
             "about": case.scheme.about,
             "computation": "real" if is_real else "cost",
+            "is_steady": case.is_steady,
             "settings": dict(self._scenario.shown(case)),
             "metrics": {name: estimate(values) for name, values in self._metrics.items()},
             "outcomes": {

@@ -34,7 +34,7 @@ class Dimension:
                 f"{quoted(text)} is no number with a unit; write it like {self.example}"
             )
         if not found[2]:
-            raise ValueError(f"{text} needs a unit, like {self.example}")
+            raise ValueError(f"{text} needs a unit; write it like {self.example}")
         unit = self.aliases.get(found[2], self.aliases.get(found[2].removesuffix("s"), found[2]))
         if unit not in self.units:
             raise ValueError(f"{quoted(unit)} is no unit here; {suggestion(unit, self.units)}")
@@ -51,7 +51,7 @@ class Dimension:
 
 def rounded(value: float, digits: int = 3) -> str:
     text = f"{value:.{digits}g}"
-    return f"{float(text):,.0f}" if abs(value) >= 999.5 and "e+" in text else text
+    return f"{float(text):,.0f}" if "e+" in text else text
 
 
 TIME = Dimension(
