@@ -95,7 +95,7 @@ def test_the_profiler_names_the_choices():
         profiler.profile(profiler.choose("yeh.p192.sing", "ioe"), "yeh.p192.sing")
     with pytest.raises(ToolError, match="IMPL is one of: ioe, "):
         profiler.choose("cls.p256.sign", "openssl")
-    command = [sys.executable, "-m", "ioe.profiler", "sign"]
+    command = [sys.executable, "-m", "lab.profiler", "sign"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode == 1
     assert result.stderr.startswith("error: OP names a row")

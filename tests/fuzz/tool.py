@@ -31,7 +31,8 @@ def fleet():
                 0 <= each < 2**32 for order in orders for each in (order.rights, order.expires)
             )
 
-    text = 'Site\n\nID;Rights;Expires\n007;0x1f;2031-12-31\n="Café";5;31 Dec 2031 10:00 +01:00\nx;;never'
+    text = "Site\n\nID;Rights;Expires\n007;0x1f;2031-12-31\n"
+    text += '="Café";5;31 Dec 2031 10:00 +01:00\nx;;never'
     return read, [text.encode(), text.replace(";", ",").encode("utf-16")]
 
 

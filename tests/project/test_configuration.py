@@ -72,7 +72,7 @@ def test_a_research_build_warns(tmp_path):
         (
             [*only("GSC"), "CONFIG_IOE_GSC_VERIFY=OFF"],
             "ioe_reading_signcrypt",
-            ["cls", "p256", "unsigncrypt", "bulletin"],
+            ["cls", "p256", "unsigncrypt", "ioe_bulletin"],
         ),
         (only("IDKA"), "ioe_session_seal", ["cls", "gsc", "ioe_bls", "replay"]),
         (only("BLS"), "ioe_bls_sign", ["cls", "gsc", "idka", "policy"]),

@@ -55,6 +55,7 @@ DEFAULT_OPS = (
     "session.",
     "bulletin.",
     "reading.",
+    "renewal.",
     "sha256.",
     "aes128_",
 )

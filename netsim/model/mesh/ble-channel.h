@@ -5,6 +5,7 @@
 
 #include <list>
 
+#include <ns3/net-device.h>
 #include <ns3/spectrum-channel.h>
 #include <ns3/spectrum-signal-parameters.h>
 #include <ns3/spectrum-value.h>

@@ -79,10 +79,10 @@ static int solve_y(struct ioe_point *point, bool odd)
 	}
 
 	field_to_bytes(point->y, y);
-	if ((point->y[ELEMENT_SIZE - 1] & 1) != odd) {
-		field_negate(y, y);
-		field_to_bytes(point->y, y);
-	}
+	/* The point is public. With no branch here, a call that decodes one has a single path. */
+	field_negate(x, y);
+	ioe_mp_copy_if(y, x, ioe_mask((point->y[ELEMENT_SIZE - 1] ^ odd) & 1), LIMBS);
+	field_to_bytes(point->y, y);
 	return 0;
 }
 
