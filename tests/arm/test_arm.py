@@ -23,7 +23,7 @@ from vectors.record import from_json
 
 MARKER, SCRIPT_MAX = b"\0The calls go here.", 256 * 1024
 # Any bytes are valid in these, when a call makes something.
-FREE_INPUTS = ("random", "name", "ad", "message", "plaintext", "payload", "secret_key")
+FREE_INPUTS = ("random", "name", "ad", "message", "plaintext", "payload", "contents", "secret_key")
 CHECKING_CALLS = ("cls.verify", "gsc.unsigncrypt", "transport.replay_slots")
 
 
