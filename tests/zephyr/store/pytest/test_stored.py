@@ -61,6 +61,7 @@ def test_a_stored_device_goes_on(folder, boot, flash):
             "ok",
         ]
         assert device.verdict(f"ioe enrol destroy {MEMBER}") == "enrolment is locked"
+        device.hear_own_epoch()
         taken = map(bytes.fromhex, (folder / TAKEN).read_text().split())
         assert list(map(device.takes, taken)) == ["repeated message"] * 2
         assert device.takes(device.call("sign_reading", KEY)) == "ok"
