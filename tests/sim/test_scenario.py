@@ -155,6 +155,7 @@ def test_positions_as_a_spreadsheet_saves_them():
         ("a,gateway,1,5,2,5", "more cells"),
         ('a,gateway,"1,500",0', "thousands"),
         ("a,sensor,0,0", "no gateway"),
+        ("Total,,9,9", "looks like a sum"),
         (",gateway,0,0\n" + ",sensor,1,1\n" * 5000, "line 5002: a study has at most 5,000"),
     ],
     ids=lambda text: text[:20],

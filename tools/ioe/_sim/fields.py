@@ -99,7 +99,7 @@ def flag(default: str | None = None) -> Field:
 def text(longest: int, default: str | None = None) -> Field:
     def parse(given: str) -> str:
         given = " ".join(given.split())
-        if len(given) > longest or not given.isprintable():
+        if len(given) > longest or not given.replace("\u200d", "").isprintable():
             raise ValueError(
                 f"{quoted(given)} will not do; use up to {longest:,} visible characters"
             )

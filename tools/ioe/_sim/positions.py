@@ -33,6 +33,8 @@ def _metres(text: str, has_decimal_comma: bool) -> float:
 def _node(cells: Mapping[str, str], number: int, delimiter: str) -> Node:
     role = ROLE.parse(cells.get("role") or "sensor")
     name = schema.NAME.parse(cells.get("name") or cells.get("id") or f"{role}-{number}")
+    if name.casefold() == "total" and not cells.get("role"):
+        raise ValueError("this looks like a sum; remove the row, or give it a role")
     x, y = (_metres(cells.get(axis, ""), delimiter == ";") for axis in "xy")
     return Node(name, role, x, y)
 
