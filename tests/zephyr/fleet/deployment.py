@@ -146,22 +146,23 @@ class Site(Network):
         found = node.expect(r"time (\d+) bulletin (\d+) epoch \S+ gateway (\d+)")
         return dict(zip(("time", "bulletin", "gateway"), map(int, found.groups()), strict=True))
 
+    def await_quiet(self):
+        """Until the air has been still for three of the nodes' seconds. Gives every Mesh frame."""
+        frames, end = None, 0
+        while (now := self.status(self.pump)["time"]) < end or frames is None:
+            latest = [each for node in self.nodes.values() for each in self.frames_from(node)]
+            # Of Mesh messages, and not of beacons.
+            latest = [each for each in latest if each[13] == 0x2A]
+            if frames is None or len(latest) > len(frames):
+                frames, end = latest, now + 3
+        return frames
+
     @contextmanager
     def counting_frames(self, what):
         """For the figures of docs/fleet.md."""
-
-        def frames_once_quiet():
-            frames, end = None, 0
-            while (now := self.status(self.pump)["time"]) < end or frames is None:
-                latest = [each for node in self.nodes.values() for each in self.frames_from(node)]
-                if frames is None or len(latest) > len(frames):
-                    frames, end = latest, now + 3
-            # Of Mesh messages, and not of beacons.
-            return [each for each in frames if each[13] == 0x2A]
-
-        before = frames_once_quiet()
+        before = self.await_quiet()
         yield
-        after = frames_once_quiet()
+        after = self.await_quiet()
         distinct = len({each[14:-3] for each in after} - {each[14:-3] for each in before})
         print(f"{what}: {distinct} network packets in {len(after) - len(before)} radio frames")
 

@@ -127,6 +127,8 @@ def test_theft(build_with_pump):
     pump.run("node reading gateway 99")
     gateway.event("refused", address=pump.address, reason="revoked")
 
+    # Or it would hear the last round of the announcement, and catch up at once.
+    site.await_quiet()
     site.move(relay, site.places["relay"])
     pump.run(f"node report {relay.address} all-clear")
     gateway.event("refused", address=relay.address, reason="revoked")
