@@ -102,6 +102,7 @@ void LowpanLink::Attach(const Ptr<LrWpanNetDevice> &radio,
 
 void LowpanLink::OnRadioState(LrWpanPhyEnumeration /*from*/, LrWpanPhyEnumeration to)
 {
+	m_isReceivingFrame = to == IEEE_802_15_4_PHY_BUSY_RX;
 	if (to == IEEE_802_15_4_PHY_BUSY_TX) {
 		m_packetTrace();
 	}
@@ -169,9 +170,26 @@ void LowpanLink::Expect(bool isExpecting)
 	if (!m_sleeps || std::exchange(m_isListening, isExpecting) == isExpecting) {
 		return;
 	}
-	// The MAC has yet to acknowledge the frame that ended the wait.
-	m_switching.Set(MicroSeconds(isExpecting ? 0 : 600),
-			[this] { m_radio->GetMac()->SetRxOnWhenIdle(m_isListening); });
+	if (isExpecting) {
+		m_switching.Set(Time(0), [this] { m_radio->GetMac()->SetRxOnWhenIdle(true); });
+	} else {
+		SwitchOffSoon();
+	}
+}
+
+/**
+ * The MAC has yet to acknowledge the frame that ended the wait. And ns-3 aborts if it turns the
+ * radio off during a frame that interference has spoilt.
+ */
+void LowpanLink::SwitchOffSoon()
+{
+	m_switching.Set(MicroSeconds(600), [this] {
+		if (m_isReceivingFrame || m_dequeued < m_queued) {
+			SwitchOffSoon();
+		} else {
+			m_radio->GetMac()->SetRxOnWhenIdle(false);
+		}
+	});
 }
 
 void LowpanLink::Stop()

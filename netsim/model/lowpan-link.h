@@ -41,6 +41,7 @@ private:
 	void OnQueued(ns3::Ptr<const ns3::Packet> packet);
 	void OnDequeued(ns3::Ptr<const ns3::Packet> packet);
 	void FinishIfSent();
+	void SwitchOffSoon();
 
 	bool m_sleeps = false;
 	uint32_t m_frameSize = 0;
@@ -49,6 +50,7 @@ private:
 	ns3::Ptr<ns3::Socket> m_socket;
 	std::shared_ptr<const Directory> m_directory;
 	bool m_isListening = true;
+	bool m_isReceivingFrame = false;
 	Alarm m_switching;
 	uint64_t m_queued = 0;
 	uint64_t m_dequeued = 0;

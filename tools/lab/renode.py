@@ -71,7 +71,11 @@ def _follow_uart(
     uart, lines = folder / "uart.txt", list[str]()
     deadline = time.monotonic() + timeout
     while time.monotonic() < deadline:
-        text = uart.read_text(errors="replace") if uart.exists() else ""
+        try:
+            text = uart.read_text(errors="replace")
+        except FileNotFoundError:
+            # Renode makes the file, and then replaces it.
+            text = ""
         for line in text.split("\n")[len(lines) : -1]:
             lines.append(line)
             if line.startswith("exit "):

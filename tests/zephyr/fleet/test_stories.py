@@ -127,12 +127,13 @@ def test_theft(build_with_pump):
     pump.run("node reading gateway 99")
     gateway.event("refused", address=pump.address, reason="revoked")
 
-    # Or it would hear the last round of the announcement, and catch up at once.
-    site.await_quiet()
-    site.move(relay, site.places["relay"])
+    # The thief finds a forwarder that has not heard of the theft.
+    site.move(pump, (OUT_OF_RANGE[0] + 1, OUT_OF_RANGE[1]))
     pump.run(f"node report {relay.address} all-clear")
-    gateway.event("refused", address=relay.address, reason="revoked")
     assert site.status(relay)["bulletin"] == 1
+    site.move(relay, site.places["relay"])
+    site.move(pump, site.places["pump"])
+    gateway.event("refused", address=relay.address, reason="revoked")
     reads(site, relay, "relay", "awake")
     relay.expect("accepted bulletin from 1 .*")
 

@@ -18,7 +18,7 @@ static uint32_t mask_if_beyond(int32_t a, int32_t bound)
 }
 
 /* FIPS 204's RejBoundedPoly. */
-void PQCLEAN(poly_uniform_eta)(poly *out, const uint8_t seed[CRHBYTES], uint16_t nonce)
+void PQCLEAN(poly_uniform_eta)(poly *a, const uint8_t seed[CRHBYTES], uint16_t nonce)
 {
 	const uint8_t index[] = {(uint8_t)nonce, (uint8_t)(nonce >> 8)};
 	struct ioe_keccak sponge;
@@ -37,17 +37,17 @@ void PQCLEAN(poly_uniform_eta)(poly *out, const uint8_t seed[CRHBYTES], uint16_t
 
 		if (ioe_reveal(mask_if_greater(ETA == 2 ? 15 : 9, b))) {
 			/* 13 / 64 is near enough to a fifth. */
-			out->coeffs[found++] = ETA - (ETA == 2 ? b - 5 * (13 * b >> 6) : b);
+			a->coeffs[found++] = ETA - (ETA == 2 ? b - 5 * (13 * b >> 6) : b);
 		}
 	}
 }
 
 __typeof__(PQCLEAN(poly_challenge)) STOCK_CHALLENGE;
 
-void PQCLEAN(poly_challenge)(poly *challenge, const uint8_t seed[CTILDEBYTES])
+void PQCLEAN(poly_challenge)(poly *c, const uint8_t seed[CTILDEBYTES])
 {
 	ioe_declassify(seed, CTILDEBYTES);
-	STOCK_CHALLENGE(challenge, seed);
+	STOCK_CHALLENGE(c, seed);
 }
 
 static int reaches(const poly *polys, size_t count, int32_t bound)
@@ -62,35 +62,35 @@ static int reaches(const poly *polys, size_t count, int32_t bound)
 	return ioe_reveal(found);
 }
 
-int PQCLEAN(polyvecl_chknorm)(const polyvecl *vector, int32_t bound)
+int PQCLEAN(polyvecl_chknorm)(const polyvecl *v, int32_t B)
 {
-	return reaches(vector->vec, L, bound);
+	return reaches(v->vec, L, B);
 }
 
-int PQCLEAN(polyveck_chknorm)(const polyveck *vector, int32_t bound)
+int PQCLEAN(polyveck_chknorm)(const polyveck *v, int32_t B)
 {
-	return reaches(vector->vec, K, bound);
+	return reaches(v->vec, K, B);
 }
 
 /* Its one caller only compares the count with OMEGA, and signs with the hints if they are few. */
-unsigned int PQCLEAN(polyveck_make_hint)(polyveck *hints, const polyveck *low, const polyveck *high)
+unsigned int PQCLEAN(polyveck_make_hint)(polyveck *h, const polyveck *v0, const polyveck *v1)
 {
 	int32_t count = 0;
 
 	for (size_t i = 0; i < K; i++) {
 		for (size_t j = 0; j < N; j++) {
-			const int32_t a0 = low->vec[i].coeffs[j];
+			const int32_t a0 = v0->vec[i].coeffs[j];
 			const uint32_t at_the_edge = mask_if_greater(1 - GAMMA2, a0) &
-						     mask_if_greater(high->vec[i].coeffs[j], 0);
+						     mask_if_greater(v1->vec[i].coeffs[j], 0);
 
-			hints->vec[i].coeffs[j] =
+			h->vec[i].coeffs[j] =
 				(int32_t)((mask_if_beyond(a0, GAMMA2) | at_the_edge) & 1);
-			count += hints->vec[i].coeffs[j];
+			count += h->vec[i].coeffs[j];
 		}
 	}
 	if (ioe_reveal(mask_if_greater(count, OMEGA))) {
 		return OMEGA + 1;
 	}
-	ioe_declassify(hints, sizeof(*hints));
+	ioe_declassify(h, sizeof(*h));
 	return 0;
 }
