@@ -22,7 +22,8 @@ else()
   add_library(ioe STATIC)
   target_include_directories(ioe PUBLIC include)
   # RELIC's files hold functions that we never reach and whose callees we do not build.
-  target_compile_options(ioe PRIVATE -O2 -ffunction-sections -fdata-sections)
+  target_compile_options(ioe PRIVATE -ffunction-sections -fdata-sections)
+  target_compile_options(ioe PRIVATE $<IF:$<BOOL:${IOE_OPTIMISATION}>,${IOE_OPTIMISATION},-O2>)
   target_link_options(ioe INTERFACE LINKER:--gc-sections)
 endif()
 

@@ -39,6 +39,7 @@ add_dependencies(ioe ioe_avr_generated)
 target_sources(ioe PRIVATE
   ${generated}
   seed.c
+  stack.c
   ../arch/avr/aes_sbox.S
   ../arch/avr/modular.c
   ../arch/avr/mp.S

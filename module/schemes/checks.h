@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 
+#include "schemes/depths.h"
 #include "wire/record.h"
 
 /* Returns a callee's error. Secrets belong to an outer function, which wipes them either way. */

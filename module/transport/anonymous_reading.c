@@ -6,11 +6,11 @@
 #include "schemes/gsc/receiver.h"
 #include "transport/replay.h"
 
-int ioe_reading_signcrypt(const struct ioe_gsc_member *member, const struct ioe_rng *rng,
-			  uint8_t *reading, size_t *reading_len, uint64_t epoch,
-			  const struct ioe_gsc_destination *destinations, size_t destination_count,
-			  const uint8_t *ad, size_t ad_len, const uint8_t *payload,
-			  size_t payload_len)
+IOE_SECRET_FRAME static int
+reading_signcrypt(const struct ioe_gsc_member *member, const struct ioe_rng *rng, uint8_t *reading,
+		  size_t *reading_len, uint64_t epoch,
+		  const struct ioe_gsc_destination *destinations, size_t destination_count,
+		  const uint8_t *ad, size_t ad_len, const uint8_t *payload, size_t payload_len)
 {
 	const struct gsc_dispatch dispatch = {
 		&epoch, destinations, destination_count, {ad, ad_len}, {payload, payload_len}};
@@ -18,11 +18,24 @@ int ioe_reading_signcrypt(const struct ioe_gsc_member *member, const struct ioe_
 	return ioe_gsc_send(member, rng, reading, reading_len, &dispatch);
 }
 
+int ioe_reading_signcrypt(const struct ioe_gsc_member *member, const struct ioe_rng *rng,
+			  uint8_t *reading, size_t *reading_len, uint64_t epoch,
+			  const struct ioe_gsc_destination *destinations, size_t destination_count,
+			  const uint8_t *ad, size_t ad_len, const uint8_t *payload,
+			  size_t payload_len)
+{
+	return ioe_clear_stack(G1_DEPTH, reading_signcrypt(member, rng, reading, reading_len, epoch,
+							   destinations, destination_count, ad,
+							   ad_len, payload, payload_len));
+}
+
 #ifdef CONFIG_IOE_GSC_VERIFY
-int ioe_reading_unsigncrypt(const struct ioe_gsc_group *group, struct ioe_replay_cache *cache,
-			    uint8_t *payload, size_t *payload_len, const uint8_t *receiver_key,
-			    size_t receiver_key_len, const uint8_t *ad, size_t ad_len,
-			    const uint8_t *reading, size_t reading_len)
+IOE_SECRET_FRAME static int reading_unsigncrypt(const struct ioe_gsc_group *group,
+						struct ioe_replay_cache *cache, uint8_t *payload,
+						size_t *payload_len, const uint8_t *receiver_key,
+						size_t receiver_key_len, const uint8_t *ad,
+						size_t ad_len, const uint8_t *reading,
+						size_t reading_len)
 {
 	struct replay_ticket ticket;
 	struct gsc_message message;
@@ -53,11 +66,33 @@ int ioe_reading_unsigncrypt(const struct ioe_gsc_group *group, struct ioe_replay
 	return 0;
 }
 
+int ioe_reading_unsigncrypt(const struct ioe_gsc_group *group, struct ioe_replay_cache *cache,
+			    uint8_t *payload, size_t *payload_len, const uint8_t *receiver_key,
+			    size_t receiver_key_len, const uint8_t *ad, size_t ad_len,
+			    const uint8_t *reading, size_t reading_len)
+{
+	return ioe_clear_stack(PAIRING_DEPTH,
+			       reading_unsigncrypt(group, cache, payload, payload_len, receiver_key,
+						   receiver_key_len, ad, ad_len, reading,
+						   reading_len));
+}
+
+IOE_SECRET_FRAME static int reading_audit_anonymous(const struct ioe_gsc_group *group,
+						    const struct ioe_rng *rng,
+						    struct ioe_gsc_batch_item *items, size_t count,
+						    const uint8_t *receiver_key,
+						    size_t receiver_key_len)
+{
+	return ioe_gsc_judge_batch(group, rng, items, count,
+				   &(struct ioe_field){receiver_key, receiver_key_len}, true);
+}
+
 int ioe_reading_audit_anonymous(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
 				struct ioe_gsc_batch_item *items, size_t count,
 				const uint8_t *receiver_key, size_t receiver_key_len)
 {
-	return ioe_gsc_judge_batch(group, rng, items, count,
-				   &(struct ioe_field){receiver_key, receiver_key_len}, true);
+	return ioe_clear_stack(
+		PAIRING_DEPTH,
+		reading_audit_anonymous(group, rng, items, count, receiver_key, receiver_key_len));
 }
 #endif

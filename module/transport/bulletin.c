@@ -23,6 +23,13 @@ static int find_suite(struct bulletin_suite *suite, unsigned int id)
 	return IOE_ERR_UNSUPPORTED;
 }
 
+static size_t depth_of(unsigned int id)
+{
+	struct bulletin_suite suite;
+
+	return find_suite(&suite, id) == 0 ? suite.depth : 0;
+}
+
 static int read_header(struct ioe_reader *reader, struct bulletin_suite *suite, enum ioe_type type,
 		       struct ioe_field record)
 {
@@ -32,13 +39,21 @@ static int read_header(struct ioe_reader *reader, struct bulletin_suite *suite, 
 	return find_suite(suite, id);
 }
 
-int ioe_bulletin_keygen(const struct ioe_rng *rng, uint8_t *key, size_t *key_len, uint8_t *issuer,
-			size_t *issuer_len, unsigned int suite)
+IOE_SECRET_FRAME static int bulletin_keygen(const struct ioe_rng *rng, uint8_t *key,
+					    size_t *key_len, uint8_t *issuer, size_t *issuer_len,
+					    unsigned int suite)
 {
 	struct bulletin_suite found;
 
 	IOE_TRY(find_suite(&found, suite));
 	return found.keygen(&found, rng, key, key_len, issuer, issuer_len);
+}
+
+int ioe_bulletin_keygen(const struct ioe_rng *rng, uint8_t *key, size_t *key_len, uint8_t *issuer,
+			size_t *issuer_len, unsigned int suite)
+{
+	return ioe_clear_stack(depth_of(suite),
+			       bulletin_keygen(rng, key, key_len, issuer, issuer_len, suite));
 }
 
 static int check_number(const struct policy *policy, uint32_t number)
@@ -49,9 +64,10 @@ static int check_number(const struct policy *policy, uint32_t number)
 	return number == policy->bulletin_number && number > 0 ? IOE_ERR_REPEATED : IOE_ERR_STALE;
 }
 
-int ioe_bulletin_issue(const struct ioe_policy *policy, const struct ioe_rng *rng,
-		       uint8_t *bulletin, size_t *bulletin_len, const uint8_t *key, size_t key_len,
-		       uint32_t number)
+IOE_SECRET_FRAME static int bulletin_issue(const struct ioe_policy *policy,
+					   const struct ioe_rng *rng, uint8_t *bulletin,
+					   size_t *bulletin_len, const uint8_t *key, size_t key_len,
+					   uint32_t number)
 {
 	const struct policy *state = (const struct policy *)policy;
 	uint8_t numbers[8];
@@ -96,6 +112,15 @@ int ioe_bulletin_issue(const struct ioe_policy *policy, const struct ioe_rng *rn
 		ioe_wipe(bulletin, size);
 	}
 	return err;
+}
+
+int ioe_bulletin_issue(const struct ioe_policy *policy, const struct ioe_rng *rng,
+		       uint8_t *bulletin, size_t *bulletin_len, const uint8_t *key, size_t key_len,
+		       uint32_t number)
+{
+	return ioe_clear_stack(
+		depth_of(ioe_suite_of(key, key_len)),
+		bulletin_issue(policy, rng, bulletin, bulletin_len, key, key_len, number));
 }
 
 int ioe_bulletin_apply(struct ioe_policy *policy, const uint8_t *issuer, size_t issuer_len,

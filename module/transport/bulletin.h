@@ -13,6 +13,8 @@ struct bulletin_suite {
 	uint8_t id;
 	/* Of the fields of the key and the issuer, and of the end of a bulletin. */
 	size_t secret_size, public_size, signature_size;
+	/* Of the stack that the next two use. */
+	size_t depth;
 	int (*keygen)(const struct bulletin_suite *suite, const struct ioe_rng *rng, uint8_t *key,
 		      size_t *key_len, uint8_t *issuer, size_t *issuer_len);
 	/* Writes the signature after `len` bytes. */

@@ -42,11 +42,14 @@ bool ioe_bulletin_cls_suite(struct bulletin_suite *suite, unsigned int id)
 	const struct cls_suite *cls = ioe_cls_suite(id);
 
 	if (cls != NULL) {
-		*suite = (struct bulletin_suite){
-			cls->id,         (size_t)cls->scalar_size + cls->point_size,
-			cls->point_size, cls_signature_size(cls),
-			keygen,          sign,
-			verify};
+		*suite = (struct bulletin_suite){cls->id,
+						 (size_t)cls->scalar_size + cls->point_size,
+						 cls->point_size,
+						 cls_signature_size(cls),
+						 CLS_DEPTH,
+						 keygen,
+						 sign,
+						 verify};
 	}
 	return cls != NULL;
 }

@@ -69,6 +69,7 @@ bool ioe_bulletin_pqid_suite(struct bulletin_suite *suite, unsigned int id)
 					 signature->secret_key_size,
 					 signature->public_key_size,
 					 signature->signature_size,
+					 PQID_DEPTH,
 					 keygen,
 					 sign,
 					 verify};

@@ -22,9 +22,10 @@ static int check_generation(uint64_t epoch, struct ioe_field gateway)
 	return epoch >> 32 == ioe_generation_of(gateway) ? 0 : IOE_ERR_MISMATCH;
 }
 
-int ioe_epoch_announce(const struct ioe_cls_signer *gateway, const struct ioe_rng *rng,
-		       uint8_t *announcement, size_t *announcement_len,
-		       const struct ioe_announcement *news)
+IOE_SECRET_FRAME static int epoch_announce(const struct ioe_cls_signer *gateway,
+					   const struct ioe_rng *rng, uint8_t *announcement,
+					   size_t *announcement_len,
+					   const struct ioe_announcement *news)
 {
 	const struct cls_signer *state = (const struct cls_signer *)gateway;
 	uint8_t numbers[16];
@@ -47,6 +48,14 @@ int ioe_epoch_announce(const struct ioe_cls_signer *gateway, const struct ioe_rn
 				    announcement, signed_len));
 	*announcement_len = size;
 	return 0;
+}
+
+int ioe_epoch_announce(const struct ioe_cls_signer *gateway, const struct ioe_rng *rng,
+		       uint8_t *announcement, size_t *announcement_len,
+		       const struct ioe_announcement *news)
+{
+	return ioe_clear_stack(CLS_DEPTH,
+			       epoch_announce(gateway, rng, announcement, announcement_len, news));
 }
 
 /* Applies the rules of ioe_epoch_accept() to what was heard. */

@@ -57,9 +57,11 @@ static int seal(struct secrets *secret, const struct ioe_rng *rng, uint8_t *parc
 	return ioe_gcm_seal(&secret->key, parcel + head.len, NULL, 0, contents.data, contents.len);
 }
 
-int ioe_parcel_seal(const struct ioe_rng *rng, uint8_t *parcel, size_t *parcel_len,
-		    const uint8_t *master_key, size_t master_key_len, const uint8_t *cls_request,
-		    size_t cls_request_len, const uint8_t *contents, size_t contents_len)
+IOE_SECRET_FRAME static int parcel_seal(const struct ioe_rng *rng, uint8_t *parcel,
+					size_t *parcel_len, const uint8_t *master_key,
+					size_t master_key_len, const uint8_t *cls_request,
+					size_t cls_request_len, const uint8_t *contents,
+					size_t contents_len)
 {
 	const struct ioe_field inputs[] = {{master_key, master_key_len},
 					   {cls_request, cls_request_len},
@@ -86,6 +88,15 @@ int ioe_parcel_seal(const struct ioe_rng *rng, uint8_t *parcel, size_t *parcel_l
 	return err;
 }
 
+int ioe_parcel_seal(const struct ioe_rng *rng, uint8_t *parcel, size_t *parcel_len,
+		    const uint8_t *master_key, size_t master_key_len, const uint8_t *cls_request,
+		    size_t cls_request_len, const uint8_t *contents, size_t contents_len)
+{
+	return ioe_clear_stack(PARCEL_DEPTH,
+			       parcel_seal(rng, parcel, parcel_len, master_key, master_key_len,
+					   cls_request, cls_request_len, contents, contents_len));
+}
+
 static int unseal(struct secrets *secret, uint8_t *contents, const struct cls_pending *pending,
 		  struct ioe_field head, size_t len)
 {
@@ -94,8 +105,9 @@ static int unseal(struct secrets *secret, uint8_t *contents, const struct cls_pe
 	return ioe_gcm_open(&secret->key, contents, NULL, 0, head.data + head.len, len);
 }
 
-int ioe_parcel_open(uint8_t *contents, size_t *contents_len, const uint8_t *pending,
-		    size_t pending_len, const uint8_t *parcel, size_t parcel_len)
+IOE_SECRET_FRAME static int parcel_open(uint8_t *contents, size_t *contents_len,
+					const uint8_t *pending, size_t pending_len,
+					const uint8_t *parcel, size_t parcel_len)
 {
 	const struct cls_suite *suite;
 	struct ioe_reader reader;
@@ -127,4 +139,11 @@ int ioe_parcel_open(uint8_t *contents, size_t *contents_len, const uint8_t *pend
 		*contents_len = c.len;
 	}
 	return err;
+}
+
+int ioe_parcel_open(uint8_t *contents, size_t *contents_len, const uint8_t *pending,
+		    size_t pending_len, const uint8_t *parcel, size_t parcel_len)
+{
+	return ioe_clear_stack(PARCEL_DEPTH, parcel_open(contents, contents_len, pending,
+							 pending_len, parcel, parcel_len));
 }

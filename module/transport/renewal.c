@@ -26,9 +26,9 @@ static int check_anchor(bool *is_due, const struct ioe_policy *policy, enum ioe_
 	return 0;
 }
 
-int ioe_renewal_is_due(const struct ioe_policy *policy, bool *is_due, uint32_t margin,
-		       const uint8_t *key, size_t key_len, const uint8_t *member_key,
-		       size_t member_key_len)
+IOE_SECRET_FRAME static int renewal_is_due(const struct ioe_policy *policy, bool *is_due,
+					   uint32_t margin, const uint8_t *key, size_t key_len,
+					   const uint8_t *member_key, size_t member_key_len)
 {
 	const struct cls_suite *suite;
 	struct ioe_reader reader;
@@ -57,6 +57,14 @@ int ioe_renewal_is_due(const struct ioe_policy *policy, bool *is_due, uint32_t m
 	return 0;
 }
 
+int ioe_renewal_is_due(const struct ioe_policy *policy, bool *is_due, uint32_t margin,
+		       const uint8_t *key, size_t key_len, const uint8_t *member_key,
+		       size_t member_key_len)
+{
+	return ioe_clear_stack(SESSION_DEPTH, renewal_is_due(policy, is_due, margin, key, key_len,
+							     member_key, member_key_len));
+}
+
 static int read_authority(struct ioe_field *M, const struct cls_suite *suite,
 			  struct ioe_field authority)
 {
@@ -82,9 +90,11 @@ static int public_half(uint8_t *X, const struct cls_pending *pending)
 	return err;
 }
 
-int ioe_renewal_request(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
-			uint8_t *request, size_t *request_len, const uint8_t *authority,
-			size_t authority_len, const uint8_t *pending, size_t pending_len)
+IOE_SECRET_FRAME static int renewal_request(const struct ioe_cls_signer *signer,
+					    const struct ioe_rng *rng, uint8_t *request,
+					    size_t *request_len, const uint8_t *authority,
+					    size_t authority_len, const uint8_t *pending,
+					    size_t pending_len)
 {
 	const struct cls_signer *state = (const struct cls_signer *)signer;
 	uint8_t X[IOE_POINT_MAX_SIZE];
@@ -114,6 +124,15 @@ int ioe_renewal_request(const struct ioe_cls_signer *signer, const struct ioe_rn
 				    signed_len));
 	*request_len = size;
 	return 0;
+}
+
+int ioe_renewal_request(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
+			uint8_t *request, size_t *request_len, const uint8_t *authority,
+			size_t authority_len, const uint8_t *pending, size_t pending_len)
+{
+	return ioe_clear_stack(CLS_DEPTH,
+			       renewal_request(signer, rng, request, request_len, authority,
+					       authority_len, pending, pending_len));
 }
 
 int ioe_renewal_verify(const struct ioe_cls_verifier *verifier, struct ioe_identity *device,

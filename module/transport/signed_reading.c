@@ -5,9 +5,11 @@
 #include "schemes/cls/verify.h"
 #include "transport/replay.h"
 
-int ioe_reading_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
-		     uint8_t *reading, size_t *reading_len, uint64_t epoch, uint32_t counter,
-		     const uint8_t *ad, size_t ad_len, const uint8_t *payload, size_t payload_len)
+IOE_SECRET_FRAME static int reading_sign(const struct ioe_cls_signer *signer,
+					 const struct ioe_rng *rng, uint8_t *reading,
+					 size_t *reading_len, uint64_t epoch, uint32_t counter,
+					 const uint8_t *ad, size_t ad_len, const uint8_t *payload,
+					 size_t payload_len)
 {
 	const struct cls_signer *state = (const struct cls_signer *)signer;
 	uint8_t numbers[12];
@@ -32,6 +34,14 @@ int ioe_reading_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *
 				    reading, signed_len));
 	*reading_len = size;
 	return 0;
+}
+
+int ioe_reading_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
+		     uint8_t *reading, size_t *reading_len, uint64_t epoch, uint32_t counter,
+		     const uint8_t *ad, size_t ad_len, const uint8_t *payload, size_t payload_len)
+{
+	return ioe_clear_stack(CLS_DEPTH, reading_sign(signer, rng, reading, reading_len, epoch,
+						       counter, ad, ad_len, payload, payload_len));
 }
 
 struct numbered_payload {

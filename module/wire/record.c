@@ -39,9 +39,11 @@ bool ioe_fields_equal(struct ioe_field a, struct ioe_field b)
 
 uint8_t *ioe_append(uint8_t *out, struct ioe_field field)
 {
-	if (field.len > 0) {
-		memcpy(out, field.data, field.len);
+	/* Either pointer may then be null, and not even 0 may be added to that. */
+	if (field.len == 0) {
+		return out;
 	}
+	memcpy(out, field.data, field.len);
 	return out + field.len;
 }
 

@@ -4,6 +4,8 @@
 
 #include <avr/io.h>
 
+#include <ioe/avr.h>
+
 #define BAUD     115200UL
 /* 2.1 % fast, as the Uno's USB bridge is. */
 #define BAUD_TOL 3
@@ -138,6 +140,7 @@ int console_value(const uint8_t *bytes, size_t len)
 void console_answer(int result)
 {
 	(void)console_end();
+	ioe_avr_clear_stack();
 	if (result != 0) {
 		const uint8_t number = (uint8_t)-result;
 

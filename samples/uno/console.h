@@ -39,7 +39,7 @@ int console_end(void);
 
 /* Answers "ok" with a value. It returns 0, which console_answer() then does not repeat. */
 int console_value(const uint8_t *bytes, size_t len);
-/* Ends the command. */
+/* Ends the command, and clears the stack that it used. */
 void console_answer(int result);
 
 #endif /* CONSOLE_H_ */

@@ -31,7 +31,7 @@ if(CONFIG_IOE_CLS_HANDSHAKE)
 endif()
 
 add_probe(kernels kernels.c ioe probe_curve probe_mul_base probe_mul probe_sum probe_sha256
-          probe_sha3 ioe_field_add ioe_field_sub ioe_field_mul ioe_field_square ioe_field_halve
+          probe_sha3 probe_leak ioe_field_add ioe_field_sub ioe_field_mul ioe_field_square ioe_field_halve
           ioe_mp_add ioe_mp_sub ioe_mp_add_if ioe_mp_copy_if ioe_mp_halve ioe_mp_is_zero
           ioe_mp_is_less ioe_mp_from_bytes ioe_mp_to_bytes ioe_mp_add_multiple ioe_bytes_equal
           ioe_scalar_add ioe_scalar_mul ioe_scalar_negate ioe_scalar_from_wide ioe_point_decode

@@ -50,6 +50,14 @@ void probe_sha3(uint8_t *digest, const uint8_t *data, size_t len, size_t times)
 	ioe_sha3_finish(&hash, digest);
 }
 
+/* One turn takes each way, in an order that follows the secret bit: no count of cycles can tell. */
+void probe_leak(uint8_t bit)
+{
+	for (volatile uint8_t turn = 0; turn < 2; turn++) {
+		__asm__ volatile("cp %0, %1\n\tbreq 1f\n\tnop\n1:" : : "r"(turn), "r"(bit) : "cc");
+	}
+}
+
 int main(void)
 {
 	return 0;

@@ -107,6 +107,13 @@ def test_field(kernels, name):
     assert len(timings) == 1
 
 
+def test_a_planted_leak_changes_the_path():
+    chip = Kernels().chip
+    zero, one = (chip.call("probe_leak", bit) for bit in (0, 1))
+    assert zero.cycles == one.cycles
+    assert zero.path != one.path
+
+
 @pytest.mark.parametrize("size", [1, 21, 255])
 def test_plain_numbers(size):
     kernels, top = Kernels(), 256**size

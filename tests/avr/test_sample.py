@@ -7,7 +7,7 @@ import pytest
 
 from avr import fleet
 from avr.fleet import RANDOM, SEED, flipped, key_of, longest, outcome
-from lab.avr import ERASED, RAM_END, SUITES, SUITES_WITH_HANDSHAKE, firmware
+from lab.avr import ERASED, RAM_END, RAM_START, SUITES, SUITES_WITH_HANDSHAKE, firmware
 from lab.checkout import BUILD, ROOT, ToolError
 from lab.renode import run_firmware
 from lab.uno import Uno, parse_answer, run_gateway
@@ -62,7 +62,7 @@ def test_the_simulator_notices_a_stack_that_overflows():
 
 
 def test_signing_runs_the_same_instructions_for_any_key_and_nonce(suite):
-    """The whole command, on the image that ships: loading the key, drawing, signing, printing."""
+    """The whole command, on the image that ships. It also leaves the same bytes in RAM."""
     runs, S = set(), cls.SUITES[SUITES[suite]]
     ID, PK, _, M = fields_of(cls.KEY, key_of(suite, b"sensor"), None, S.point, S.scalar, S.point)
     for d, seed in [(1, SEED), (S.curve.n - 1, RANDOM), (S.curve.n // 3, SEED)]:
@@ -70,7 +70,7 @@ def test_signing_runs_the_same_instructions_for_any_key_and_nonce(suite):
         eeprom = fleet.seeded(suite, seed)
         uno = Uno(suite, fleet.changed(eeprom, fleet.KEY.start, bytes([len(record)]) + record))
         uno.ask("sign", seed)
-        runs.add((uno.cycles, uno.path))
+        runs.add((uno.cycles, uno.path, uno.read(RAM_START, RAM_END - RAM_START)))
     assert len(runs) == 1
 
 

@@ -14,6 +14,8 @@ static void measure_step(const struct login_step *step)
 
 	measure_print_sizes(step->name, result, login_secret_size(), login_public_size());
 	board_require(result.stack_bytes <= step->stack_limit, "the published stack size holds");
+	/* tests/support/residue.c shows more, but would double the time of the slow suites. */
+	board_require(result.has_cleared, "the call clears all the stack that it used");
 }
 
 int main(void)

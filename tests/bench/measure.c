@@ -40,9 +40,12 @@ __attribute__((noipa)) static struct measurement run(const char *op, int (*opera
 	while (deepest < top && *deepest == PAINT) {
 		deepest++;
 	}
+
+	const bool has_cleared = (deepest[0] | deepest[1] | deepest[2] | deepest[3]) == 0;
+
 	board_require(result == 0, op);
 	board_require(deepest > bottom, "the painted stack is deep enough");
-	return (struct measurement){end - start, (uint32_t)(top - deepest) * 4};
+	return (struct measurement){end - start, (uint32_t)(top - deepest) * 4, has_cleared};
 }
 
 static int do_nothing(void *context)

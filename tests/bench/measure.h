@@ -5,12 +5,15 @@
 #ifndef MEASURE_H_
 #define MEASURE_H_
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 struct measurement {
 	uint64_t instructions;
 	uint32_t stack_bytes;
+	/* Whether it ended by clearing the stack, as far down as it went. */
+	bool has_cleared;
 };
 
 /* Exits unless the operation returns 0. */

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 
-if(NOT CONFIG_IOE_ARITH_CORTEX_M OR CONFIG_IOE_NEEDS_MBEDTLS)
+add_executable(residue residue.c)
+target_link_libraries(residue PRIVATE board fixture measure)
+
+if(NOT CONFIG_IOE_GSC_VERIFY OR NOT CONFIG_IOE_ARITH_CORTEX_M OR CONFIG_IOE_NEEDS_MBEDTLS)
   return()
 endif()
 
@@ -9,6 +12,7 @@ foreach(name kernels instruction_counts)
   ioe_use_internals(${name})
   target_link_libraries(${name} PRIVATE board fixture measure)
 endforeach()
+target_link_options(instruction_counts PRIVATE LINKER:--wrap=ioe_cls_check,--wrap=ioe_cls_device_point)
 
 # The smallest programs that use each part of the library, linked only to be weighed.
 foreach(part NOTHING CLS CLS_ALL GSC_SEND GSC BLS IDKA PAIRING_ALL)

@@ -4,6 +4,10 @@
 
 #include "fixture.h"
 #include "measure.h"
+#include "schemes/cls/verify.h"
+
+/* tools/tracer leaves out of a path what runs while this is 1. */
+#define IS_PUBLIC (*(volatile uint32_t *)0x4f000000)
 
 static uint32_t seed;
 static const struct ioe_rng rng = {fixture_fill, &seed};
@@ -28,6 +32,25 @@ static int leak(void *context)
 	}
 	return 0;
 }
+
+/* An enrolment and a handshake each check public values with short cuts. The rest is compared. */
+#define PUBLIC_PART(name, parameters, ...)                                                         \
+	int real_##name parameters __asm__("__real_ioe_" #name);                                   \
+	int wrap_##name parameters __asm__("__wrap_ioe_" #name);                                   \
+	int wrap_##name parameters                                                                 \
+	{                                                                                          \
+		IS_PUBLIC = 1;                                                                     \
+		const int result = real_##name(__VA_ARGS__);                                       \
+		IS_PUBLIC = 0;                                                                     \
+		return result;                                                                     \
+	}
+
+PUBLIC_PART(cls_check, (const struct cls_verifier *verifier, const struct cls_claim *claim),
+	    verifier, claim)
+PUBLIC_PART(cls_device_point,
+	    (const struct cls_suite *suite, struct ioe_point *Y, const struct ioe_point *PK,
+	     const struct ioe_scalar *h, const struct ioe_point *M),
+	    suite, Y, PK, h, M)
 
 static int run_step(void *step)
 {

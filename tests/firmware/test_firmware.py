@@ -101,7 +101,13 @@ def test_the_executed_addresses_do_not_depend_on_secrets():
     # An op may have several steps in each of the three runs.
     varying = {op for op, seen in paths.items() if seen != seen[: len(seen) // 3] * 3}
     # These verify a public signature with short cuts, or sort a message's public slots.
-    public = {"cls.p256.accept", "bulletin.apply", "reading.epoch_accept", "gsc.signcrypt_to_32"}
-    public |= {op for op in paths if re.match(r"(cls.p256|reading|renewal)\.(verify|sigma)", op)}
-    assert varying == {"leak", "gsc.unsigncrypt_of_32", *public}
+    public = {
+        "bulletin.apply",
+        "reading.epoch_accept",
+        "gsc.signcrypt_to_32",
+        "gsc.unsigncrypt_of_32",
+    }
+    public |= {op for op in paths if re.match(r"(cls.p256|reading|renewal)\.verify", op)}
+    assert varying - public == {"leak"}
+    assert {"cls.p256.accept", "cls.p256.sigma_initiator", "idka.node"} < set(paths) - public
     assert len(counts["leak"]) == 1

@@ -8,4 +8,8 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize")
 elseif(CMAKE_C_FLAGS MATCHES "IOE_CHECK_SECRETS")
   add_executable(constant_time constant_time.c)
   target_link_libraries(constant_time PRIVATE fixture)
+  add_executable(residue residue.c)
+  target_link_libraries(residue PRIVATE fixture)
+  # A lazy linker would save registers on the stack, in the first run only.
+  target_link_options(residue PRIVATE LINKER:-z,now)
 endif()

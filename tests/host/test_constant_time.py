@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
+import json
 import re
 import subprocess
 
@@ -30,6 +31,12 @@ def test_no_branch_or_address_depends_on_a_secret(valgrind, arguments):
     assert (result.returncode, result.stdout) == (0, ""), result.stderr
     # This build has the research suites.
     assert re.fullmatch(r"WARNING: .* insecure .*\n", result.stderr)
+
+
+@pytest.mark.parametrize(("preset", "level"), [("valgrind", "-O2"), ("valgrind-small", "-Os")])
+def test_every_file_is_compiled_at_the_level_that_is_claimed(preset, level):
+    commands = json.loads((BUILD / preset / "compile_commands.json").read_text())
+    assert {re.findall(r" (-O\w)", each["command"])[-1] for each in commands} == {level}
 
 
 def test_a_planted_leak_is_reported(valgrind):

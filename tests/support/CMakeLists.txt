@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
 include(sources.cmake)
-add_library(fixture OBJECT ${fixture_sources} login_steps.c)
+add_library(fixture OBJECT ${fixture_sources} login_steps.c residue.c)
 target_include_directories(fixture PUBLIC .)
 target_link_libraries(fixture PUBLIC ioe)
 # A build of the logins alone links only their steps.

@@ -61,7 +61,9 @@ def of_memory(figures: Figures) -> list[Target]:
         depths = (
             row.stack_bytes
             for row in figures.on(CORTEX_M4)
-            if row.impl == "ioe" and row.op.startswith(starts) and ".sigma_" not in row.op
+            if row.impl in ("ioe", "ioe-small-table", "ioe-fast-table")
+            and row.op.startswith(starts)
+            and ".sigma_" not in row.op
         )
         return max(filter(None, depths), default=None)
 

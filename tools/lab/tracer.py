@@ -82,7 +82,7 @@ class Image:
 
 def trace(
     elf: Path, provisioning: bytes = b"", timeout: int = 7200
-) -> Generator[Measurement, None, None]:
+) -> Generator[Measurement, None, list[str]]:
     """Any ending but "exit 0" raises ToolError. Closing the generator stops the firmware."""
     image, pipe = Image(elf, provisioning), subprocess.PIPE
     with subprocess.Popen([require_built(TRACER)], stdin=pipe, stdout=pipe) as process:
@@ -101,6 +101,16 @@ def trace(
             process.kill()
     if printed[-1:] != ["exit 0"]:
         raise ToolError(f"{elf.name} {ending}:\n" + "\n".join(printed[-10:]))
+    return printed[:-1]
+
+
+def printed_by(elf: Path, provisioning: bytes = b"") -> list[str]:
+    rows = trace(elf, provisioning)
+    while True:
+        try:
+            next(rows)
+        except StopIteration as end:
+            return list(end.value)
 
 
 def _read_rows(image: Image, lines: Iterator[str]) -> Generator[Measurement, None, list[str]]:

@@ -131,6 +131,23 @@ static uint64_t read_counter(uc_engine *uc, uint64_t offset, unsigned int size, 
 	return (uint32_t)instructions;
 }
 
+/* The path leaves out what runs between a write of 1 and a write of 0. */
+static void write_counter(uc_engine *uc, uint64_t offset, unsigned int size, uint64_t value,
+			  void *unused)
+{
+	static uint64_t kept;
+
+	(void)uc;
+	(void)offset;
+	(void)size;
+	(void)unused;
+	if (value != 0) {
+		kept = path;
+	} else {
+		path = kept;
+	}
+}
+
 static uint64_t read_ready(uc_engine *uc, uint64_t offset, unsigned int size, void *unused)
 {
 	(void)uc;
@@ -201,7 +218,7 @@ int main(void)
 	require(uc_mem_map_ptr(uc, 0, FLASH_SIZE, UC_PROT_READ | UC_PROT_EXEC, flash));
 	require(uc_mem_map(uc, RAM, RAM_SIZE, UC_PROT_READ | UC_PROT_WRITE));
 	require(uc_mmio_map(uc, UARTE, PAGE_SIZE, read_ready, NULL, write_uarte, NULL));
-	require(uc_mmio_map(uc, COUNTER, PAGE_SIZE, read_counter, NULL, NULL, NULL));
+	require(uc_mmio_map(uc, COUNTER, PAGE_SIZE, read_counter, NULL, write_counter, NULL));
 	require(uc_mmio_map(uc, RNG, PAGE_SIZE, refuse_generator, NULL, ignore_write, NULL));
 	require(uc_ctl_tlb_mode(uc, UC_TLB_VIRTUAL));
 	require(uc_hook_add(uc, &hook, UC_HOOK_TLB_FILL, (void *)map_page, NULL, 1, 0));

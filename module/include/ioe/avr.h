@@ -2,8 +2,8 @@
 
 /**
  * @file
- * Random bytes for an AVR, which has no generator: a hash of a secret seed and a count of boots,
- * both in EEPROM. docs/avr.md has the design and its limits.
+ * What only an AVR needs. It has no generator, so its random bytes are a hash of a secret seed and
+ * a count of boots, both in EEPROM. docs/avr.md has the design and its limits.
  */
 
 #ifndef IOE_AVR_H_
@@ -47,6 +47,12 @@ int ioe_avr_random_start(struct ioe_avr_random *random, void *eeprom);
 
 /** The `fill` of a `struct ioe_rng` whose context is a `struct ioe_avr_random`. */
 int ioe_avr_random_fill(void *random, uint8_t *out, size_t len);
+
+/**
+ * Zeroes the RAM between the static data and the caller's frame. Call it after the calls that take
+ * a secret, which on an AVR leave their arithmetic there. Not for a program with a heap or threads.
+ */
+void ioe_avr_clear_stack(void);
 
 #ifdef __cplusplus
 }

@@ -34,7 +34,8 @@ static int generate(struct key_generation *s, const struct ioe_rng *rng)
 	return 0;
 }
 
-int ioe_bls_keygen(const struct ioe_rng *rng, uint8_t secret_key[IOE_BLS_SECRET_KEY_SIZE])
+IOE_SECRET_FRAME static int bls_keygen(const struct ioe_rng *rng,
+				       uint8_t secret_key[IOE_BLS_SECRET_KEY_SIZE])
 {
 	struct key_generation s = {0};
 	int err = secret_key != NULL ? generate(&s, rng) : IOE_ERR_ARGUMENT;
@@ -44,6 +45,11 @@ int ioe_bls_keygen(const struct ioe_rng *rng, uint8_t secret_key[IOE_BLS_SECRET_
 	}
 	ioe_wipe(&s, sizeof(s));
 	return err;
+}
+
+int ioe_bls_keygen(const struct ioe_rng *rng, uint8_t secret_key[IOE_BLS_SECRET_KEY_SIZE])
+{
+	return ioe_clear_stack(G1_DEPTH, bls_keygen(rng, secret_key));
 }
 
 /* Also checks that the call's output cannot overwrite the key. */
@@ -56,8 +62,8 @@ static int read_key(struct ioe_scalar *sk, const uint8_t *key, size_t key_len, c
 }
 
 /* pk = sk g2 */
-int ioe_bls_public_key(uint8_t public_key[IOE_BLS_PUBLIC_KEY_SIZE], const uint8_t *secret_key,
-		       size_t secret_key_len)
+IOE_SECRET_FRAME static int bls_public_key(uint8_t public_key[IOE_BLS_PUBLIC_KEY_SIZE],
+					   const uint8_t *secret_key, size_t secret_key_len)
 {
 	struct {
 		struct ioe_scalar sk;
@@ -72,6 +78,12 @@ int ioe_bls_public_key(uint8_t public_key[IOE_BLS_PUBLIC_KEY_SIZE], const uint8_
 	}
 	ioe_wipe(&s, sizeof(s));
 	return err;
+}
+
+int ioe_bls_public_key(uint8_t public_key[IOE_BLS_PUBLIC_KEY_SIZE], const uint8_t *secret_key,
+		       size_t secret_key_len)
+{
+	return ioe_clear_stack(G2_DEPTH, bls_public_key(public_key, secret_key, secret_key_len));
 }
 
 /* signature = sk H(m) */
@@ -96,9 +108,10 @@ static int sign(uint8_t *signature, const char *tag, const uint8_t *key, size_t 
 	return err;
 }
 
-int ioe_bls_sign(uint8_t signature[IOE_BLS_SIGNATURE_SIZE], enum ioe_bls_suite suite,
-		 const uint8_t *secret_key, size_t secret_key_len, const uint8_t *message,
-		 size_t message_len)
+IOE_SECRET_FRAME static int bls_sign(uint8_t signature[IOE_BLS_SIGNATURE_SIZE],
+				     enum ioe_bls_suite suite, const uint8_t *secret_key,
+				     size_t secret_key_len, const uint8_t *message,
+				     size_t message_len)
 {
 	const char *tag = bls_message_tag(suite);
 
@@ -109,12 +122,26 @@ int ioe_bls_sign(uint8_t signature[IOE_BLS_SIGNATURE_SIZE], enum ioe_bls_suite s
 	return sign(signature, tag, secret_key, secret_key_len, message, message_len);
 }
 
-int ioe_bls_prove_possession(uint8_t proof[IOE_BLS_SIGNATURE_SIZE], const uint8_t *secret_key,
-			     size_t secret_key_len)
+int ioe_bls_sign(uint8_t signature[IOE_BLS_SIGNATURE_SIZE], enum ioe_bls_suite suite,
+		 const uint8_t *secret_key, size_t secret_key_len, const uint8_t *message,
+		 size_t message_len)
+{
+	return ioe_clear_stack(G1_DEPTH, bls_sign(signature, suite, secret_key, secret_key_len,
+						  message, message_len));
+}
+
+IOE_SECRET_FRAME static int bls_prove_possession(uint8_t proof[IOE_BLS_SIGNATURE_SIZE],
+						 const uint8_t *secret_key, size_t secret_key_len)
 {
 	uint8_t public_key[IOE_BLS_PUBLIC_KEY_SIZE];
 
-	IOE_TRY(ioe_bls_public_key(public_key, secret_key, secret_key_len));
+	IOE_TRY(bls_public_key(public_key, secret_key, secret_key_len));
 	return sign(proof, BLS_PROOF_TAG, secret_key, secret_key_len, public_key,
 		    sizeof(public_key));
+}
+
+int ioe_bls_prove_possession(uint8_t proof[IOE_BLS_SIGNATURE_SIZE], const uint8_t *secret_key,
+			     size_t secret_key_len)
+{
+	return ioe_clear_stack(G2_DEPTH, bls_prove_possession(proof, secret_key, secret_key_len));
 }

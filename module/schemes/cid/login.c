@@ -230,6 +230,7 @@ static int read_answer(struct login_call *call, const uint8_t *F)
 }
 
 const struct login_scheme ioe_cid_scheme = {
+	.depth = IOE_CID_STACK_SIZE - 1024,
 	.measure = measure,
 	.setup = ioe_login_setup_symmetric,
 	.make_provider = make_provider,

@@ -7,8 +7,12 @@
 struct secrets {
 	struct ioe_scalar s;
 	struct ioe_scalar r;
-	uint8_t bytes[IOE_SCALAR_MAX_SIZE];
-	uint8_t random[IOE_RANDOM_SIZE];
+	/* One after another, which keeps an issue within 2 KB of stack. */
+	union {
+		uint8_t random[IOE_RANDOM_SIZE];
+		struct ioe_scalar h;
+		uint8_t bytes[IOE_SCALAR_MAX_SIZE];
+	};
 };
 
 static int make_pair(struct secrets *secret, const struct cls_key_kind *kind,
@@ -51,14 +55,22 @@ int ioe_cls_key_pair(const struct cls_key_kind *kind, const struct ioe_rng *rng,
 	return err;
 }
 
-int ioe_cls_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master_key_len,
-		  uint8_t *authority, size_t *authority_len, enum ioe_cls_suite suite)
+IOE_SECRET_FRAME static int cls_setup(const struct ioe_rng *rng, uint8_t *master_key,
+				      size_t *master_key_len, uint8_t *authority,
+				      size_t *authority_len, enum ioe_cls_suite suite)
 {
 	static const struct cls_key_kind kind = {"master", IOE_TYPE_CLS_MASTER_KEY,
 						 IOE_TYPE_CLS_AUTHORITY};
 
 	return ioe_cls_key_pair(&kind, rng, master_key, master_key_len, authority, authority_len,
 				suite);
+}
+
+int ioe_cls_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master_key_len,
+		  uint8_t *authority, size_t *authority_len, enum ioe_cls_suite suite)
+{
+	return ioe_clear_stack(CLS_DEPTH, cls_setup(rng, master_key, master_key_len, authority,
+						    authority_len, suite));
 }
 
 int ioe_cls_read_order(struct cls_order *asked, struct ioe_field master_key,
@@ -89,7 +101,6 @@ static int issue(struct secrets *secret, const struct ioe_rng *rng, uint8_t *PK,
 	const struct ioe_modulus *order = suite->domain.order;
 	struct ioe_point X;
 	struct ioe_point R;
-	struct ioe_scalar h;
 	static const struct ioe_scalar one = {{1}};
 
 	IOE_TRY(ioe_scalar_decode_key(order, &secret->s, asked->s.data));
@@ -106,16 +117,17 @@ static int issue(struct secrets *secret, const struct ioe_rng *rng, uint8_t *PK,
 					 (const struct ioe_term[]){{&one, &X}, {&one, &R}}, 2));
 	ioe_point_encode(suite->curve, PK, &R);
 
-	IOE_TRY(ioe_cls_identity_hash(suite, &h, id, PK, asked->M.data));
-	ioe_scalar_add_product(order, &secret->r, &secret->r, &h, &secret->s);
+	IOE_TRY(ioe_cls_identity_hash(suite, &secret->h, id, PK, asked->M.data));
+	ioe_scalar_add_product(order, &secret->r, &secret->r, &secret->h, &secret->s);
 	ioe_scalar_encode(order, secret->bytes, &secret->r);
 	ioe_declassify(secret->bytes, suite->scalar_size);
 	return 0;
 }
 
-int ioe_cls_issue(const struct ioe_rng *rng, uint8_t *response, size_t *response_len,
-		  const uint8_t *master_key, size_t master_key_len, const uint8_t *request,
-		  size_t request_len, const struct ioe_identity *identity)
+IOE_SECRET_FRAME static int cls_issue(const struct ioe_rng *rng, uint8_t *response,
+				      size_t *response_len, const uint8_t *master_key,
+				      size_t master_key_len, const uint8_t *request,
+				      size_t request_len, const struct ioe_identity *identity)
 {
 	uint8_t id_bytes[IOE_IDENTITY_MAX_SIZE];
 	uint8_t PK[IOE_POINT_MAX_SIZE];
@@ -144,4 +156,13 @@ int ioe_cls_issue(const struct ioe_rng *rng, uint8_t *response, size_t *response
 	}
 	ioe_wipe(&secret, sizeof(secret));
 	return err;
+}
+
+int ioe_cls_issue(const struct ioe_rng *rng, uint8_t *response, size_t *response_len,
+		  const uint8_t *master_key, size_t master_key_len, const uint8_t *request,
+		  size_t request_len, const struct ioe_identity *identity)
+{
+	return ioe_clear_stack(CLS_DEPTH,
+			       cls_issue(rng, response, response_len, master_key, master_key_len,
+					 request, request_len, identity));
 }

@@ -20,9 +20,10 @@ static int choose_secret(struct secrets *x, const struct cls_suite *suite,
 	return ioe_cls_public_point(suite, X, &x->scalar);
 }
 
-int ioe_cls_request(const struct ioe_rng *rng, uint8_t *pending, size_t *pending_len,
-		    uint8_t *request, size_t *request_len, const uint8_t *authority,
-		    size_t authority_len, const uint8_t *name, size_t name_len)
+IOE_SECRET_FRAME static int cls_request(const struct ioe_rng *rng, uint8_t *pending,
+					size_t *pending_len, uint8_t *request, size_t *request_len,
+					const uint8_t *authority, size_t authority_len,
+					const uint8_t *name, size_t name_len)
 {
 	const struct cls_suite *suite;
 	struct ioe_point M_point;
@@ -53,6 +54,15 @@ int ioe_cls_request(const struct ioe_rng *rng, uint8_t *pending, size_t *pending
 	}
 	ioe_wipe(&x, sizeof(x));
 	return err;
+}
+
+int ioe_cls_request(const struct ioe_rng *rng, uint8_t *pending, size_t *pending_len,
+		    uint8_t *request, size_t *request_len, const uint8_t *authority,
+		    size_t authority_len, const uint8_t *name, size_t name_len)
+{
+	return ioe_clear_stack(CLS_DEPTH,
+			       cls_request(rng, pending, pending_len, request, request_len,
+					   authority, authority_len, name, name_len));
 }
 
 int ioe_cls_read_pending(struct cls_pending *pending, struct ioe_field record)
@@ -90,25 +100,31 @@ static int read_enrolment(struct enrolment *e, struct ioe_field pending, struct 
 		       : IOE_ERR_MISMATCH;
 }
 
-/* d = x + s_i, if dG = PK + hM */
-static int derive_key(struct secrets *d, const struct enrolment *e)
+/* PK + hM */
+static int expect_point(uint8_t *expected, const struct enrolment *e)
 {
 	const struct cls_suite *suite = e->own.suite;
-	const struct ioe_modulus *order = suite->domain.order;
 	struct ioe_point M;
 	struct ioe_point Y;
 	struct ioe_scalar h;
-	struct ioe_scalar s_i;
-	uint8_t expected[IOE_POINT_MAX_SIZE];
-	uint8_t dG[IOE_POINT_MAX_SIZE];
 
 	IOE_TRY(ioe_point_decode(suite->curve, &M, e->own.M.data));
 	IOE_TRY(ioe_point_decode(suite->curve, &Y, e->PK.data));
-	IOE_TRY(ioe_scalar_decode(order, &s_i, e->s_i.data));
 	IOE_TRY(ioe_cls_identity_hash(suite, &h, e->id, e->PK.data, e->own.M.data));
 	IOE_TRY(ioe_cls_device_point(suite, &Y, &Y, &h, &M));
 	ioe_point_encode(suite->curve, expected, &Y);
+	return 0;
+}
 
+/* d = x + s_i, if dG is as expected. */
+static int derive_key(struct secrets *d, const struct enrolment *e, const uint8_t *expected)
+{
+	const struct cls_suite *suite = e->own.suite;
+	const struct ioe_modulus *order = suite->domain.order;
+	struct ioe_scalar s_i;
+	uint8_t dG[IOE_POINT_MAX_SIZE];
+
+	IOE_TRY(ioe_scalar_decode(order, &s_i, e->s_i.data));
 	IOE_TRY(ioe_scalar_decode_key(order, &d->scalar, e->own.x.data));
 	ioe_scalar_add(order, &d->scalar, &d->scalar, &s_i);
 	ioe_scalar_encode(order, d->bytes, &d->scalar);
@@ -119,9 +135,11 @@ static int derive_key(struct secrets *d, const struct enrolment *e)
 	return memcmp(dG, expected, suite->point_size) == 0 ? 0 : IOE_ERR_FORGED;
 }
 
-int ioe_cls_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t pending_len,
-		   const uint8_t *response, size_t response_len)
+IOE_SECRET_FRAME static int cls_accept(uint8_t *key, size_t *key_len, const uint8_t *pending,
+				       size_t pending_len, const uint8_t *response,
+				       size_t response_len)
 {
+	uint8_t expected[IOE_POINT_MAX_SIZE];
 	struct enrolment e;
 	struct secrets d;
 
@@ -135,8 +153,9 @@ int ioe_cls_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t
 	    ioe_overlaps(key, size, response, response_len)) {
 		return IOE_ERR_ARGUMENT;
 	}
+	IOE_TRY(expect_point(expected, &e));
 
-	int err = derive_key(&d, &e);
+	int err = derive_key(&d, &e, expected);
 
 	if (err == 0) {
 		*key_len =
@@ -145,4 +164,11 @@ int ioe_cls_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t
 	}
 	ioe_wipe(&d, sizeof(d));
 	return err;
+}
+
+int ioe_cls_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t pending_len,
+		   const uint8_t *response, size_t response_len)
+{
+	return ioe_clear_stack(
+		CLS_DEPTH, cls_accept(key, key_len, pending, pending_len, response, response_len));
 }

@@ -225,13 +225,14 @@ static int begin(struct ioe_handshake *handshake, struct handshake_start *start)
 	return ioe_handshake_start(handshake, start);
 }
 
-int ioe_cls_connect(struct ioe_handshake *handshake, const struct ioe_cls_signer *signer,
-		    const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
-		    const uint8_t *peer_name, size_t peer_name_len, const uint8_t *ad,
-		    size_t ad_len)
+IOE_SECRET_FRAME static int cls_connect(struct ioe_handshake *handshake,
+					const struct ioe_cls_signer *signer,
+					const struct ioe_cls_verifier *verifier,
+					const struct ioe_rng *rng, const uint8_t *peer_name,
+					size_t peer_name_len, const uint8_t *ad, size_t ad_len)
 {
-	static const struct handshake_role role = {IOE_TYPE_CLS_HANDSHAKE,
-						   {NULL, answer_second, NULL}};
+	static const struct handshake_role role = {
+		IOE_TYPE_CLS_HANDSHAKE, {NULL, answer_second, NULL}, CLS_HANDSHAKE_DEPTH};
 	struct handshake_start start = {
 		.role = &role,
 		.own_key = signer,
@@ -245,12 +246,23 @@ int ioe_cls_connect(struct ioe_handshake *handshake, const struct ioe_cls_signer
 	return begin(handshake, &start);
 }
 
-int ioe_cls_listen(struct ioe_handshake *handshake, const struct ioe_cls_signer *signer,
-		   const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
-		   const uint8_t *ad, size_t ad_len)
+int ioe_cls_connect(struct ioe_handshake *handshake, const struct ioe_cls_signer *signer,
+		    const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
+		    const uint8_t *peer_name, size_t peer_name_len, const uint8_t *ad,
+		    size_t ad_len)
 {
-	static const struct handshake_role role = {IOE_TYPE_CLS_HANDSHAKE,
-						   {answer_first, NULL, check_third}};
+	return ioe_clear_stack(CLS_HANDSHAKE_DEPTH,
+			       cls_connect(handshake, signer, verifier, rng, peer_name,
+					   peer_name_len, ad, ad_len));
+}
+
+IOE_SECRET_FRAME static int cls_listen(struct ioe_handshake *handshake,
+				       const struct ioe_cls_signer *signer,
+				       const struct ioe_cls_verifier *verifier,
+				       const struct ioe_rng *rng, const uint8_t *ad, size_t ad_len)
+{
+	static const struct handshake_role role = {
+		IOE_TYPE_CLS_HANDSHAKE, {answer_first, NULL, check_third}, CLS_HANDSHAKE_DEPTH};
 	struct handshake_start start = {
 		.role = &role,
 		.own_key = signer,
@@ -260,4 +272,12 @@ int ioe_cls_listen(struct ioe_handshake *handshake, const struct ioe_cls_signer 
 	};
 
 	return begin(handshake, &start);
+}
+
+int ioe_cls_listen(struct ioe_handshake *handshake, const struct ioe_cls_signer *signer,
+		   const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
+		   const uint8_t *ad, size_t ad_len)
+{
+	return ioe_clear_stack(CLS_HANDSHAKE_DEPTH,
+			       cls_listen(handshake, signer, verifier, rng, ad, ad_len));
 }

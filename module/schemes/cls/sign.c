@@ -28,7 +28,8 @@ static int read_key(struct cls_signer *signer, const uint8_t *key, size_t key_le
 	return ioe_cls_identity_hash(suite, &signer->h, id, PK, M);
 }
 
-int ioe_cls_signer_load(struct ioe_cls_signer *signer, const uint8_t *key, size_t key_len)
+IOE_SECRET_FRAME static int cls_signer_load(struct ioe_cls_signer *signer, const uint8_t *key,
+					    size_t key_len)
 {
 	struct cls_signer state = {.loaded = IOE_LOADED};
 	int err = signer != NULL ? read_key(&state, key, key_len) : IOE_ERR_ARGUMENT;
@@ -38,6 +39,11 @@ int ioe_cls_signer_load(struct ioe_cls_signer *signer, const uint8_t *key, size_
 	}
 	ioe_wipe(&state, sizeof(state));
 	return err;
+}
+
+int ioe_cls_signer_load(struct ioe_cls_signer *signer, const uint8_t *key, size_t key_len)
+{
+	return ioe_clear_stack(CLS_DEPTH, cls_signer_load(signer, key, key_len));
 }
 
 int ioe_cls_public_key(const struct ioe_cls_signer *signer, uint8_t *public_key,
@@ -135,9 +141,9 @@ int ioe_cls_sign_object(const struct cls_signer *signer, const struct ioe_rng *r
 	return err;
 }
 
-int ioe_cls_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng, uint8_t *signature,
-		 size_t *signature_len, const uint8_t *ad, size_t ad_len, const uint8_t *message,
-		 size_t message_len)
+IOE_SECRET_FRAME static int cls_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
+				     uint8_t *signature, size_t *signature_len, const uint8_t *ad,
+				     size_t ad_len, const uint8_t *message, size_t message_len)
 {
 	const struct cls_signer *state = (const struct cls_signer *)signer;
 	uint8_t mu[IOE_DIGEST_MAX_SIZE];
@@ -149,4 +155,12 @@ int ioe_cls_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
 				     (struct ioe_field){ad, ad_len},
 				     (struct ioe_field){message, message_len}));
 	return ioe_cls_sign_digest(state, rng, signature, signature_len, mu);
+}
+
+int ioe_cls_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng, uint8_t *signature,
+		 size_t *signature_len, const uint8_t *ad, size_t ad_len, const uint8_t *message,
+		 size_t message_len)
+{
+	return ioe_clear_stack(CLS_DEPTH, cls_sign(signer, rng, signature, signature_len, ad,
+						   ad_len, message, message_len));
 }

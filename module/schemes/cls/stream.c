@@ -74,8 +74,10 @@ void ioe_cls_stream_abort(struct ioe_cls_stream *stream)
 	(void)end(stream, &suite, mu);
 }
 
-int ioe_cls_sign_finish(const struct ioe_cls_signer *signer, struct ioe_cls_stream *stream,
-			const struct ioe_rng *rng, uint8_t *signature, size_t *signature_len)
+IOE_SECRET_FRAME static int cls_sign_finish(const struct ioe_cls_signer *signer,
+					    struct ioe_cls_stream *stream,
+					    const struct ioe_rng *rng, uint8_t *signature,
+					    size_t *signature_len)
 {
 	const struct cls_signer *state = (const struct cls_signer *)signer;
 	const struct cls_suite *suite;
@@ -87,6 +89,13 @@ int ioe_cls_sign_finish(const struct ioe_cls_signer *signer, struct ioe_cls_stre
 	}
 	return suite == state->suite ? ioe_cls_sign_digest(state, rng, signature, signature_len, mu)
 				     : IOE_ERR_MISMATCH;
+}
+
+int ioe_cls_sign_finish(const struct ioe_cls_signer *signer, struct ioe_cls_stream *stream,
+			const struct ioe_rng *rng, uint8_t *signature, size_t *signature_len)
+{
+	return ioe_clear_stack(CLS_DEPTH,
+			       cls_sign_finish(signer, stream, rng, signature, signature_len));
 }
 
 int ioe_cls_verify_finish(struct ioe_cls_verifier *verifier, struct ioe_cls_stream *stream,

@@ -176,10 +176,21 @@ int ioe_gsc_verify_batch(const struct ioe_gsc_group *group, const struct ioe_rng
 	return ioe_gsc_judge_batch(group, rng, items, count, NULL, false);
 }
 
+IOE_SECRET_FRAME static int gsc_unsigncrypt_batch(const struct ioe_gsc_group *group,
+						  const struct ioe_rng *rng,
+						  struct ioe_gsc_batch_item *items, size_t count,
+						  const uint8_t *receiver_key,
+						  size_t receiver_key_len)
+{
+	return ioe_gsc_judge_batch(group, rng, items, count,
+				   &(struct ioe_field){receiver_key, receiver_key_len}, false);
+}
+
 int ioe_gsc_unsigncrypt_batch(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
 			      struct ioe_gsc_batch_item *items, size_t count,
 			      const uint8_t *receiver_key, size_t receiver_key_len)
 {
-	return ioe_gsc_judge_batch(group, rng, items, count,
-				   &(struct ioe_field){receiver_key, receiver_key_len}, false);
+	return ioe_clear_stack(
+		PAIRING_DEPTH,
+		gsc_unsigncrypt_batch(group, rng, items, count, receiver_key, receiver_key_len));
 }

@@ -5,8 +5,9 @@
 #include "schemes/gsc/scheme.h"
 #include "wire/identity.h"
 
-int ioe_gsc_setup(const struct ioe_rng *rng, uint8_t manager_key[IOE_GSC_MANAGER_KEY_SIZE],
-		  uint8_t group_key[IOE_GSC_GROUP_KEY_SIZE])
+IOE_SECRET_FRAME static int gsc_setup(const struct ioe_rng *rng,
+				      uint8_t manager_key[IOE_GSC_MANAGER_KEY_SIZE],
+				      uint8_t group_key[IOE_GSC_GROUP_KEY_SIZE])
 {
 	uint8_t P[IOE_G2_SIZE];
 	struct {
@@ -28,6 +29,12 @@ int ioe_gsc_setup(const struct ioe_rng *rng, uint8_t manager_key[IOE_GSC_MANAGER
 	ioe_record_write(group_key, IOE_TYPE_GSC_GROUP_KEY, GSC_SUITE, IOE_FIELDS({P, sizeof(P)}));
 	ioe_wipe(&secret, sizeof(secret));
 	return 0;
+}
+
+int ioe_gsc_setup(const struct ioe_rng *rng, uint8_t manager_key[IOE_GSC_MANAGER_KEY_SIZE],
+		  uint8_t group_key[IOE_GSC_GROUP_KEY_SIZE])
+{
+	return ioe_clear_stack(G2_DEPTH, gsc_setup(rng, manager_key, group_key));
 }
 
 struct credential {
@@ -57,9 +64,11 @@ static int make_credential(struct credential *c, const struct ioe_rng *rng, stru
 	return 0;
 }
 
-int ioe_gsc_join(const struct ioe_rng *rng, uint8_t member_key[IOE_GSC_MEMBER_KEY_SIZE],
-		 uint8_t roster_entry[IOE_GSC_ROSTER_ENTRY_SIZE], const uint8_t *manager_key,
-		 size_t manager_key_len, const struct ioe_identity *identity)
+IOE_SECRET_FRAME static int gsc_join(const struct ioe_rng *rng,
+				     uint8_t member_key[IOE_GSC_MEMBER_KEY_SIZE],
+				     uint8_t roster_entry[IOE_GSC_ROSTER_ENTRY_SIZE],
+				     const uint8_t *manager_key, size_t manager_key_len,
+				     const struct ioe_identity *identity)
 {
 	/* Padded, so that all entries have one size. */
 	uint8_t padded[IOE_IDENTITY_MAX_SIZE] = {0};
@@ -96,4 +105,12 @@ int ioe_gsc_join(const struct ioe_rng *rng, uint8_t member_key[IOE_GSC_MEMBER_KE
 	}
 	ioe_wipe(&c, sizeof(c));
 	return err;
+}
+
+int ioe_gsc_join(const struct ioe_rng *rng, uint8_t member_key[IOE_GSC_MEMBER_KEY_SIZE],
+		 uint8_t roster_entry[IOE_GSC_ROSTER_ENTRY_SIZE], const uint8_t *manager_key,
+		 size_t manager_key_len, const struct ioe_identity *identity)
+{
+	return ioe_clear_stack(G1_DEPTH, gsc_join(rng, member_key, roster_entry, manager_key,
+						  manager_key_len, identity));
 }

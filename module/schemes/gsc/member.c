@@ -7,8 +7,8 @@
 IOE_ASSERT_FITS(struct gsc_member, struct ioe_gsc_member);
 IOE_ASSERT_FITS(struct gsc_destination, struct ioe_gsc_destination);
 
-int ioe_gsc_member_load(struct ioe_gsc_member *member, const uint8_t *member_key,
-			size_t member_key_len)
+IOE_SECRET_FRAME static int gsc_member_load(struct ioe_gsc_member *member,
+					    const uint8_t *member_key, size_t member_key_len)
 {
 	struct gsc_member *state = (struct gsc_member *)member;
 	struct ioe_reader reader;
@@ -43,6 +43,12 @@ int ioe_gsc_member_load(struct ioe_gsc_member *member, const uint8_t *member_key
 	}
 	ioe_wipe(&s, sizeof(s));
 	return err;
+}
+
+int ioe_gsc_member_load(struct ioe_gsc_member *member, const uint8_t *member_key,
+			size_t member_key_len)
+{
+	return ioe_clear_stack(G1_DEPTH, gsc_member_load(member, member_key, member_key_len));
 }
 
 int ioe_gsc_destination_load(struct ioe_gsc_destination *destination,

@@ -2,9 +2,9 @@
 
 #include "schemes/gsc/receiver.h"
 
-int ioe_gsc_receiver_keygen(const struct ioe_rng *rng,
-			    uint8_t receiver_key[IOE_GSC_RECEIVER_KEY_SIZE],
-			    uint8_t destination_key[IOE_GSC_DESTINATION_KEY_SIZE])
+IOE_SECRET_FRAME static int
+gsc_receiver_keygen(const struct ioe_rng *rng, uint8_t receiver_key[IOE_GSC_RECEIVER_KEY_SIZE],
+		    uint8_t destination_key[IOE_GSC_DESTINATION_KEY_SIZE])
 {
 	uint8_t pk_w[IOE_G1_SIZE];
 	struct {
@@ -29,6 +29,13 @@ int ioe_gsc_receiver_keygen(const struct ioe_rng *rng,
 	return 0;
 }
 
+int ioe_gsc_receiver_keygen(const struct ioe_rng *rng,
+			    uint8_t receiver_key[IOE_GSC_RECEIVER_KEY_SIZE],
+			    uint8_t destination_key[IOE_GSC_DESTINATION_KEY_SIZE])
+{
+	return ioe_clear_stack(G1_DEPTH, gsc_receiver_keygen(rng, receiver_key, destination_key));
+}
+
 /* Secret. */
 struct receiver {
 	struct ioe_scalar sk_w;
@@ -51,8 +58,9 @@ static int read_receiver(struct receiver *receiver, struct ioe_field key)
 	return ioe_scalar_decode_key(&ioe_pairing_order, &receiver->sk_w, sk_w);
 }
 
-int ioe_gsc_destination_key(uint8_t destination_key[IOE_GSC_DESTINATION_KEY_SIZE],
-			    const uint8_t *receiver_key, size_t receiver_key_len)
+IOE_SECRET_FRAME static int
+gsc_destination_key(uint8_t destination_key[IOE_GSC_DESTINATION_KEY_SIZE],
+		    const uint8_t *receiver_key, size_t receiver_key_len)
 {
 	struct receiver receiver;
 
@@ -67,6 +75,13 @@ int ioe_gsc_destination_key(uint8_t destination_key[IOE_GSC_DESTINATION_KEY_SIZE
 	}
 	ioe_wipe(&receiver, sizeof(receiver));
 	return err;
+}
+
+int ioe_gsc_destination_key(uint8_t destination_key[IOE_GSC_DESTINATION_KEY_SIZE],
+			    const uint8_t *receiver_key, size_t receiver_key_len)
+{
+	return ioe_clear_stack(
+		G1_DEPTH, gsc_destination_key(destination_key, receiver_key, receiver_key_len));
 }
 
 int ioe_gsc_check_opening(const struct gsc_opening *opening, const struct gsc_parts *parts)
@@ -149,10 +164,11 @@ int ioe_gsc_open(const struct ioe_gsc_group *group, const struct gsc_opening *op
 	return ioe_gsc_decrypt(opening, message);
 }
 
-int ioe_gsc_unsigncrypt(const struct ioe_gsc_group *group, uint8_t *plaintext,
-			size_t *plaintext_len, const uint8_t *receiver_key, size_t receiver_key_len,
-			const uint8_t *ad, size_t ad_len, const uint8_t *message,
-			size_t message_len)
+IOE_SECRET_FRAME static int gsc_unsigncrypt(const struct ioe_gsc_group *group, uint8_t *plaintext,
+					    size_t *plaintext_len, const uint8_t *receiver_key,
+					    size_t receiver_key_len, const uint8_t *ad,
+					    size_t ad_len, const uint8_t *message,
+					    size_t message_len)
 {
 	const struct gsc_opening opening = {
 		plaintext, plaintext_len, {receiver_key, receiver_key_len}, {ad, ad_len}};
@@ -162,4 +178,14 @@ int ioe_gsc_unsigncrypt(const struct ioe_gsc_group *group, uint8_t *plaintext,
 	/* A reading opens only past a replay cache. */
 	return gsc_is_reading(&parsed.parts) ? IOE_ERR_TYPE
 					     : ioe_gsc_open(group, &opening, &parsed);
+}
+
+int ioe_gsc_unsigncrypt(const struct ioe_gsc_group *group, uint8_t *plaintext,
+			size_t *plaintext_len, const uint8_t *receiver_key, size_t receiver_key_len,
+			const uint8_t *ad, size_t ad_len, const uint8_t *message,
+			size_t message_len)
+{
+	return ioe_clear_stack(PAIRING_DEPTH,
+			       gsc_unsigncrypt(group, plaintext, plaintext_len, receiver_key,
+					       receiver_key_len, ad, ad_len, message, message_len));
 }

@@ -81,9 +81,10 @@ __attribute__((noinline)) static int find_sender(struct entry *entry, const stru
 	return read_roster(entry, group, roster.data, found);
 }
 
-int ioe_gsc_trace(const struct ioe_gsc_group *group, struct ioe_identity *sender, size_t *position,
-		  const uint8_t *roster, size_t roster_len, const uint8_t *ad, size_t ad_len,
-		  const uint8_t *message, size_t message_len)
+IOE_SECRET_FRAME static int gsc_trace(const struct ioe_gsc_group *group,
+				      struct ioe_identity *sender, size_t *position,
+				      const uint8_t *roster, size_t roster_len, const uint8_t *ad,
+				      size_t ad_len, const uint8_t *message, size_t message_len)
 {
 	const struct gsc_group *state = (const struct gsc_group *)group;
 	struct gsc_message parsed;
@@ -107,8 +108,16 @@ int ioe_gsc_trace(const struct ioe_gsc_group *group, struct ioe_identity *sender
 	return err;
 }
 
-int ioe_gsc_revoke(uint8_t revocation[IOE_GSC_REVOCATION_SIZE], const uint8_t *roster_entry,
-		   size_t roster_entry_len)
+int ioe_gsc_trace(const struct ioe_gsc_group *group, struct ioe_identity *sender, size_t *position,
+		  const uint8_t *roster, size_t roster_len, const uint8_t *ad, size_t ad_len,
+		  const uint8_t *message, size_t message_len)
+{
+	return ioe_clear_stack(PAIRING_DEPTH, gsc_trace(group, sender, position, roster, roster_len,
+							ad, ad_len, message, message_len));
+}
+
+IOE_SECRET_FRAME static int gsc_revoke(uint8_t revocation[IOE_GSC_REVOCATION_SIZE],
+				       const uint8_t *roster_entry, size_t roster_entry_len)
 {
 	uint8_t id[GSC_SCALAR_SIZE];
 	struct entry entry;
@@ -131,6 +140,12 @@ int ioe_gsc_revoke(uint8_t revocation[IOE_GSC_REVOCATION_SIZE], const uint8_t *r
 	return err;
 }
 
+int ioe_gsc_revoke(uint8_t revocation[IOE_GSC_REVOCATION_SIZE], const uint8_t *roster_entry,
+		   size_t roster_entry_len)
+{
+	return ioe_clear_stack(G1_DEPTH, gsc_revoke(revocation, roster_entry, roster_entry_len));
+}
+
 /* Without `revoking`, only finds whether every entry can be judged. */
 static int visit_lapsed(struct entry *entry, struct ioe_gsc_group *group, struct ioe_field roster,
 			bool revoking)
@@ -146,16 +161,16 @@ static int visit_lapsed(struct entry *entry, struct ioe_gsc_group *group, struct
 		if (verdict != IOE_ERR_REVOKED && verdict != IOE_ERR_EXPIRED) {
 			IOE_TRY(verdict);
 		} else if (revoking) {
-			IOE_TRY(ioe_gsc_revoke(revocation,
-					       roster.data + i * IOE_GSC_ROSTER_ENTRY_SIZE,
-					       IOE_GSC_ROSTER_ENTRY_SIZE));
+			IOE_TRY(gsc_revoke(revocation, roster.data + i * IOE_GSC_ROSTER_ENTRY_SIZE,
+					   IOE_GSC_ROSTER_ENTRY_SIZE));
 			IOE_TRY(ioe_gsc_group_revoke(group, revocation, sizeof(revocation)));
 		}
 	}
 	return 0;
 }
 
-int ioe_gsc_revoke_lapsed(struct ioe_gsc_group *group, const uint8_t *roster, size_t roster_len)
+IOE_SECRET_FRAME static int gsc_revoke_lapsed(struct ioe_gsc_group *group, const uint8_t *roster,
+					      size_t roster_len)
 {
 	struct entry entry;
 
@@ -171,4 +186,9 @@ int ioe_gsc_revoke_lapsed(struct ioe_gsc_group *group, const uint8_t *roster, si
 	}
 	ioe_wipe(&entry, sizeof(entry));
 	return err;
+}
+
+int ioe_gsc_revoke_lapsed(struct ioe_gsc_group *group, const uint8_t *roster, size_t roster_len)
+{
+	return ioe_clear_stack(G2_DEPTH, gsc_revoke_lapsed(group, roster, roster_len));
 }

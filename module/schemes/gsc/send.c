@@ -220,14 +220,25 @@ int ioe_gsc_send(const struct ioe_gsc_member *member, const struct ioe_rng *rng,
 	return 0;
 }
 
+IOE_SECRET_FRAME static int
+gsc_signcrypt(const struct ioe_gsc_member *member, const struct ioe_rng *rng, uint8_t *message,
+	      size_t *message_len, const struct ioe_gsc_destination *destinations,
+	      size_t destination_count, const uint8_t *ad, size_t ad_len, const uint8_t *plaintext,
+	      size_t plaintext_len)
+{
+	const struct gsc_dispatch dispatch = {
+		NULL, destinations, destination_count, {ad, ad_len}, {plaintext, plaintext_len}};
+
+	return ioe_gsc_send(member, rng, message, message_len, &dispatch);
+}
+
 int ioe_gsc_signcrypt(const struct ioe_gsc_member *member, const struct ioe_rng *rng,
 		      uint8_t *message, size_t *message_len,
 		      const struct ioe_gsc_destination *destinations, size_t destination_count,
 		      const uint8_t *ad, size_t ad_len, const uint8_t *plaintext,
 		      size_t plaintext_len)
 {
-	const struct gsc_dispatch dispatch = {
-		NULL, destinations, destination_count, {ad, ad_len}, {plaintext, plaintext_len}};
-
-	return ioe_gsc_send(member, rng, message, message_len, &dispatch);
+	return ioe_clear_stack(G1_DEPTH, gsc_signcrypt(member, rng, message, message_len,
+						       destinations, destination_count, ad, ad_len,
+						       plaintext, plaintext_len));
 }

@@ -9,7 +9,8 @@ struct secrets {
 	uint8_t bytes[IOE_G2_SIZE];
 };
 
-int ioe_idka_setup(const struct ioe_rng *rng, uint8_t master_key[IOE_IDKA_MASTER_KEY_SIZE])
+IOE_SECRET_FRAME static int idka_setup(const struct ioe_rng *rng,
+				       uint8_t master_key[IOE_IDKA_MASTER_KEY_SIZE])
 {
 	struct secrets secret;
 	int err = master_key != NULL ? ioe_random_key(&ioe_idka_domain, rng, &secret.s, "master")
@@ -22,6 +23,11 @@ int ioe_idka_setup(const struct ioe_rng *rng, uint8_t master_key[IOE_IDKA_MASTER
 	}
 	ioe_wipe(&secret, sizeof(secret));
 	return err;
+}
+
+int ioe_idka_setup(const struct ioe_rng *rng, uint8_t master_key[IOE_IDKA_MASTER_KEY_SIZE])
+{
+	return ioe_clear_stack(G1_DEPTH, idka_setup(rng, master_key));
 }
 
 /* D = s H(ID) */
@@ -40,9 +46,9 @@ static int extract(struct secrets *secret, const uint8_t *s, bool for_node, stru
 	return 0;
 }
 
-int ioe_idka_extract(uint8_t *key, size_t *key_len, const uint8_t *master_key,
-		     size_t master_key_len, enum ioe_idka_role role,
-		     const struct ioe_identity *identity)
+IOE_SECRET_FRAME static int idka_extract(uint8_t *key, size_t *key_len, const uint8_t *master_key,
+					 size_t master_key_len, enum ioe_idka_role role,
+					 const struct ioe_identity *identity)
 {
 	const bool for_node = role == IOE_IDKA_NODE;
 	uint8_t id_bytes[IOE_IDENTITY_MAX_SIZE];
@@ -72,4 +78,12 @@ int ioe_idka_extract(uint8_t *key, size_t *key_len, const uint8_t *master_key,
 	}
 	ioe_wipe(&secret, sizeof(secret));
 	return err;
+}
+
+int ioe_idka_extract(uint8_t *key, size_t *key_len, const uint8_t *master_key,
+		     size_t master_key_len, enum ioe_idka_role role,
+		     const struct ioe_identity *identity)
+{
+	return ioe_clear_stack(
+		G2_DEPTH, idka_extract(key, key_len, master_key, master_key_len, role, identity));
 }

@@ -23,7 +23,8 @@ static int read_node(struct node *node, const uint8_t *key, size_t key_len)
 	return ioe_idka_node_point(&node->Q_A, ID_A);
 }
 
-int ioe_idka_node_load(struct ioe_idka_node *node, const uint8_t *key, size_t key_len)
+IOE_SECRET_FRAME static int idka_node_load(struct ioe_idka_node *node, const uint8_t *key,
+					   size_t key_len)
 {
 	struct node state = {.loaded = IOE_LOADED};
 	int err = node != NULL ? read_node(&state, key, key_len) : IOE_ERR_ARGUMENT;
@@ -33,6 +34,11 @@ int ioe_idka_node_load(struct ioe_idka_node *node, const uint8_t *key, size_t ke
 	}
 	ioe_wipe(&state, sizeof(state));
 	return err;
+}
+
+int ioe_idka_node_load(struct ioe_idka_node *node, const uint8_t *key, size_t key_len)
+{
+	return ioe_clear_stack(G1_DEPTH, idka_node_load(node, key, key_len));
 }
 
 /* ID_A, R_A = x Q_A */
@@ -127,13 +133,14 @@ static int take_second(struct handshake *handshake, struct ioe_reader *message)
 	return err;
 }
 
-int ioe_idka_connect(struct ioe_handshake *handshake, const struct ioe_idka_node *node,
-		     const struct ioe_policy *policy, const struct ioe_rng *rng,
-		     const uint8_t *server_name, size_t server_name_len, const uint8_t *ad,
-		     size_t ad_len)
+IOE_SECRET_FRAME static int idka_connect(struct ioe_handshake *handshake,
+					 const struct ioe_idka_node *node,
+					 const struct ioe_policy *policy, const struct ioe_rng *rng,
+					 const uint8_t *server_name, size_t server_name_len,
+					 const uint8_t *ad, size_t ad_len)
 {
-	static const struct handshake_role role = {IOE_TYPE_IDKA_HANDSHAKE,
-						   {NULL, take_second, NULL}};
+	static const struct handshake_role role = {
+		IOE_TYPE_IDKA_HANDSHAKE, {NULL, take_second, NULL}, PAIRING_DEPTH};
 	const struct handshake_start start = {
 		.role = &role,
 		.suite = IDKA_SUITE,
@@ -146,4 +153,14 @@ int ioe_idka_connect(struct ioe_handshake *handshake, const struct ioe_idka_node
 	};
 
 	return ioe_is_loaded(node) ? ioe_handshake_start(handshake, &start) : IOE_ERR_ARGUMENT;
+}
+
+int ioe_idka_connect(struct ioe_handshake *handshake, const struct ioe_idka_node *node,
+		     const struct ioe_policy *policy, const struct ioe_rng *rng,
+		     const uint8_t *server_name, size_t server_name_len, const uint8_t *ad,
+		     size_t ad_len)
+{
+	return ioe_clear_stack(PAIRING_DEPTH,
+			       idka_connect(handshake, node, policy, rng, server_name,
+					    server_name_len, ad, ad_len));
 }

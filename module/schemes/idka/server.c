@@ -25,7 +25,8 @@ static int read_server(struct server *server, const uint8_t *key, size_t key_len
 	return ioe_idka_server_point(&server->Q_B, ID_B);
 }
 
-int ioe_idka_server_load(struct ioe_idka_server *server, const uint8_t *key, size_t key_len)
+IOE_SECRET_FRAME static int idka_server_load(struct ioe_idka_server *server, const uint8_t *key,
+					     size_t key_len)
 {
 	struct server state = {.loaded = IOE_LOADED};
 	int err = server != NULL ? read_server(&state, key, key_len) : IOE_ERR_ARGUMENT;
@@ -35,6 +36,11 @@ int ioe_idka_server_load(struct ioe_idka_server *server, const uint8_t *key, siz
 	}
 	ioe_wipe(&state, sizeof(state));
 	return err;
+}
+
+int ioe_idka_server_load(struct ioe_idka_server *server, const uint8_t *key, size_t key_len)
+{
+	return ioe_clear_stack(G1_DEPTH, idka_server_load(server, key, key_len));
 }
 
 /* Secret. */
@@ -147,12 +153,13 @@ static int take_third(struct handshake *handshake, struct ioe_reader *message)
 	return ioe_policy_admit(handshake->policy, ioe_kept(&handshake->peer.id));
 }
 
-int ioe_idka_listen(struct ioe_handshake *handshake, const struct ioe_idka_server *server,
-		    const struct ioe_policy *policy, const struct ioe_rng *rng, const uint8_t *ad,
-		    size_t ad_len)
+IOE_SECRET_FRAME static int idka_listen(struct ioe_handshake *handshake,
+					const struct ioe_idka_server *server,
+					const struct ioe_policy *policy, const struct ioe_rng *rng,
+					const uint8_t *ad, size_t ad_len)
 {
-	static const struct handshake_role role = {IOE_TYPE_IDKA_HANDSHAKE,
-						   {take_first, NULL, take_third}};
+	static const struct handshake_role role = {
+		IOE_TYPE_IDKA_HANDSHAKE, {take_first, NULL, take_third}, PAIRING_DEPTH};
 	const struct handshake_start start = {
 		.role = &role,
 		.suite = IDKA_SUITE,
@@ -163,4 +170,11 @@ int ioe_idka_listen(struct ioe_handshake *handshake, const struct ioe_idka_serve
 	};
 
 	return ioe_is_loaded(server) ? ioe_handshake_start(handshake, &start) : IOE_ERR_ARGUMENT;
+}
+
+int ioe_idka_listen(struct ioe_handshake *handshake, const struct ioe_idka_server *server,
+		    const struct ioe_policy *policy, const struct ioe_rng *rng, const uint8_t *ad,
+		    size_t ad_len)
+{
+	return ioe_clear_stack(G1_DEPTH, idka_listen(handshake, server, policy, rng, ad, ad_len));
 }

@@ -155,10 +155,12 @@ static int start(struct turn *turn, const struct ioe_rng *rng, struct ioe_field 
 	return absorb_hello(turn, (struct ioe_field){turn->out, turn->len});
 }
 
-int ioe_login_start(struct ioe_login *login, const struct ioe_login_context *context,
-		    uint8_t *hello, size_t *hello_len, const uint8_t *key, size_t key_len,
-		    const uint8_t *provider, size_t provider_len, const uint8_t *ad, size_t ad_len,
-		    const uint8_t *message, size_t message_len)
+IOE_SECRET_FRAME static int login_start(struct ioe_login *login,
+					const struct ioe_login_context *context, uint8_t *hello,
+					size_t *hello_len, const uint8_t *key, size_t key_len,
+					const uint8_t *provider, size_t provider_len,
+					const uint8_t *ad, size_t ad_len, const uint8_t *message,
+					size_t message_len)
 {
 	const struct ioe_field own = {key, key_len};
 	struct turn turn = {.out = hello, .out_len = hello_len};
@@ -170,6 +172,16 @@ int ioe_login_start(struct ioe_login *login, const struct ioe_login_context *con
 			    (struct ioe_field){message, message_len});
 	}
 	return conclude(&turn, login, err);
+}
+
+int ioe_login_start(struct ioe_login *login, const struct ioe_login_context *context,
+		    uint8_t *hello, size_t *hello_len, const uint8_t *key, size_t key_len,
+		    const uint8_t *provider, size_t provider_len, const uint8_t *ad, size_t ad_len,
+		    const uint8_t *message, size_t message_len)
+{
+	return ioe_clear_stack(login_depth(ioe_suite_of(key, key_len)),
+			       login_start(login, context, hello, hello_len, key, key_len, provider,
+					   provider_len, ad, ad_len, message, message_len));
 }
 
 static int read_header(struct ioe_reader *reader, enum ioe_type type, uint8_t suite,
@@ -237,10 +249,12 @@ static int validate(struct turn *turn, const struct ioe_rng *rng, struct login_c
 	return 0;
 }
 
-int ioe_login_validate(struct ioe_login *login, const struct ioe_login_context *context,
-		       struct ioe_login_cache *cache, uint8_t *answer, size_t *answer_len,
-		       const uint8_t *key, size_t key_len, const uint8_t *ad, size_t ad_len,
-		       const uint8_t *hello, size_t hello_len)
+IOE_SECRET_FRAME static int login_validate(struct ioe_login *login,
+					   const struct ioe_login_context *context,
+					   struct ioe_login_cache *cache, uint8_t *answer,
+					   size_t *answer_len, const uint8_t *key, size_t key_len,
+					   const uint8_t *ad, size_t ad_len, const uint8_t *hello,
+					   size_t hello_len)
 {
 	const struct ioe_field own = {key, key_len};
 	struct turn turn = {.out = answer, .out_len = answer_len};
@@ -254,6 +268,19 @@ int ioe_login_validate(struct ioe_login *login, const struct ioe_login_context *
 			       (struct ioe_field){hello, hello_len});
 	}
 	return conclude(&turn, login, err);
+}
+
+int ioe_login_validate(struct ioe_login *login, const struct ioe_login_context *context,
+		       struct ioe_login_cache *cache, uint8_t *answer, size_t *answer_len,
+		       const uint8_t *key, size_t key_len, const uint8_t *ad, size_t ad_len,
+		       const uint8_t *hello, size_t hello_len)
+{
+	const struct login_suite *suite = ioe_login_suite(ioe_suite_of(key, key_len));
+	const size_t depth =
+		suite != NULL ? suite->scheme->depth + suite->scheme->answering_depth : 0;
+
+	return ioe_clear_stack(depth, login_validate(login, context, cache, answer, answer_len, key,
+						     key_len, ad, ad_len, hello, hello_len));
 }
 
 static int check_turn(const struct login *state, bool is_client)
@@ -290,10 +317,10 @@ static int confirm(struct turn *turn, struct ioe_field key, struct ioe_field ans
 		       : IOE_ERR_IMPOSTOR;
 }
 
-int ioe_login_confirm(struct ioe_login *login, const struct ioe_login_context *context,
-		      struct ioe_session *session,
-		      uint8_t confirmation[IOE_LOGIN_CONFIRMATION_SIZE], const uint8_t *key,
-		      size_t key_len, const uint8_t *answer, size_t answer_len)
+IOE_SECRET_FRAME static int
+login_confirm(struct ioe_login *login, const struct ioe_login_context *context,
+	      struct ioe_session *session, uint8_t confirmation[IOE_LOGIN_CONFIRMATION_SIZE],
+	      const uint8_t *key, size_t key_len, const uint8_t *answer, size_t answer_len)
 {
 	struct turn turn = {0};
 	const struct login *state = &turn.state;
@@ -320,9 +347,20 @@ int ioe_login_confirm(struct ioe_login *login, const struct ioe_login_context *c
 	return err;
 }
 
-int ioe_login_admit(struct ioe_login *login, struct ioe_session *session,
-		    struct ioe_identity *client, uint8_t *message, size_t *message_len,
-		    const uint8_t *confirmation, size_t confirmation_len)
+int ioe_login_confirm(struct ioe_login *login, const struct ioe_login_context *context,
+		      struct ioe_session *session,
+		      uint8_t confirmation[IOE_LOGIN_CONFIRMATION_SIZE], const uint8_t *key,
+		      size_t key_len, const uint8_t *answer, size_t answer_len)
+{
+	return ioe_clear_stack(login_depth(ioe_suite_of(key, key_len)),
+			       login_confirm(login, context, session, confirmation, key, key_len,
+					     answer, answer_len));
+}
+
+IOE_SECRET_FRAME static int login_admit(struct ioe_login *login, struct ioe_session *session,
+					struct ioe_identity *client, uint8_t *message,
+					size_t *message_len, const uint8_t *confirmation,
+					size_t confirmation_len)
 {
 	const struct login *state = (const struct login *)login;
 	struct ioe_reader reader;
@@ -348,4 +386,13 @@ int ioe_login_admit(struct ioe_login *login, struct ioe_session *session,
 	*message_len = state->message_len;
 	ioe_wipe(login, sizeof(*login));
 	return 0;
+}
+
+int ioe_login_admit(struct ioe_login *login, struct ioe_session *session,
+		    struct ioe_identity *client, uint8_t *message, size_t *message_len,
+		    const uint8_t *confirmation, size_t confirmation_len)
+{
+	return ioe_clear_stack(SESSION_DEPTH,
+			       login_admit(login, session, client, message, message_len,
+					   confirmation, confirmation_len));
 }

@@ -69,8 +69,9 @@ int ioe_login_read(struct login_record *record, enum ioe_type type, struct ioe_f
 	return has_part(type, PART_ANCHOR) ? check_anchor(record) : 0;
 }
 
-int ioe_login_inspect(enum ioe_login_suite *suite, struct ioe_identity *identity,
-		      const uint8_t *record, size_t record_len)
+IOE_SECRET_FRAME static int login_inspect(enum ioe_login_suite *suite,
+					  struct ioe_identity *identity, const uint8_t *record,
+					  size_t record_len)
 {
 	struct login_record read;
 
@@ -90,6 +91,12 @@ int ioe_login_inspect(enum ioe_login_suite *suite, struct ioe_identity *identity
 		ioe_identity_decode(identity, PART(read, ID));
 	}
 	return 0;
+}
+
+int ioe_login_inspect(enum ioe_login_suite *suite, struct ioe_identity *identity,
+		      const uint8_t *record, size_t record_len)
+{
+	return ioe_clear_stack(SESSION_DEPTH, login_inspect(suite, identity, record, record_len));
 }
 
 int ioe_login_use_context(struct login_call *call, const struct ioe_login_context *context)

@@ -55,13 +55,21 @@ static int setup(struct registration *r, const struct ioe_rng *rng, const struct
 	return 0;
 }
 
-int ioe_login_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master_key_len,
-		    uint8_t *authority, size_t *authority_len, enum ioe_login_suite suite)
+IOE_SECRET_FRAME static int login_setup(const struct ioe_rng *rng, uint8_t *master_key,
+					size_t *master_key_len, uint8_t *authority,
+					size_t *authority_len, enum ioe_login_suite suite)
 {
 	struct registration r = {.secret = {master_key, master_key_len, 0},
 				 .public = {authority, authority_len, 0}};
 
 	return conclude(&r, setup(&r, rng, ioe_login_suite(suite)));
+}
+
+int ioe_login_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master_key_len,
+		    uint8_t *authority, size_t *authority_len, enum ioe_login_suite suite)
+{
+	return ioe_clear_stack(login_depth(suite), login_setup(rng, master_key, master_key_len,
+							       authority, authority_len, suite));
 }
 
 /* Lays out a new key and its public record, for an identity under the authority of `other`. */
@@ -107,10 +115,11 @@ static int make_provider(struct registration *r, const struct ioe_login_context 
 	return 0;
 }
 
-int ioe_login_provider_keygen(const struct ioe_login_context *context, uint8_t *key,
-			      size_t *key_len, uint8_t *provider, size_t *provider_len,
-			      const uint8_t *master_key, size_t master_key_len,
-			      const struct ioe_identity *identity)
+IOE_SECRET_FRAME static int login_provider_keygen(const struct ioe_login_context *context,
+						  uint8_t *key, size_t *key_len, uint8_t *provider,
+						  size_t *provider_len, const uint8_t *master_key,
+						  size_t master_key_len,
+						  const struct ioe_identity *identity)
 {
 	struct registration r = {.secret = {key, key_len, 0},
 				 .public = {provider, provider_len, 0}};
@@ -118,6 +127,16 @@ int ioe_login_provider_keygen(const struct ioe_login_context *context, uint8_t *
 	return conclude(&r,
 			make_provider(&r, context, (struct ioe_field){master_key, master_key_len},
 				      identity));
+}
+
+int ioe_login_provider_keygen(const struct ioe_login_context *context, uint8_t *key,
+			      size_t *key_len, uint8_t *provider, size_t *provider_len,
+			      const uint8_t *master_key, size_t master_key_len,
+			      const struct ioe_identity *identity)
+{
+	return ioe_clear_stack(login_depth(ioe_suite_of(master_key, master_key_len)),
+			       login_provider_keygen(context, key, key_len, provider, provider_len,
+						     master_key, master_key_len, identity));
 }
 
 static int make_client(struct registration *r, const struct ioe_login_context *context,
@@ -136,16 +155,26 @@ static int make_client(struct registration *r, const struct ioe_login_context *c
 	return 0;
 }
 
-int ioe_login_request(const struct ioe_login_context *context, uint8_t *pending,
-		      size_t *pending_len, uint8_t *request, size_t *request_len,
-		      const uint8_t *provider, size_t provider_len,
-		      const struct ioe_identity *identity)
+IOE_SECRET_FRAME static int login_request(const struct ioe_login_context *context, uint8_t *pending,
+					  size_t *pending_len, uint8_t *request,
+					  size_t *request_len, const uint8_t *provider,
+					  size_t provider_len, const struct ioe_identity *identity)
 {
 	struct registration r = {.secret = {pending, pending_len, 0},
 				 .public = {request, request_len, 0}};
 
 	return conclude(
 		&r, make_client(&r, context, (struct ioe_field){provider, provider_len}, identity));
+}
+
+int ioe_login_request(const struct ioe_login_context *context, uint8_t *pending,
+		      size_t *pending_len, uint8_t *request, size_t *request_len,
+		      const uint8_t *provider, size_t provider_len,
+		      const struct ioe_identity *identity)
+{
+	return ioe_clear_stack(login_depth(ioe_suite_of(provider, provider_len)),
+			       login_request(context, pending, pending_len, request, request_len,
+					     provider, provider_len, identity));
 }
 
 static int check_identity(const struct login_call *call, struct ioe_field asked,
@@ -188,14 +217,24 @@ static int issue(struct registration *r, const struct ioe_login_context *context
 	return call->suite->scheme->issue(call, BLANK(response, CREDENTIAL));
 }
 
-int ioe_login_issue(const struct ioe_login_context *context, uint8_t *response,
-		    size_t *response_len, const uint8_t *master_key, size_t master_key_len,
-		    const uint8_t *request, size_t request_len, const struct ioe_identity *identity)
+IOE_SECRET_FRAME static int login_issue(const struct ioe_login_context *context, uint8_t *response,
+					size_t *response_len, const uint8_t *master_key,
+					size_t master_key_len, const uint8_t *request,
+					size_t request_len, const struct ioe_identity *identity)
 {
 	struct registration r = {.public = {response, response_len, 0}};
 
 	return conclude(&r, issue(&r, context, (struct ioe_field){master_key, master_key_len},
 				  (struct ioe_field){request, request_len}, identity));
+}
+
+int ioe_login_issue(const struct ioe_login_context *context, uint8_t *response,
+		    size_t *response_len, const uint8_t *master_key, size_t master_key_len,
+		    const uint8_t *request, size_t request_len, const struct ioe_identity *identity)
+{
+	return ioe_clear_stack(login_depth(ioe_suite_of(master_key, master_key_len)),
+			       login_issue(context, response, response_len, master_key,
+					   master_key_len, request, request_len, identity));
 }
 
 static int accept_response(struct registration *r, struct ioe_field pending,
@@ -220,11 +259,20 @@ static int accept_response(struct registration *r, struct ioe_field pending,
 			       IOE_FIELDS(pending, response));
 }
 
-int ioe_login_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t pending_len,
-		     const uint8_t *response, size_t response_len)
+IOE_SECRET_FRAME static int login_accept(uint8_t *key, size_t *key_len, const uint8_t *pending,
+					 size_t pending_len, const uint8_t *response,
+					 size_t response_len)
 {
 	struct registration r = {.secret = {key, key_len, 0}};
 
 	return conclude(&r, accept_response(&r, (struct ioe_field){pending, pending_len},
 					    (struct ioe_field){response, response_len}));
+}
+
+int ioe_login_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t pending_len,
+		     const uint8_t *response, size_t response_len)
+{
+	return ioe_clear_stack(
+		login_depth(ioe_suite_of(pending, pending_len)),
+		login_accept(key, key_len, pending, pending_len, response, response_len));
 }

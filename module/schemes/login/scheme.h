@@ -85,6 +85,8 @@ struct login_call {
 struct login_scheme {
 	/* Whether a client's key depends on more of its identity than the name. */
 	bool binds_identity;
+	/* Of the stack that a call uses, and what answering a hello adds to it. */
+	uint32_t depth, answering_depth;
 	/* Sets all but the first two parts and the digest. */
 	void (*measure)(const struct login_suite *suite, struct login_sizes *size);
 
@@ -119,6 +121,14 @@ extern const struct login_scheme ioe_pqid_scheme, ioe_cid_scheme, ioe_lpqs_schem
 
 /* NULL if the build lacks it. */
 const struct login_suite *ioe_login_suite(unsigned int id);
+
+/* For ioe_clear_stack(). A call that finds no such suite ends before it reads a secret. */
+static inline size_t login_depth(unsigned int id)
+{
+	const struct login_suite *suite = ioe_login_suite(id);
+
+	return suite != NULL ? suite->scheme->depth : 0;
+}
 
 static inline bool login_is_pqid(const struct login_suite *suite)
 {

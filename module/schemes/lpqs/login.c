@@ -289,6 +289,7 @@ static int read_answer(struct login_call *call, const uint8_t *share)
 
 const struct login_scheme ioe_lpqs_scheme = {
 	.binds_identity = true,
+	.depth = IOE_LPQS_STACK_SIZE - 1024,
 	.measure = measure,
 	.setup = ioe_login_setup_symmetric,
 	.make_provider = make_provider,

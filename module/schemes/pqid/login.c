@@ -197,6 +197,8 @@ static int read_answer(struct login_call *call, const uint8_t *share)
 }
 
 const struct login_scheme ioe_pqid_scheme = {
+	.depth = PQID_DEPTH,
+	.answering_depth = PLAINTEXT_MAX,
 	.measure = measure,
 	.setup = setup,
 	.make_provider = make_provider,

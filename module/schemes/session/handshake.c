@@ -215,17 +215,14 @@ static int try_turn(struct handshake *state, struct ioe_reader *reader, const ui
 
 #endif
 
-int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *message,
-			  size_t message_len)
+IOE_SECRET_FRAME static int handshake_receive(struct ioe_handshake *handshake,
+					      const uint8_t *message, size_t message_len)
 {
 	struct handshake *state = (struct handshake *)handshake;
 	uint8_t digest[HANDSHAKE_SEEN_SIZE];
 	struct ioe_reader reader;
 	uint8_t index;
 
-	if (!ioe_is_loaded(handshake)) {
-		return IOE_ERR_ARGUMENT;
-	}
 	IOE_TRY(read_header(state, &reader, &index, message, message_len));
 	IOE_TRY(digest_message(digest, (struct ioe_field){message, message_len}));
 	IOE_TRY(check_turn(state, index, digest));
@@ -233,6 +230,16 @@ int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *messag
 		return IOE_ERR_ARGUMENT;
 	}
 	return try_turn(state, &reader, digest);
+}
+
+int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *message,
+			  size_t message_len)
+{
+	if (!ioe_is_loaded(handshake)) {
+		return IOE_ERR_ARGUMENT;
+	}
+	return ioe_clear_stack(((const struct handshake *)handshake)->role->depth,
+			       handshake_receive(handshake, message, message_len));
 }
 
 int ioe_handshake_output(const struct ioe_handshake *handshake, uint8_t *message,
@@ -251,8 +258,8 @@ int ioe_handshake_output(const struct ioe_handshake *handshake, uint8_t *message
 	return 0;
 }
 
-int ioe_handshake_finish(struct ioe_handshake *handshake, struct ioe_session *session,
-			 struct ioe_identity *peer)
+IOE_SECRET_FRAME static int handshake_finish(struct ioe_handshake *handshake,
+					     struct ioe_session *session, struct ioe_identity *peer)
 {
 	struct handshake *state = (struct handshake *)handshake;
 
@@ -273,4 +280,10 @@ int ioe_handshake_finish(struct ioe_handshake *handshake, struct ioe_session *se
 	ioe_wipe(&state->keys, sizeof(state->keys));
 	state->has_keys = false;
 	return 0;
+}
+
+int ioe_handshake_finish(struct ioe_handshake *handshake, struct ioe_session *session,
+			 struct ioe_identity *peer)
+{
+	return ioe_clear_stack(SESSION_DEPTH, handshake_finish(handshake, session, peer));
 }

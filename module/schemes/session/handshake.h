@@ -28,6 +28,8 @@ struct handshake_role {
 	uint8_t first_type;
 	/* NULL for the messages that this side sends. */
 	handshake_step steps[HANDSHAKE_MESSAGES];
+	/* Of the stack that those use. */
+	uint16_t depth;
 };
 
 struct session_keys {

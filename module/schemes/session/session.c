@@ -44,9 +44,9 @@ static int check_usable(const struct session *session, const uint8_t *ad, size_t
 	return ioe_policy_admit_peer(session->policy, &session->peer);
 }
 
-int ioe_session_seal(struct ioe_session *session, uint8_t *message, size_t *message_len,
-		     const uint8_t *ad, size_t ad_len, const uint8_t *plaintext,
-		     size_t plaintext_len)
+IOE_SECRET_FRAME static int seal(struct ioe_session *session, uint8_t *message, size_t *message_len,
+				 const uint8_t *ad, size_t ad_len, const uint8_t *plaintext,
+				 size_t plaintext_len)
 {
 	struct session *state = (struct session *)session;
 	const size_t size = plaintext_len + IOE_SESSION_OVERHEAD;
@@ -81,8 +81,17 @@ int ioe_session_seal(struct ioe_session *session, uint8_t *message, size_t *mess
 	return 0;
 }
 
-int ioe_session_open(struct ioe_session *session, uint8_t *plaintext, size_t *plaintext_len,
-		     const uint8_t *ad, size_t ad_len, const uint8_t *message, size_t message_len)
+int ioe_session_seal(struct ioe_session *session, uint8_t *message, size_t *message_len,
+		     const uint8_t *ad, size_t ad_len, const uint8_t *plaintext,
+		     size_t plaintext_len)
+{
+	return ioe_clear_stack(SESSION_DEPTH, seal(session, message, message_len, ad, ad_len,
+						   plaintext, plaintext_len));
+}
+
+IOE_SECRET_FRAME static int unseal(struct ioe_session *session, uint8_t *plaintext,
+				   size_t *plaintext_len, const uint8_t *ad, size_t ad_len,
+				   const uint8_t *message, size_t message_len)
 {
 	struct session *state = (struct session *)session;
 	struct ioe_reader reader;
@@ -113,4 +122,11 @@ int ioe_session_open(struct ioe_session *session, uint8_t *plaintext, size_t *pl
 		*plaintext_len = c.len;
 	}
 	return err;
+}
+
+int ioe_session_open(struct ioe_session *session, uint8_t *plaintext, size_t *plaintext_len,
+		     const uint8_t *ad, size_t ad_len, const uint8_t *message, size_t message_len)
+{
+	return ioe_clear_stack(SESSION_DEPTH, unseal(session, plaintext, plaintext_len, ad, ad_len,
+						     message, message_len));
 }

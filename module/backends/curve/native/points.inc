@@ -20,9 +20,11 @@ static void write_point(struct ioe_point *out, struct jacobian *p, struct tempor
 /*
  * Writes P, 3P, 5P and so on, and moves z along. An entry's own z member is what its true z is
  * times that of the entry before, so that one inversion serves the tables of many points.
+ * Not inlined, so that its stack is free again for the sum.
  */
-static void append_odd_multiples(struct jacobian *entries, size_t count, element z,
-				 const struct ioe_point *point, struct temporaries *t)
+__attribute__((noinline)) static void append_odd_multiples(struct jacobian *entries, size_t count,
+							   element z, const struct ioe_point *point,
+							   struct temporaries *t)
 {
 	struct jacobian twice;
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include <ioe/error.h>
+#include <ioe/keys.h>
 
 #include "backends/pq/pq.h"
 #include "backends/pq/pqclean/stack.h"
@@ -14,9 +15,7 @@
 
 #define KEYGEN_STACK 19456
 #define SIGN_STACK   45120
-
-IOE_STACK_WIPER(wipe_after_keygen, KEYGEN_STACK)
-IOE_STACK_WIPER(wipe_after_sign, SIGN_STACK)
+#define VERIFY_STACK 4864
 
 static void keygen(uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed)
 {
@@ -27,7 +26,7 @@ static void keygen(uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed
 	(void)IOE_FALCON(crypto_sign_keypair)(public_key, (uint8_t *)&input);
 	memcpy(secret_key, input.secret_key, sizeof(input.secret_key));
 	ioe_wipe(&input, sizeof(input));
-	wipe_after_keygen();
+	(void)ioe_pqclean_clear(KEYGEN_STACK, 0);
 }
 
 /*
@@ -63,8 +62,7 @@ static int sign(uint8_t *signature, const uint8_t *secret_key, const uint8_t *se
 							   (const uint8_t *)&input);
 		ioe_wipe(&input, sizeof(input));
 	}
-	wipe_after_sign();
-	return result == 0 ? 0 : IOE_ERR_ENCODING;
+	return ioe_pqclean_clear(SIGN_STACK, result == 0 ? 0 : IOE_ERR_ENCODING);
 }
 
 static int verify(const uint8_t *public_key, const uint8_t *signature, const uint8_t *message,
@@ -73,7 +71,7 @@ static int verify(const uint8_t *public_key, const uint8_t *signature, const uin
 	const int result = IOE_FALCON(crypto_sign_verify)(signature, IOE_FALCON(CRYPTO_BYTES),
 							  message, message_len, public_key);
 
-	return result == 0 ? 0 : IOE_ERR_FORGED;
+	return ioe_pqclean_clear(VERIFY_STACK, result == 0 ? 0 : IOE_ERR_FORGED);
 }
 
 const struct ioe_pq_signature ioe_falcon512 = {

@@ -2,7 +2,7 @@
 
 /*
  * Pure ML-DSA (FIPS 204), hedged and with an empty context, for one parameter set. The includer
- * defines PQCLEAN_HEADER, SIGNATURE, PQCLEAN(), STOCK_CHALLENGE and the two depths of stack.
+ * defines PQCLEAN_HEADER, SIGNATURE, PQCLEAN(), STOCK_CHALLENGE and the three depths of stack.
  */
 
 #include <string.h>
@@ -23,9 +23,6 @@
 #define VECTORS_OFFSET ((size_t)2 * SEEDBYTES + TRBYTES)
 #define ETA_BITS       (8 * POLYETA_PACKEDBYTES / N)
 #define T0_BOUND       (INT32_C(1) << (D - 1))
-
-IOE_STACK_WIPER(wipe_after_keygen, KEYGEN_STACK)
-IOE_STACK_WIPER(wipe_after_sign, SIGN_STACK)
 
 /*
  * s1 and s2 must lie within eta, or a signature leaks them. With too large a t0 no hint fits, and
@@ -52,7 +49,7 @@ static void keygen(uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed
 	/* For common/randombytes.h, as in sign(). */
 	memcpy(secret_key, seed, SEEDBYTES);
 	(void)PQCLEAN(crypto_sign_keypair)(public_key, secret_key);
-	wipe_after_keygen();
+	(void)ioe_pqclean_clear(KEYGEN_STACK, 0);
 }
 
 static int sign(uint8_t *signature, const uint8_t *secret_key, const uint8_t *seed,
@@ -67,8 +64,7 @@ static int sign(uint8_t *signature, const uint8_t *secret_key, const uint8_t *se
 		(void)PQCLEAN(crypto_sign_signature_ctx)(signature, &len, message, message_len,
 							 NULL, 0, secret_key);
 	}
-	wipe_after_sign();
-	return usable ? 0 : IOE_ERR_ENCODING;
+	return ioe_pqclean_clear(SIGN_STACK, usable ? 0 : IOE_ERR_ENCODING);
 }
 
 static int verify(const uint8_t *public_key, const uint8_t *signature, const uint8_t *message,
@@ -77,7 +73,7 @@ static int verify(const uint8_t *public_key, const uint8_t *signature, const uin
 	const int result = PQCLEAN(crypto_sign_verify_ctx)(
 		signature, PQCLEAN(CRYPTO_BYTES), message, message_len, NULL, 0, public_key);
 
-	return result == 0 ? 0 : IOE_ERR_FORGED;
+	return ioe_pqclean_clear(VERIFY_STACK, result == 0 ? 0 : IOE_ERR_FORGED);
 }
 
 const struct ioe_pq_signature SIGNATURE = {

@@ -6,5 +6,6 @@
 #define STOCK_CHALLENGE ioe_pqclean_mldsa44_stock_poly_challenge
 #define KEYGEN_STACK    38528
 #define SIGN_STACK      52224
+#define VERIFY_STACK    36352
 
 #include "mldsa.inc"

@@ -6,5 +6,6 @@
 #define STOCK_CHALLENGE ioe_pqclean_mldsa65_stock_poly_challenge
 #define KEYGEN_STACK    61056
 #define SIGN_STACK      79872
+#define VERIFY_STACK    57920
 
 #include "mldsa.inc"

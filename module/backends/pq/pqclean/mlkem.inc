@@ -18,14 +18,10 @@
 _Static_assert(2 * KYBER_SYMBYTES <= IOE_PQ_SEED_SIZE, "the seed holds d and z");
 _Static_assert(KYBER_SSBYTES == IOE_PQ_SECRET_SIZE, "the shared secret fills its buffer");
 
-IOE_STACK_WIPER(wipe_after_keygen, KEYGEN_STACK)
-IOE_STACK_WIPER(wipe_after_encapsulate, ENCAPSULATE_STACK)
-IOE_STACK_WIPER(wipe_after_decapsulate, DECAPSULATE_STACK)
-
 static void keygen(uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed)
 {
 	(void)PQCLEAN(crypto_kem_keypair_derand)(public_key, secret_key, seed);
-	wipe_after_keygen();
+	(void)ioe_pqclean_clear(KEYGEN_STACK, 0);
 }
 
 static int encapsulate(uint8_t *ciphertext, uint8_t *secret, const uint8_t *public_key,
@@ -38,14 +34,13 @@ static int encapsulate(uint8_t *ciphertext, uint8_t *secret, const uint8_t *publ
 		return IOE_ERR_ENCODING;
 	}
 	(void)PQCLEAN(crypto_kem_enc_derand)(ciphertext, secret, public_key, seed);
-	wipe_after_encapsulate();
-	return 0;
+	return ioe_pqclean_clear(ENCAPSULATE_STACK, 0);
 }
 
 static void decapsulate(uint8_t *secret, const uint8_t *secret_key, const uint8_t *ciphertext)
 {
 	(void)PQCLEAN(crypto_kem_dec)(secret, ciphertext, secret_key);
-	wipe_after_decapsulate();
+	(void)ioe_pqclean_clear(DECAPSULATE_STACK, 0);
 }
 
 const struct ioe_pq_kem KEM = {

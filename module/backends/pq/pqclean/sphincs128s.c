@@ -12,11 +12,9 @@
 
 #define KEYGEN_STACK 3328
 #define SIGN_STACK   2752
+#define VERIFY_STACK 2560
 
 _Static_assert(CRYPTO_SEEDBYTES <= IOE_PQ_SEED_SIZE, "the seed holds the key's three seeds");
-
-IOE_STACK_WIPER(wipe_after_keygen, KEYGEN_STACK)
-IOE_STACK_WIPER(wipe_after_sign, SIGN_STACK)
 
 /* PQClean gives even an empty message to memcpy(). */
 static const uint8_t *never_null(const uint8_t *message, size_t message_len)
@@ -27,7 +25,7 @@ static const uint8_t *never_null(const uint8_t *message, size_t message_len)
 static void keygen(uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed)
 {
 	(void)crypto_sign_seed_keypair(public_key, secret_key, seed);
-	wipe_after_keygen();
+	(void)ioe_pqclean_clear(KEYGEN_STACK, 0);
 }
 
 /* Any bytes are a secret key. */
@@ -40,8 +38,7 @@ static int sign(uint8_t *signature, const uint8_t *secret_key, const uint8_t *se
 	memcpy(signature, seed, SPX_N);
 	(void)crypto_sign_signature(signature, &len, never_null(message, message_len), message_len,
 				    secret_key);
-	wipe_after_sign();
-	return 0;
+	return ioe_pqclean_clear(SIGN_STACK, 0);
 }
 
 static int verify(const uint8_t *public_key, const uint8_t *signature, const uint8_t *message,
@@ -50,7 +47,7 @@ static int verify(const uint8_t *public_key, const uint8_t *signature, const uin
 	const int result = crypto_sign_verify(
 		signature, CRYPTO_BYTES, never_null(message, message_len), message_len, public_key);
 
-	return result == 0 ? 0 : IOE_ERR_FORGED;
+	return ioe_pqclean_clear(VERIFY_STACK, result == 0 ? 0 : IOE_ERR_FORGED);
 }
 
 const struct ioe_pq_signature ioe_sphincs128s = {

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include "arch/stack.h"
+
+#include <stdint.h>
+
+/* A host has larger frames, calls its dynamic linker on the same stack, and has plenty of it. */
+#if defined(__unix__) || defined(__APPLE__)
+#define HOST_MARGIN 8192
+#else
+#define HOST_MARGIN 0
+#endif
+
+/* A small C library's memset() goes byte by byte, which would add 3 % to a signature. */
+__attribute__((noinline)) int ioe_clear_stack(size_t depth, int result)
+{
+	const size_t len = (depth + HOST_MARGIN) / 32 * 32;
+	volatile uint64_t *word = __builtin_alloca(len);
+
+	for (const volatile uint64_t *end = word + len / 8; word < end; word += 4) {
+		word[0] = 0;
+		word[1] = 0;
+		word[2] = 0;
+		word[3] = 0;
+	}
+	return result;
+}
