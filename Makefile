@@ -22,12 +22,13 @@ BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites co
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind valgrind-small cortex-m33 arm-linux \
 	arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
-.PHONY: help demo uno bench figures papers profile import test fuzz format deps clean
+.PHONY: help demo uno bench figures papers profile import test mutants fuzz format deps clean
 
 help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
 	@echo "make uno      build the Arduino Uno's images, and run one in simavr"
 	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
+	@echo "make mutants  remove each check in turn, and see that a test fails (ARGS=gsc/)"
 	@echo "make fuzz     fuzz each parser for ten minutes (ARGS='keys --seconds 60')"
 	@echo "make bench    measure the library and its peers; write build/bench.json (ARGS=--quick)"
 	@echo "make figures  the same, and rewrite the tables in docs/"
@@ -61,10 +62,14 @@ profile: deps build/tracer
 	@$(PYTHON) -m lab.profiler
 
 # ASan must load before Python does. Python never frees all it has, so leaks are counted apart.
+PYTHON_WITH_ASAN = LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
+	ASAN_OPTIONS=detect_leaks=0:detect_odr_violation=0 $(PYTHON)
+
 test: packages-build+peers+avr+netsim+test deps $(VENV)/test build/tracer $(TEST_BUILDS:%=build-%)
-	@LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
-		ASAN_OPTIONS=detect_leaks=0:detect_odr_violation=0 \
-		$(PYTHON) -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	@$(PYTHON_WITH_ASAN) -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+mutants: packages-build deps $(VENV)/test build-sanitize-32 build-sanitize-mbedtls
+	@PYTHONPATH=tests $(PYTHON_WITH_ASAN) -m mutants $(ARGS)
 
 fuzz: packages-build+fuzz $(VENV)/fuzz .deps/relic .deps/pqclean build-fuzz build-python
 	@$(PYTHON) -m lab.fuzz $(ARGS)

@@ -14,6 +14,8 @@ foreach(name keys messages bulletins handshakes)
   add_fuzzer(${name} ${name}.c fleet.c readers.c)
 endforeach()
 add_fuzzer(links links.c)
+add_fuzzer(console console.c ../../samples/uno/console.c)
+target_include_directories(fuzz_console PRIVATE uart ../../samples/uno)
 # Apart, or the slow suites would take all the time.
 add_fuzzer(pqid logins.c readers.c)
 target_compile_definitions(fuzz_pqid PRIVATE

@@ -7,6 +7,7 @@ from host.channel_api import shake_hands
 from host.parties import Parties
 from host.scenarios import AD, GATEWAY, RANDOM, READING, SENSOR, STUCK, flipped, run_cls, run_gsc
 from host.transport_api import Transport
+from lab.checkout import BUILD, run_program
 from model import cls as cls_model
 from model import gsc as gsc_model
 from model import transport as model
@@ -223,3 +224,7 @@ def test_the_authority_signs_only_its_own_whole_and_dated_policy(transport, poli
     overflowed = Policy(transport.library, size=0)
     overflowed.revoke(SENSOR)
     assert outcome(transport.issue, RANDOM, KEY, 1, overflowed) == "FULL"
+
+
+def test_the_manuals_example_revokes_the_stolen_device():
+    assert run_program(BUILD / "host/tests/host/lifecycle_example") == ""

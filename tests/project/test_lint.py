@@ -87,6 +87,7 @@ def test_clang_tidy():
             like = command_of[ROOT / "tests/host/probe.c"]
             shared = re.findall(r" (-[DI]\S+)", like)
             flags = [name, "--", *shared, "-Itests/support", "-DSUITES=IOE_CID_CSIDH512"]
+            flags += ["-Itests/fuzz/uart", "-Isamples/uno"]
         elif preset is None:
             # Zephyr samples and the host's benchmark use nothing but the C library and our headers.
             flags = [name, "--", "-Imodule/include", "-Itests/support"]
@@ -111,9 +112,12 @@ def test_clang_tidy():
 def test_clang_tidy_on_files_that_include_zephyr(tmp_path):
     build = os.environ.get("IOE_ZEPHYR_BUILD")
     if not build:
-        pytest.skip("needs Zephyr: set IOE_ZEPHYR_BUILD to the output folder of a full Twister run")
+        pytest.skip(
+            "needs Zephyr: run `make fuzz` and Twister, and set IOE_ZEPHYR_BUILD to its output"
+        )
     commands = {}
-    for database in sorted(Path(build).rglob("compile_commands.json")):
+    fuzzer = BUILD / "fuzz/shell/compile_commands.json"
+    for database in [fuzzer, *sorted(Path(build).rglob("compile_commands.json"))]:
         commands |= {
             Path(each["file"]).resolve(): each for each in json.loads(database.read_text())
         }

@@ -8,10 +8,11 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+from lab import fuzz_shell
 from lab.checkout import BUILD, ROOT, ToolError, require_built, run_tool
 
 RUNS = BUILD / "fuzz/runs"
-IN_C = ("keys", "messages", "bulletins", "handshakes", "links", "pqid", "isogenies")
+IN_C = ("keys", "messages", "bulletins", "handshakes", "links", "console", "pqid", "isogenies")
 IN_PYTHON = ("fleet", "scenario", "files")
 
 
@@ -19,14 +20,18 @@ def fuzz(name: str, seconds: int) -> bool:
     """False if it found something."""
     corpus, log = RUNS / name, RUNS / f"{name}.log"
     corpus.mkdir(parents=True, exist_ok=True)
-    program = (
-        [str(require_built(BUILD / f"fuzz/tests/fuzz/fuzz_{name}"))]
-        if name in IN_C
-        else [sys.executable, str(ROOT / "tests/fuzz/tool.py"), name]
-    )
+    if name in IN_C:
+        program = [str(require_built(BUILD / f"fuzz/tests/fuzz/fuzz_{name}"))]
+    elif name in IN_PYTHON:
+        program = [sys.executable, str(ROOT / "tests/fuzz/tool.py"), name]
+    elif "ZEPHYR_BASE" in os.environ:
+        program = [str(fuzz_shell.prepare(corpus))]
+    else:
+        print(f"{name}: skipped, since it needs a west workspace in ZEPHYR_BASE", flush=True)
+        return True
     options = [f"-max_total_time={seconds}", "-timeout=120", f"-artifact_prefix={RUNS}/{name}-"]
     with log.open("w") as output:
-        code = subprocess.call([*program, *options, corpus], stdout=output, stderr=output)
+        code = subprocess.call([*program, *options, corpus], stdout=output, stderr=output, cwd=RUNS)
     done = re.search(r"^Done (\d+) runs in (\d+)", log.read_text(errors="replace"), re.M)
     if code or done is None:
         print(f"{name}: FAILED; see {log.relative_to(ROOT)}", flush=True)
@@ -36,7 +41,7 @@ def fuzz(name: str, seconds: int) -> bool:
 
 
 def main() -> None:
-    every = (*IN_C, *IN_PYTHON)
+    every = (*IN_C, *IN_PYTHON, "shell")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(every)}")
     parser.add_argument("--seconds", type=int, default=600, help="for each (default: 600)")

@@ -16,7 +16,7 @@ need() {
 
 has_header() { "$1" -x "$2" -E -include "$3" /dev/null; }
 has_python() { python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'; }
-has_libfuzzer() { compgen -G "$(clang-14 -print-runtime-dir)/libclang_rt.fuzzer*"; }
+has_libfuzzer() { compgen -G "$("$1" -print-runtime-dir)/libclang_rt.fuzzer*"; }
 has_cargo() { printf '1.85\n%s\n' "$(cargo --version | cut -d' ' -f2)" | sort -CV; }
 
 for group in "$@"; do
@@ -46,7 +46,12 @@ for group in "$@"; do
 		;;
 	fuzz)
 		need clang-14 "Clang" clang-14 --version
-		need libclang-rt-14-dev "libFuzzer" has_libfuzzer
+		need libclang-rt-14-dev "libFuzzer" has_libfuzzer clang-14
+		if [ -n "${ZEPHYR_BASE:-}" ]; then
+			need clang-16 "a Clang that Zephyr can use" clang-16 --version
+			need llvm-16 "its tools" llvm-objcopy-16 --version
+			need libclang-rt-16-dev "its libFuzzer" has_libfuzzer clang-16
+		fi
 		;;
 	test)
 		need git "lists the files to lint" git --version

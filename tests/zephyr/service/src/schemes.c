@@ -37,6 +37,20 @@ static int send_and_open(ioe_handle first, uint32_t more)
 		    .ad = AD);
 }
 
+ZTEST(schemes, test_the_manuals_example)
+{
+	const uint8_t *message = READING.data;
+	const size_t message_len = READING.len;
+	int err;
+
+#include "service_example.inc"
+
+	zassert_ok(err);
+	zassert_ok(CALL(&public_key, PUBLIC_KEY, .key = KEY));
+	zassert_ok(CALL(&opened, VERIFY, .key = AUTHORITY, .data = READING,
+			.signature = {signature, reply.len}, .public_key = BYTES_OF(public_key)));
+}
+
 ZTEST(schemes, test_messages)
 {
 	sign_cls();

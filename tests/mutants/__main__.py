@@ -1,0 +1,152 @@
+# SPDX-License-Identifier: Apache-2.0
+
+"""Builds the mutants, runs the host's tests, and then runs again those that each check refused."""
+
+import ctypes
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+from _pytest.runner import runtestprotocol
+
+from host import binding
+from lab.checkout import BUILD, ROOT
+from mutants.rewrite import rewrite
+
+TREE = BUILD / "mutants"
+BUILT = TREE / "build/sanitize"
+HERE = Path(__file__).parent
+MUTATED = re.compile(r"module/(schemes|wire|transport)/(?!bridge|fragment|reassembler|error)")
+OTHER_PRESETS = ("sanitize-32", "sanitize-mbedtls")
+OF_BACKENDS = (
+    "arithmetic",
+    "constant_time",
+    "csidh",
+    "curve",
+    "pairing",
+    "pq",
+    "sidh",
+    "symmetric",
+)
+COVERAGE_MIN = 95
+SECONDS_FOR_A_CHECK = 60
+
+
+def build():
+    checks = []
+    TREE.mkdir(parents=True, exist_ok=True)
+    for entry in ROOT.iterdir():
+        if entry.name not in ("build", "module") and not (TREE / entry.name).exists():
+            (TREE / entry.name).symlink_to(entry)
+    for path in sorted(each for each in (ROOT / "module").rglob("*") if each.is_file()):
+        name, text = str(path.relative_to(ROOT)), path.read_text()
+        if MUTATED.match(name) and path.suffix in (".c", ".h"):
+            text = rewrite(name.removeprefix("module/"), text, checks)
+        copy = TREE / name
+        if not copy.exists() or copy.read_text() != text:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_text(text)
+    flags = f"-fsanitize=address -fPIC -include {HERE}/switch.h --coverage"
+    # Counting in the arithmetic would take most of the time.
+    flags += " -fprofile-filter-files=module/[sw]"
+    options = [f"-DCMAKE_C_FLAGS={flags}", "-DCMAKE_COMPILE_WARNING_AS_ERROR=OFF"]
+    quiet = {"check": True, "stdout": subprocess.DEVNULL, "env": os.environ | {"LD_PRELOAD": ""}}
+    subprocess.run(["cmake", "-S", TREE, "--preset=sanitize", "-Wno-dev", *options], **quiet)
+    subprocess.run(["ninja", "-C", BUILT, "probe"], **quiet)
+    for other in OTHER_PRESETS:
+        if not (BUILT.parent / other).exists():
+            (BUILT.parent / other).symlink_to(BUILD / other)
+    for counts in BUILT.rglob("*.gcda"):
+        counts.unlink()
+    return checks
+
+
+class Mutants:
+    """A plugin for pytest."""
+
+    def __init__(self, checks, chosen):
+        self.checks, self.chosen, self.survivors = checks, chosen, []
+        library = binding.Library("sanitize").c
+        self.removed = ctypes.c_int.in_dll(library, "probe_removed")
+        self.fired = (ctypes.c_ubyte * len(checks)).in_dll(library, "probe_fired")
+        self.write_counts = library.probe_write_counts
+
+    def fails_without(self, number, item, seconds):
+        if (child := os.fork()) == 0:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+            signal.alarm(30 + 5 * int(seconds))
+            self.removed.value = number
+            os._exit(any(report.failed for report in runtestprotocol(item, log=False)))
+        return os.waitpid(child, 0)[1] != 0
+
+    def is_caught(self, number, tests):
+        deadline = time.monotonic() + SECONDS_FOR_A_CHECK
+        return any(
+            self.fails_without(number, item, seconds)
+            for seconds, item in sorted(tests, key=lambda test: test[0])
+            if time.monotonic() < deadline
+        )
+
+    def pytest_runtestloop(self, session):
+        refused, items = defaultdict(list), session.items
+        for item, following in zip(items, [*items[1:], None], strict=True):
+            ctypes.memset(self.fired, 0, len(self.fired))
+            start = time.monotonic()
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            for number in (number for number, fired in enumerate(self.fired) if fired):
+                refused[number].append((time.monotonic() - start, item))
+        self.write_counts()
+        for number, check in enumerate(self.checks if not session.testsfailed else []):
+            if check in self.chosen and not self.is_caught(number, refused[number]):
+                self.survivors.append(
+                    (check, "fails without" if refused[number] else "is refused by")
+                )
+        return True
+
+
+def coverage(folder):
+    """The share of lines that ran. A header's line counts once."""
+    command = ["gcov", "--json-format", "--stdout", *BUILT.rglob("*.gcno")]
+    reports = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    ran = defaultdict(bool)
+    for report in map(json.loads, reports.splitlines()):
+        for file in (each for each in report["files"] if f"module/{folder}/" in each["file"]):
+            for line in file["lines"]:
+                ran[file["file"], line["line_number"]] |= line["count"] > 0
+    return 100 * sum(ran.values()) / len(ran)
+
+
+def main():
+    checks = build()
+    chosen = [each for each in checks if re.search("|".join(sys.argv[1:]), str(each))]
+    binding.BUILD = BUILT.parent
+    plugin = Mutants(checks, chosen)
+    arguments = [f"--ignore={ROOT}/tests/host/test_{name}.py" for name in OF_BACKENDS]
+    arguments += [
+        "-q",
+        "-k",
+        " and ".join(f"not {preset}" for preset in (*OTHER_PRESETS, "manuals")),
+    ]
+    if pytest.main([str(ROOT / "tests/host"), *arguments], [plugin]) != 0:
+        sys.exit("error: tests fail with every check in place")
+    shares = {folder: coverage(folder) for folder in ("schemes", "wire")}
+    print(
+        *(f"{share:.1f} % of the lines of {folder}/ ran" for folder, share in shares.items()),
+        sep="\n",
+    )
+    for check, how in plugin.survivors:
+        print(f"No test {how} {check}")
+    print(
+        f"A test fails without each of {len(chosen) - len(plugin.survivors)} of {len(chosen)} checks"
+    )
+    sys.exit(bool(plugin.survivors) or min(shares.values()) < COVERAGE_MIN)
+
+
+main()
