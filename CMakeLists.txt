@@ -13,7 +13,8 @@ include(cmake/options.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_C_STANDARD 11)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-  set(IOE_OPTIMISATION $<IF:$<BOOL:${CONFIG_IOE_AVR}>,-Os,-O2> CACHE STRING "The compiler's flag")
+  set(IOE_OPTIMISATION $<IF:$<BOOL:${CONFIG_IOE_AVR}>,-Os,-O2> CACHE STRING
+      "The compiler's flag. On a Cortex-M, the stack sizes and the clearing of the stack assume -O2.")
   add_compile_options(${IOE_OPTIMISATION} -g -Wall -Wextra -Wshadow -Wvla)
 endif()
 

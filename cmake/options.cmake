@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
-# Kconfig's part in a standalone build: the same option names, defaults and consequences.
+# Kconfig's part in a standalone build: the same names and consequences. Here the schemes that are
+# fit for use are on by default.
 
 include(CheckCSourceCompiles)
 check_c_source_compiles("

@@ -43,6 +43,7 @@ if(CONFIG_IOE_NEEDS_MBEDTLS)
   target_link_libraries(ioe PUBLIC mbedTLS)
 endif()
 
+include(west_project.cmake)
 add_subdirectory(isogeny)
 if(CONFIG_IOE_PQID)
   add_subdirectory(pq/pqclean)

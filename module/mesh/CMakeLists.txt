@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 
-zephyr_library_sources_ifdef(CONFIG_IOE_MESH link.c peers.c receive.c send.c upkeep.c)
+zephyr_library_sources_ifdef(CONFIG_IOE_MESH link.c node.c peers.c receive.c send.c upkeep.c)
 zephyr_library_sources_ifdef(CONFIG_IOE_MESH_BRIDGE serial.c)
 zephyr_library_sources_ifdef(CONFIG_IOE_MESH_FORWARDER mix.c)
 

@@ -255,7 +255,7 @@ int ioe_link_receive(struct ioe_fragment_origin *origin, uint8_t message[MESSAGE
 					     k_uptime_get_32());
 
 	(void)k_mutex_unlock(&lock);
-	TRY(err);
+	IOE_TRY(err);
 	/* The stack expects its callers not to be preempted by its own threads. */
 	k_sched_lock();
 	send_status(origin->address, &status);

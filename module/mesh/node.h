@@ -5,15 +5,10 @@
 #ifndef IOE_MESH_NODE_H_
 #define IOE_MESH_NODE_H_
 
+#include <ioe/fragment.h>
 #include <ioe/mesh.h>
 
-#define TRY(call)                                                                                  \
-	do {                                                                                       \
-		int try_result = (call);                                                           \
-		if (try_result != 0) {                                                             \
-			return try_result;                                                         \
-		}                                                                                  \
-	} while (0)
+#include "wire/try.h"
 
 #define MESSAGE_MAX CONFIG_IOE_MESH_MESSAGE_SIZE
 
@@ -48,5 +43,9 @@ extern const struct ioe_mesh_config *ioe_mesh_config;
 
 /* Wakes the model's thread. */
 extern struct k_sem ioe_mesh_wake;
+
+/* receive.c. It works in `plaintext`, and wipes it. */
+void ioe_receive_message(uint8_t plaintext[MESSAGE_MAX], struct ioe_fragment_origin origin,
+			 struct ioe_bytes message);
 
 #endif /* IOE_MESH_NODE_H_ */

@@ -137,7 +137,7 @@ static int begin(struct peer *peer, enum peer_state state, uint16_t address,
 	if (peer == NULL) {
 		return IOE_ERR_FULL;
 	}
-	TRY(ioe_call(request, &reply, K_FOREVER));
+	IOE_TRY(ioe_call(request, &reply, K_FOREVER));
 	*peer = (struct peer){state, address, request->key, reply.value, k_uptime_get()};
 	return reply.len > 0
 		       ? ioe_link_send(link_of(peer), address, (struct ioe_bytes){first, reply.len})
@@ -149,10 +149,10 @@ static int step(struct peer *peer, struct ioe_identity *identity, struct ioe_byt
 	uint8_t answer[IOE_HANDSHAKE_MESSAGE_MAX_SIZE];
 	struct ioe_reply reply = {.data = answer, .len = sizeof(answer)};
 
-	TRY(call(peer, IOE_OP_HANDSHAKE, message, &reply));
+	IOE_TRY(call(peer, IOE_OP_HANDSHAKE, message, &reply));
 	if (reply.len > 0) {
-		TRY(ioe_link_send(link_of(peer), peer->address,
-				  (struct ioe_bytes){answer, reply.len}));
+		IOE_TRY(ioe_link_send(link_of(peer), peer->address,
+				      (struct ioe_bytes){answer, reply.len}));
 	}
 	if (reply.value == 0) {
 		return IOE_ERR_STATE;
@@ -180,7 +180,7 @@ static int answer(struct ioe_identity *identity, uint16_t source, struct ioe_byt
 	struct peer *peer =
 		make_room((uint64_t)ioe_link_load(source) + CONFIG_IOE_MESH_PATIENCE_MS);
 
-	TRY(begin(peer, ANSWERING, source, &request));
+	IOE_TRY(begin(peer, ANSWERING, source, &request));
 
 	const int err = step(peer, identity, message);
 

@@ -26,7 +26,7 @@ static int enter(uint16_t *address)
 	}
 	if (*address == IOE_MESH_GATEWAY) {
 		*address = ioe_upkeep_resolve(*address);
-		TRY(*address != BT_MESH_ADDR_UNASSIGNED ? 0 : IOE_ERR_STATE);
+		IOE_TRY(*address != BT_MESH_ADDR_UNASSIGNED ? 0 : IOE_ERR_STATE);
 	}
 	return k_mutex_lock(&lock, K_FOREVER);
 }
@@ -41,7 +41,7 @@ static int leave(int result)
 
 static int deliver(uint16_t address, struct ioe_bytes message)
 {
-	TRY(ioe_link_send(LINK_APPLICATION, address, message));
+	IOE_TRY(ioe_link_send(LINK_APPLICATION, address, message));
 	return ioe_link_wait(LINK_APPLICATION);
 }
 
@@ -51,7 +51,7 @@ static int deliver_sealed(uint16_t address, enum content content, size_t len)
 	struct ioe_reply reply = {.data = buffer, .len = sizeof(buffer)};
 
 	buffer[0] = content;
-	TRY(ioe_peers_seal(&reply, address, (struct ioe_bytes){buffer, 1 + len}));
+	IOE_TRY(ioe_peers_seal(&reply, address, (struct ioe_bytes){buffer, 1 + len}));
 	return deliver(address, (struct ioe_bytes){buffer, reply.len});
 }
 
@@ -59,16 +59,16 @@ static int send_reading(uint16_t gateway, struct ioe_bytes payload)
 {
 	struct ioe_reply reply = {.data = buffer, .len = sizeof(buffer)};
 
-	TRY(ioe_call(&(struct ioe_request){.op = IOE_OP_SIGN_READING,
-					   .key = ioe_mesh_config->key,
-					   .data = payload},
-		     &reply, K_FOREVER));
+	IOE_TRY(ioe_call(&(struct ioe_request){.op = IOE_OP_SIGN_READING,
+					       .key = ioe_mesh_config->key,
+					       .data = payload},
+			 &reply, K_FOREVER));
 	return deliver(gateway, (struct ioe_bytes){buffer, reply.len});
 }
 
 int ioe_mesh_send_reading(uint16_t gateway, const uint8_t *payload, size_t payload_len)
 {
-	TRY(enter(&gateway));
+	IOE_TRY(enter(&gateway));
 	return leave(send_reading(gateway, (struct ioe_bytes){payload, payload_len}));
 }
 
@@ -82,8 +82,8 @@ static int send_report(uint16_t forwarder, struct ioe_bytes name, struct ioe_byt
 	};
 	struct ioe_reply reply = {.data = buffer + 1, .len = CONTENT_MAX};
 
-	TRY(ioe_call(&request, &reply, K_FOREVER));
-	TRY(ioe_peers_connect(forwarder, ioe_mesh_config->key, name));
+	IOE_TRY(ioe_call(&request, &reply, K_FOREVER));
+	IOE_TRY(ioe_peers_connect(forwarder, ioe_mesh_config->key, name));
 
 	const int err = deliver_sealed(forwarder, CONTENT_TO_FORWARD, reply.len);
 
@@ -94,7 +94,7 @@ static int send_report(uint16_t forwarder, struct ioe_bytes name, struct ioe_byt
 int ioe_mesh_send_report(uint16_t forwarder, const uint8_t *forwarder_name,
 			 size_t forwarder_name_len, const uint8_t *payload, size_t payload_len)
 {
-	TRY(enter(&forwarder));
+	IOE_TRY(enter(&forwarder));
 	return leave(send_report(forwarder, (struct ioe_bytes){forwarder_name, forwarder_name_len},
 				 (struct ioe_bytes){payload, payload_len}));
 }
@@ -107,13 +107,13 @@ int ioe_mesh_send_bulletin(uint16_t address, const uint8_t *bulletin, size_t bul
 	if (bulletin[0] != TYPE_BULLETIN) {
 		return IOE_ERR_TYPE;
 	}
-	TRY(enter(&address));
+	IOE_TRY(enter(&address));
 	return leave(deliver(address, (struct ioe_bytes){bulletin, bulletin_len}));
 }
 
 int ioe_mesh_connect(uint16_t address, const uint8_t *name, size_t name_len)
 {
-	TRY(enter(&address));
+	IOE_TRY(enter(&address));
 
 	const ioe_handle key =
 		ioe_mesh_config->idka_node != 0 ? ioe_mesh_config->idka_node : ioe_mesh_config->key;
@@ -129,13 +129,13 @@ int ioe_mesh_send_private(uint16_t address, const uint8_t *payload, size_t paylo
 	if (payload_len > CONTENT_MAX) {
 		return IOE_ERR_LENGTH;
 	}
-	TRY(enter(&address));
+	IOE_TRY(enter(&address));
 	memcpy(buffer + 1, payload, payload_len);
 	return leave(deliver_sealed(address, CONTENT_PRIVATE, payload_len));
 }
 
 int ioe_mesh_disconnect(uint16_t address)
 {
-	TRY(enter(&address));
+	IOE_TRY(enter(&address));
 	return leave(ioe_peers_close(address));
 }

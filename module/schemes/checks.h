@@ -9,15 +9,7 @@
 
 #include "schemes/depths.h"
 #include "wire/record.h"
-
-/* Returns a callee's error. Secrets belong to an outer function, which wipes them either way. */
-#define IOE_TRY(call)                                                                              \
-	do {                                                                                       \
-		int try_result = (call);                                                           \
-		if (try_result != 0) {                                                             \
-			return try_result;                                                         \
-		}                                                                                  \
-	} while (0)
+#include "wire/try.h"
 
 /* For a function whose locals must not stay on the stack through its caller's other calls. */
 #define IOE_OWN_FRAME __attribute__((noinline))

@@ -25,7 +25,7 @@
 #endif
 #define PARCEL_DEPTH        (CLS_DEPTH + 192)
 #define CLS_HANDSHAKE_DEPTH (CLS_DEPTH + 1024)
-#define SESSION_DEPTH       1152
+#define SESSION_DEPTH       1280
 /* For calls that multiply in G1, that multiply in G2, and that compute a pairing. */
 #define G1_DEPTH            3904
 #define G2_DEPTH            5632

@@ -43,8 +43,8 @@ endif()
 
 zephyr_syscall_header(${IOE_MODULE_DIR}/include/ioe/service.h)
 target_sources(ioe PRIVATE
-  channels.c clock.c enrolment.c fleet.c keys.c listed.c messages.c operations.c queue.c records.c
-  sensor.c store.c worker.c)
+  channels.c clock.c enrolment.c fleet.c keys.c kinds.c listed.c messages.c operations.c queue.c
+  records.c sensor.c store.c worker.c)
 zephyr_library_sources_ifdef(CONFIG_IOE_RENEWAL renewal.c)
 zephyr_library_sources_ifdef(CONFIG_IOE_LOGIN logins.c)
 zephyr_library_sources_ifdef(CONFIG_IOE_SERVICE_GATEWAY gateway.c)

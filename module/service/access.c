@@ -75,12 +75,12 @@ static int read_request(struct ioe_request *copy, const struct ioe_request *requ
 		K_OOPS(inputs[i]->len > 0 &&
 		       K_SYSCALL_MEMORY_READ(inputs[i]->data, inputs[i]->len));
 	}
-	TRY(ioe_operation_check(copy));
+	IOE_TRY(ioe_operation_check(copy));
 	if (ioe_operation_is_privileged(copy->op)) {
 		return IOE_ERR_DENIED;
 	}
 	for (uint32_t i = 0; i < ioe_operation_peers(copy); i++) {
-		TRY(check_key(copy->peer + i));
+		IOE_TRY(check_key(copy->peer + i));
 	}
 	return check_key(copy->key);
 }
@@ -110,7 +110,7 @@ static int z_vrfy_ioe_call(const struct ioe_request *request, struct ioe_reply *
 	struct ioe_reply reply_copy;
 
 	read_reply(&reply_copy, reply);
-	TRY(read_request(&request_copy, request));
+	IOE_TRY(read_request(&request_copy, request));
 	return write_reply(reply, &reply_copy,
 			   ioe_queue_call(&request_copy, &reply_copy, timeout, true));
 }
@@ -127,7 +127,7 @@ static int z_vrfy_ioe_submit(const struct ioe_request *request, struct k_poll_si
 			return IOE_ERR_ARGUMENT;
 		}
 	}
-	TRY(read_request(&copy, request));
+	IOE_TRY(read_request(&copy, request));
 	return ioe_queue_submit(&(struct submission){&copy, SIZE_MAX, sys_timepoint_calc(K_NO_WAIT),
 						     .signal = signal, .from_user = true});
 }
@@ -146,14 +146,14 @@ static int z_vrfy_ioe_collect(int ticket, struct ioe_reply *reply, k_timeout_t t
 	struct ioe_reply copy;
 
 	read_reply(&copy, reply);
-	TRY(check_ticket(ticket));
+	IOE_TRY(check_ticket(ticket));
 	return write_reply(reply, &copy, z_impl_ioe_collect(ticket, &copy, timeout));
 }
 #include <zephyr/syscalls/ioe_collect_mrsh.c>
 
 static int z_vrfy_ioe_cancel(int ticket)
 {
-	TRY(check_ticket(ticket));
+	IOE_TRY(check_ticket(ticket));
 	return z_impl_ioe_cancel(ticket);
 }
 #include <zephyr/syscalls/ioe_cancel_mrsh.c>

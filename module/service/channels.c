@@ -72,7 +72,7 @@ static int load(struct credentials *credentials, struct job *job, ioe_handle key
 	if (ioe_type_lane(credentials->type) != ioe_type_lane(type)) {
 		return IOE_ERR_TYPE;
 	}
-	TRY(ioe_key_load(&credentials->key, key, credentials->type));
+	IOE_TRY(ioe_key_load(&credentials->key, key, credentials->type));
 	return type == IOE_CLS_KEY ? ioe_key_load_anchor(&credentials->verifier, job, authority,
 							 IOE_CLS_AUTHORITY)
 				   : 0;
@@ -88,15 +88,15 @@ static int begin(struct ioe_handshake *handshake, struct job *job, const struct 
 		if (!IS_ENABLED(CONFIG_IOE_CLS_HANDSHAKE)) {
 			return IOE_ERR_UNSUPPORTED;
 		}
-		TRY(connects ? ioe_cls_connect(handshake, own->key, own->verifier, rng,
-					       BYTES(request->name), BYTES(request->ad))
-			     : ioe_cls_listen(handshake, own->key, own->verifier, rng,
-					      BYTES(request->ad)));
+		IOE_TRY(connects ? ioe_cls_connect(handshake, own->key, own->verifier, rng,
+						   BYTES(request->name), BYTES(request->ad))
+				 : ioe_cls_listen(handshake, own->key, own->verifier, rng,
+						  BYTES(request->ad)));
 	} else if (IS_ENABLED(CONFIG_IOE_IDKA) && connects == (own->type == IOE_IDKA_NODE_KEY)) {
-		TRY(connects ? ioe_idka_connect(handshake, own->key, &ioe_fleet_policy, rng,
-						BYTES(request->name), BYTES(request->ad))
-			     : ioe_idka_listen(handshake, own->key, &ioe_fleet_policy, rng,
-					       BYTES(request->ad)));
+		IOE_TRY(connects ? ioe_idka_connect(handshake, own->key, &ioe_fleet_policy, rng,
+						    BYTES(request->name), BYTES(request->ad))
+				 : ioe_idka_listen(handshake, own->key, &ioe_fleet_policy, rng,
+						   BYTES(request->ad)));
 	} else {
 		return IOE_ERR_TYPE;
 	}
@@ -111,9 +111,9 @@ int ioe_op_connect(struct job *job)
 	if (key_is_login(ioe_key_type(job->request.key))) {
 		return ioe_logins_begin(job);
 	}
-	TRY(load(&own, job, job->request.key, job->request.peer));
-	TRY(job_may_continue(job));
-	TRY(ioe_channel_reserve(&channel, job));
+	IOE_TRY(load(&own, job, job->request.key, job->request.peer));
+	IOE_TRY(job_may_continue(job));
+	IOE_TRY(ioe_channel_reserve(&channel, job));
 
 	const int err = begin(&channel->handshake, job, &own);
 
@@ -148,16 +148,16 @@ int ioe_op_handshake(struct job *job)
 	if (key_is_login(ioe_key_type(job->request.key))) {
 		return ioe_logins_step(job);
 	}
-	TRY(ioe_channel_find(&channel, job->request.key, job->request.value));
-	TRY(load(&own, job, channel->key, channel->authority));
-	TRY(job_may_continue(job));
+	IOE_TRY(ioe_channel_find(&channel, job->request.key, job->request.value));
+	IOE_TRY(load(&own, job, channel->key, channel->authority));
+	IOE_TRY(job_may_continue(job));
 	if (job->request.data.len > 0) {
 		const int err =
 			ioe_handshake_receive(&channel->handshake, BYTES(job->request.data));
 
-		TRY(err == IOE_ERR_REPEATED ? 0 : err);
+		IOE_TRY(err == IOE_ERR_REPEATED ? 0 : err);
 	}
-	TRY(take_session(channel));
+	IOE_TRY(take_session(channel));
 	job->reply.value = channel->has_session;
 	job->reply.identity = channel->peer;
 	return ioe_handshake_output(&channel->handshake, OUTPUT(job));
@@ -165,7 +165,7 @@ int ioe_op_handshake(struct job *job)
 
 static int find_session(struct channel **channel, const struct ioe_request *request)
 {
-	TRY(ioe_channel_find(channel, request->key, request->value));
+	IOE_TRY(ioe_channel_find(channel, request->key, request->value));
 	return (*channel)->has_session ? 0 : IOE_ERR_STATE;
 }
 
@@ -173,7 +173,7 @@ int ioe_op_seal(struct job *job)
 {
 	struct channel *channel;
 
-	TRY(find_session(&channel, &job->request));
+	IOE_TRY(find_session(&channel, &job->request));
 	return ioe_session_seal(&channel->session, OUTPUT(job), BYTES(job->request.ad),
 				BYTES(job->request.data));
 }
@@ -182,7 +182,7 @@ int ioe_op_open(struct job *job)
 {
 	struct channel *channel;
 
-	TRY(find_session(&channel, &job->request));
+	IOE_TRY(find_session(&channel, &job->request));
 	job->reply.identity = channel->peer;
 	return ioe_session_open(&channel->session, OUTPUT(job), BYTES(job->request.ad),
 				BYTES(job->request.data));
@@ -192,7 +192,7 @@ int ioe_op_close(struct job *job)
 {
 	struct channel *channel;
 
-	TRY(ioe_channel_find(&channel, job->request.key, job->request.value));
+	IOE_TRY(ioe_channel_find(&channel, job->request.key, job->request.value));
 	ioe_channels_close(channel->key, channel->number);
 	return 0;
 }

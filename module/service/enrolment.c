@@ -29,7 +29,7 @@ int ioe_op_import(struct job *job)
 {
 	const struct ioe_bytes record = job->request.data;
 
-	TRY(ioe_key_check_vacant(job->request.key));
+	IOE_TRY(ioe_key_check_vacant(job->request.key));
 	if (record.len == 0) {
 		return IOE_ERR_LENGTH;
 	}
@@ -50,8 +50,8 @@ int ioe_op_import_bls_peer(struct job *job)
 	const struct ioe_request *request = &job->request;
 	struct key_record record;
 
-	TRY(ioe_key_check_vacant(request->key));
-	TRY(check_bls_suite(request->value));
+	IOE_TRY(ioe_key_check_vacant(request->key));
+	IOE_TRY(check_bls_suite(request->value));
 	if (request->public_key.len != IOE_BLS_PUBLIC_KEY_SIZE ||
 	    request->signature.len > IOE_BLS_SIGNATURE_SIZE) {
 		return IOE_ERR_LENGTH;
@@ -79,8 +79,8 @@ int ioe_op_generate_bls(struct job *job)
 	uint8_t secret[IOE_BLS_SECRET_KEY_SIZE] = {0};
 	struct key_record record;
 
-	TRY(ioe_key_check_vacant(job->request.key));
-	TRY(check_bls_suite(job->request.value));
+	IOE_TRY(ioe_key_check_vacant(job->request.key));
+	IOE_TRY(check_bls_suite(job->request.value));
 
 	const int err = ioe_bls_keygen(&ioe_system_rng, secret);
 
@@ -95,7 +95,7 @@ int ioe_op_generate_receiver(struct job *job)
 	uint8_t destination[IOE_GSC_DESTINATION_KEY_SIZE];
 	struct key_record record = {.len = IOE_GSC_RECEIVER_KEY_SIZE};
 
-	TRY(ioe_key_check_vacant(job->request.key));
+	IOE_TRY(ioe_key_check_vacant(job->request.key));
 	return keep(job, &record,
 		    ioe_gsc_receiver_keygen(&ioe_system_rng, record.bytes, destination));
 }
@@ -137,7 +137,7 @@ int ioe_op_enrol_begin(struct job *job)
 	struct key_record peer;
 
 	if (held != IOE_CLS_PENDING && held != IOE_LOGIN_PENDING) {
-		TRY(ioe_key_check_vacant(request->key));
+		IOE_TRY(ioe_key_check_vacant(request->key));
 	}
 
 	int err = ioe_key_read(&peer, request->peer,
@@ -185,7 +185,7 @@ int ioe_op_destroy(struct job *job)
 int ioe_op_lock(struct job *job)
 {
 	ARG_UNUSED(job);
-	TRY(ioe_state_write(STATE_LOCK, NULL, 0));
+	IOE_TRY(ioe_state_write(STATE_LOCK, NULL, 0));
 	LOG_INF("Enrolment is locked");
 	return 0;
 }
@@ -195,16 +195,16 @@ int ioe_op_erase(struct job *job)
 {
 	ARG_UNUSED(job);
 	for (uint32_t key = 1; key <= CONFIG_IOE_SERVICE_KEYS; key++) {
-		TRY(ioe_key_destroy(key));
+		IOE_TRY(ioe_key_destroy(key));
 	}
 	/* Firmware with more handles may have left keys too. */
 	for (uint32_t key = CONFIG_IOE_SERVICE_KEYS + 1; key <= HANDLES_MAX; key++) {
-		TRY(ioe_store_delete(SHELF_KEYS, key));
+		IOE_TRY(ioe_store_delete(SHELF_KEYS, key));
 	}
-	TRY(ioe_store_delete(SHELF_STATE, STATE_RENEWAL));
-	TRY(ioe_fleet_erase());
-	TRY(ioe_sensor_erase());
-	TRY(ioe_store_delete(SHELF_STATE, STATE_LOCK));
+	IOE_TRY(ioe_store_delete(SHELF_STATE, STATE_RENEWAL));
+	IOE_TRY(ioe_fleet_erase());
+	IOE_TRY(ioe_sensor_erase());
+	IOE_TRY(ioe_store_delete(SHELF_STATE, STATE_LOCK));
 	LOG_WRN("Every key is erased");
 	return 0;
 }

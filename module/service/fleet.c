@@ -45,7 +45,7 @@ uint32_t ioe_fleet_bulletin_number(void)
 
 static int put_in_force(struct ioe_bytes issuer, struct ioe_bytes bulletin)
 {
-	TRY(ioe_bulletin_apply(&ioe_fleet_policy, BYTES(issuer), BYTES(bulletin)));
+	IOE_TRY(ioe_bulletin_apply(&ioe_fleet_policy, BYTES(issuer), BYTES(bulletin)));
 	/* Its time of issue follows its number. */
 	ioe_clock_raise(sys_get_be32(bulletin.data + FRAME_HEADER_SIZE + 4));
 	ioe_keys_unload_listed();
@@ -57,8 +57,8 @@ static int restore_bulletin(void)
 	const uint8_t *issuer = record + FRAME_HEADER_SIZE + 2;
 	size_t len = sizeof(record);
 
-	TRY(ioe_store_read(SHELF_STATE, STATE_BULLETIN, record, &len));
-	TRY(ioe_frame_check(record, len));
+	IOE_TRY(ioe_store_read(SHELF_STATE, STATE_BULLETIN, record, &len));
+	IOE_TRY(ioe_frame_check(record, len));
 
 	const size_t issuer_len = sys_get_be16(issuer - 2);
 
@@ -68,7 +68,7 @@ static int restore_bulletin(void)
 
 	const struct ioe_bytes bulletin = {issuer + issuer_len, len - FRAME_SIZE - 2 - issuer_len};
 
-	TRY(put_in_force((struct ioe_bytes){issuer, issuer_len}, bulletin));
+	IOE_TRY(put_in_force((struct ioe_bytes){issuer, issuer_len}, bulletin));
 	in_force = bulletin;
 	return 0;
 }
@@ -145,8 +145,8 @@ static int save(uint32_t number)
 	uint8_t number_bytes[4];
 
 	sys_put_be32(number, number_bytes);
-	TRY(ioe_store_write(SHELF_STATE, STATE_BULLETIN, record, unsaved_len));
-	TRY(ioe_state_write(STATE_BULLETIN_NUMBER, number_bytes, sizeof(number_bytes)));
+	IOE_TRY(ioe_store_write(SHELF_STATE, STATE_BULLETIN, record, unsaved_len));
+	IOE_TRY(ioe_state_write(STATE_BULLETIN_NUMBER, number_bytes, sizeof(number_bytes)));
 	stored_number = number;
 	unsaved_len = 0;
 	return 0;
@@ -157,7 +157,7 @@ static int peek(uint32_t *number, const struct key_record *issuer, struct ioe_by
 {
 	struct ioe_policy scratch;
 
-	TRY(ioe_policy_init(&scratch, NULL, 0));
+	IOE_TRY(ioe_policy_init(&scratch, NULL, 0));
 
 	const int err = ioe_bulletin_apply(&scratch, RECORD(*issuer), BYTES(bulletin));
 
@@ -172,7 +172,7 @@ static int apply(struct job *job, const struct key_record *issuer)
 	uint32_t number;
 
 	if (is_lost) {
-		TRY(peek(&number, issuer, bulletin));
+		IOE_TRY(peek(&number, issuer, bulletin));
 		if (number < stored_number) {
 			return IOE_ERR_STALE;
 		}
@@ -207,9 +207,9 @@ int ioe_op_apply_bulletin(struct job *job)
 
 int ioe_fleet_erase(void)
 {
-	TRY(ioe_store_delete(SHELF_STATE, STATE_BULLETIN_NUMBER));
-	TRY(ioe_store_delete(SHELF_STATE, STATE_BULLETIN));
-	TRY(ioe_store_delete(SHELF_STATE, STATE_TIME));
+	IOE_TRY(ioe_store_delete(SHELF_STATE, STATE_BULLETIN_NUMBER));
+	IOE_TRY(ioe_store_delete(SHELF_STATE, STATE_BULLETIN));
+	IOE_TRY(ioe_store_delete(SHELF_STATE, STATE_TIME));
 	if (HAS_POLICY) {
 		ioe_lock_out_lanes();
 		unsaved_len = 0;

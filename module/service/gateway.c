@@ -46,17 +46,17 @@ static int enter_epoch(uint64_t next)
 
 	is_ready = false;
 	sys_put_be64(next, fields);
-	TRY(ioe_state_write(STATE_GATEWAY, fields, sizeof(fields)));
+	IOE_TRY(ioe_state_write(STATE_GATEWAY, fields, sizeof(fields)));
 	epoch = next;
 	return 0;
 }
 
 static int start_afresh(uint64_t next)
 {
-	TRY(enter_epoch(next));
+	IOE_TRY(enter_epoch(next));
 	ARRAY_FOR_EACH_PTR(caches, stored) {
-		TRY(ioe_replay_create(&stored->cache, stored->slots, SLOTS,
-				      &(struct ioe_replay_store){write_slot, stored}, next));
+		IOE_TRY(ioe_replay_create(&stored->cache, stored->slots, SLOTS,
+					  &(struct ioe_replay_store){write_slot, stored}, next));
 	}
 	is_ready = true;
 	return 0;
@@ -67,9 +67,9 @@ static int advance(void)
 	if ((uint32_t)epoch == UINT32_MAX) {
 		return IOE_ERR_EXHAUSTED;
 	}
-	TRY(enter_epoch(epoch + 1));
+	IOE_TRY(enter_epoch(epoch + 1));
 	ARRAY_FOR_EACH_PTR(caches, stored) {
-		TRY(ioe_replay_advance(&stored->cache));
+		IOE_TRY(ioe_replay_advance(&stored->cache));
 	}
 	is_ready = true;
 	return 0;
@@ -81,13 +81,13 @@ static int read_cache(struct stored_cache *stored, uint64_t *its_epoch)
 	size_t count;
 
 	memset(stored->slots, 0, sizeof(stored->slots));
-	TRY(ioe_store_read_all(shelf_of(stored), (uint8_t *)stored->slots, sizeof(stored->slots[0]),
-			       SLOTS, &count));
+	IOE_TRY(ioe_store_read_all(shelf_of(stored), (uint8_t *)stored->slots,
+				   sizeof(stored->slots[0]), SLOTS, &count));
 	if (count == 0) {
 		return IOE_ERR_NOT_FOUND;
 	}
-	TRY(ioe_replay_load(&stored->cache, stored->slots, SLOTS,
-			    &(struct ioe_replay_store){write_slot, stored}));
+	IOE_TRY(ioe_replay_load(&stored->cache, stored->slots, SLOTS,
+				&(struct ioe_replay_store){write_slot, stored}));
 	return ioe_replay_status(&stored->cache, its_epoch, &count);
 }
 
@@ -107,13 +107,13 @@ static int resume(void)
 	}
 	epoch = 0;
 	ARRAY_FOR_EACH(results, i) {
-		TRY(results[i] == IOE_ERR_STORAGE ? IOE_ERR_STORAGE : 0);
+		IOE_TRY(results[i] == IOE_ERR_STORAGE ? IOE_ERR_STORAGE : 0);
 		if (results[i] == 0 || verdict == IOE_ERR_NOT_FOUND) {
 			verdict = results[i];
 		}
 		epoch = MAX(epoch, epochs[i]);
 	}
-	TRY(verdict);
+	IOE_TRY(verdict);
 	ARRAY_FOR_EACH(caches, i) {
 		is_whole &= results[i + 1] == 0 && epochs[i + 1] == epoch;
 	}
@@ -140,7 +140,7 @@ static int generation_of(uint32_t *generation, const struct ioe_cls_signer *sign
 	size_t len = sizeof(public_key);
 	const uint8_t *name = public_key + FRAME_HEADER_SIZE;
 
-	TRY(ioe_cls_public_key(signer, public_key, &len));
+	IOE_TRY(ioe_cls_public_key(signer, public_key, &len));
 	*generation = sys_get_be32(name + 1 + name[0]);
 	return 0;
 }
@@ -150,21 +150,22 @@ static int announce(struct job *job)
 	const struct ioe_cls_signer *signer;
 	uint32_t generation;
 
-	TRY(ioe_key_load(&signer, job->request.key, IOE_CLS_KEY));
-	TRY(generation_of(&generation, signer));
+	IOE_TRY(ioe_key_load(&signer, job->request.key, IOE_CLS_KEY));
+	IOE_TRY(generation_of(&generation, signer));
 
 	const int err = is_ready ? 0 : resume();
 
-	TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
+	IOE_TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
 	if (err != 0) {
-		TRY(start_afresh(IOE_EPOCH(generation, 0)));
+		IOE_TRY(start_afresh(IOE_EPOCH(generation, 0)));
 	} else if (epoch >> 32 != generation) {
 		/* The number runs on, so that no return to a generation meets its old epochs. */
-		TRY((uint32_t)epoch < UINT32_MAX ? start_afresh(IOE_EPOCH(generation, epoch + 1))
-						 : IOE_ERR_EXHAUSTED);
+		IOE_TRY((uint32_t)epoch < UINT32_MAX
+				? start_afresh(IOE_EPOCH(generation, epoch + 1))
+				: IOE_ERR_EXHAUSTED);
 	}
 	while (is_due(&caches[SIGNED]) || is_due(&caches[ANONYMOUS])) {
-		TRY(advance());
+		IOE_TRY(advance());
 	}
 	return ioe_epoch_announce(
 		signer, &ioe_system_rng, OUTPUT(job),
@@ -186,10 +187,10 @@ int ioe_op_verify_reading(struct job *job)
 	const struct ioe_request *request = &job->request;
 	struct ioe_cls_verifier *verifier;
 
-	TRY(is_ready ? 0 : IOE_ERR_STATE);
-	TRY(ioe_key_load_anchor(&verifier, job, request->key, IOE_CLS_AUTHORITY));
-	TRY(ioe_reading_verify(verifier, &caches[SIGNED].cache, &job->reply.identity, OUTPUT(job),
-			       BYTES(request->ad), BYTES(request->data)));
+	IOE_TRY(is_ready ? 0 : IOE_ERR_STATE);
+	IOE_TRY(ioe_key_load_anchor(&verifier, job, request->key, IOE_CLS_AUTHORITY));
+	IOE_TRY(ioe_reading_verify(verifier, &caches[SIGNED].cache, &job->reply.identity,
+				   OUTPUT(job), BYTES(request->ad), BYTES(request->data)));
 	job->reply.value = is_due(&caches[SIGNED]);
 	return 0;
 }
@@ -199,11 +200,12 @@ static int open_reading(struct job *job, const struct key_record *receiver)
 	const struct ioe_request *request = &job->request;
 	const struct ioe_gsc_group *group;
 
-	TRY(is_ready ? 0 : IOE_ERR_STATE);
-	TRY(ioe_key_load_anchor(&group, job, request->peer, IOE_GSC_GROUP_KEY));
-	TRY(job_may_continue(job));
-	TRY(ioe_reading_unsigncrypt(group, &caches[ANONYMOUS].cache, OUTPUT(job), RECORD(*receiver),
-				    BYTES(request->ad), BYTES(request->data)));
+	IOE_TRY(is_ready ? 0 : IOE_ERR_STATE);
+	IOE_TRY(ioe_key_load_anchor(&group, job, request->peer, IOE_GSC_GROUP_KEY));
+	IOE_TRY(job_may_continue(job));
+	IOE_TRY(ioe_reading_unsigncrypt(group, &caches[ANONYMOUS].cache, OUTPUT(job),
+					RECORD(*receiver), BYTES(request->ad),
+					BYTES(request->data)));
 	job->reply.value = is_due(&caches[ANONYMOUS]);
 	return 0;
 }

@@ -9,13 +9,7 @@
 
 #include <ioe/service.h>
 
-#define TRY(call)                                                                                  \
-	do {                                                                                       \
-		int try_result = (call);                                                           \
-		if (try_result != 0) {                                                             \
-			return try_result;                                                         \
-		}                                                                                  \
-	} while (0)
+#include "wire/try.h"
 
 /* A struct ioe_bytes, and a job's output, as two arguments of a library call. */
 #define BYTES(bytes) (bytes).data, (bytes).len

@@ -4,9 +4,7 @@
 
 #include <zephyr/logging/log.h>
 
-#include <ioe/bls.h>
-#include <ioe/idka.h>
-
+#include "service/kinds.h"
 #include "service/operations.h"
 #include "service/store.h"
 
@@ -14,127 +12,6 @@ LOG_MODULE_DECLARE(ioe, CONFIG_IOE_LOG_LEVEL);
 
 static uint8_t types[CONFIG_IOE_SERVICE_KEYS];
 static uint8_t suites[CONFIG_IOE_SERVICE_KEYS];
-
-__maybe_unused static int load_signer(void *object, struct ioe_bytes record)
-{
-	return ioe_cls_signer_load(object, BYTES(record));
-}
-
-__maybe_unused static int load_verifier(void *object, struct ioe_bytes record)
-{
-	static struct ioe_cls_peer peers[CONFIG_IOE_SERVICE_PEERS];
-
-	return ioe_cls_verifier_load(object, &ioe_fleet_policy, peers, CONFIG_IOE_SERVICE_PEERS,
-				     BYTES(record));
-}
-
-__maybe_unused static int load_member(void *object, struct ioe_bytes record)
-{
-	return ioe_gsc_member_load(object, BYTES(record));
-}
-
-__maybe_unused static int load_destination(void *object, struct ioe_bytes record)
-{
-	return ioe_gsc_destination_load(object, BYTES(record));
-}
-
-__maybe_unused static int load_group(void *object, struct ioe_bytes record)
-{
-	return ioe_gsc_group_load(object, &ioe_fleet_policy, BYTES(record));
-}
-
-__maybe_unused static int load_node(void *object, struct ioe_bytes record)
-{
-	return ioe_idka_node_load(object, BYTES(record));
-}
-
-__maybe_unused static int load_server(void *object, struct ioe_bytes record)
-{
-	return ioe_idka_server_load(object, BYTES(record));
-}
-
-__maybe_unused static int load_bls_peer(void *object, struct ioe_bytes record)
-{
-	const uint8_t *public_key = record.data + FRAME_HEADER_SIZE;
-
-	if (record.len < FRAME_SIZE + IOE_BLS_PUBLIC_KEY_SIZE) {
-		return IOE_ERR_LENGTH;
-	}
-	return ioe_bls_peer_load(object, record.data[FRAME_HEADER_SIZE - 1], public_key,
-				 IOE_BLS_PUBLIC_KEY_SIZE, public_key + IOE_BLS_PUBLIC_KEY_SIZE,
-				 record.len - FRAME_SIZE - IOE_BLS_PUBLIC_KEY_SIZE);
-}
-
-__maybe_unused static int check_receiver(void *unused, struct ioe_bytes record)
-{
-	uint8_t destination[IOE_GSC_DESTINATION_KEY_SIZE];
-
-	ARG_UNUSED(unused);
-	return ioe_gsc_destination_key(destination, BYTES(record));
-}
-
-__maybe_unused static int check_login(void *unused, struct ioe_bytes record)
-{
-	enum ioe_login_suite suite;
-	struct ioe_identity identity;
-
-	ARG_UNUSED(unused);
-	return ioe_login_inspect(&suite, &identity, BYTES(record));
-}
-
-struct kind {
-	enum ioe_key_type type;
-	/* NULL where the frame is all there is to check. */
-	int (*load)(void *object, struct ioe_bytes record);
-	/* NULL where the library takes the record itself. */
-	void *object;
-	size_t size;
-};
-
-#define WITH_OBJECT(type, load, object_type)                                                       \
-	{                                                                                          \
-		type, load, &(object_type){}, sizeof(object_type)                                  \
-	}
-#define KIND(option, ...) IF_ENABLED(CONFIG_IOE_##option, (__VA_ARGS__, ))
-
-/* clang-format off */
-static const struct kind kinds[] = {
-	KIND(CLS, WITH_OBJECT(IOE_CLS_KEY, load_signer, struct ioe_cls_signer))
-	KIND(CLS, WITH_OBJECT(IOE_CLS_AUTHORITY, load_verifier, struct ioe_cls_verifier))
-	KIND(CLS, {IOE_CLS_PENDING})
-	KIND(BULLETIN, {IOE_BULLETIN_ISSUER})
-	KIND(GSC, WITH_OBJECT(IOE_GSC_MEMBER_KEY, load_member, struct ioe_gsc_member))
-	KIND(GSC, WITH_OBJECT(IOE_GSC_DESTINATION_KEY, load_destination, struct ioe_gsc_destination))
-	KIND(GSC_VERIFY, WITH_OBJECT(IOE_GSC_GROUP_KEY, load_group, struct ioe_gsc_group))
-	KIND(GSC_VERIFY, {IOE_GSC_RECEIVER_KEY, check_receiver})
-	KIND(IDKA, WITH_OBJECT(IOE_IDKA_NODE_KEY, load_node, struct ioe_idka_node))
-	KIND(IDKA, WITH_OBJECT(IOE_IDKA_SERVER_KEY, load_server, struct ioe_idka_server))
-	KIND(BLS, {IOE_BLS_KEY})
-	KIND(BLS, WITH_OBJECT(IOE_BLS_PEER, load_bls_peer, struct ioe_bls_peer))
-	KIND(LOGIN, {IOE_LOGIN_AUTHORITY, check_login})
-	KIND(LOGIN, {IOE_LOGIN_PROVIDER_KEY, check_login})
-	KIND(LOGIN, {IOE_LOGIN_PROVIDER, check_login})
-	KIND(LOGIN, {IOE_LOGIN_PENDING})
-	KIND(LOGIN, {IOE_LOGIN_KEY, check_login})
-};
-/* clang-format on */
-
-static struct loaded {
-	/* Whose record the kind's object holds, or 0. */
-	ioe_handle key;
-	size_t choice;
-	bool has_next_choice;
-} loaded[ARRAY_SIZE(kinds)];
-
-static const struct kind *kind_of(uint8_t type)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
-		if (kinds[i].type == type) {
-			return &kinds[i];
-		}
-	}
-	return NULL;
-}
 
 static bool is_handle(uint32_t key)
 {
@@ -148,8 +25,8 @@ uint8_t ioe_key_type(uint32_t key)
 
 enum lane ioe_type_lane(uint8_t type)
 {
-	const bool is_fast =
-		type < IOE_GSC_GROUP_KEY || type == IOE_BULLETIN_ISSUER || kind_of(type) == NULL;
+	const bool is_fast = type < IOE_GSC_GROUP_KEY || type == IOE_BULLETIN_ISSUER ||
+			     ioe_kind_of(type) == NULL;
 
 	return is_fast ? LANE_FAST : LANE_SLOW;
 }
@@ -169,7 +46,7 @@ static int fetch(struct key_record *record, ioe_handle key)
 	const int err = ioe_store_read(SHELF_KEYS, key, record->bytes, &record->len);
 
 	/* It is longer than any key of this build's schemes. */
-	TRY(err == IOE_ERR_LENGTH ? IOE_ERR_UNSUPPORTED : err);
+	IOE_TRY(err == IOE_ERR_LENGTH ? IOE_ERR_UNSUPPORTED : err);
 	return ioe_frame_check(RECORD(*record));
 }
 
@@ -209,11 +86,11 @@ static int read_choice(struct key_record *record, uint32_t key, uint8_t type, si
 
 	const int err = ioe_key_read_listed(record, key, choice);
 
-	TRY(err == IOE_ERR_NOT_FOUND ? fetch(record, key) : err);
+	IOE_TRY(err == IOE_ERR_NOT_FOUND ? fetch(record, key) : err);
 	if (type == KEY_NONE) {
 		return 0;
 	}
-	if (kind_of(record->bytes[0]) == NULL) {
+	if (ioe_kind_of(record->bytes[0]) == NULL) {
 		return IOE_ERR_UNSUPPORTED;
 	}
 	return record->bytes[0] == type && types[key - 1] == type ? 0 : IOE_ERR_TYPE;
@@ -244,7 +121,7 @@ static int load_into(void *object, struct loaded *held, uint32_t key, enum ioe_k
 	int err = read_choice(&record, key, type, choice);
 
 	if (err == 0) {
-		err = kind_of(type)->load(object, (struct ioe_bytes){RECORD(record)});
+		err = ioe_kind_of(type)->load(object, (struct ioe_bytes){RECORD(record)});
 	}
 	if (err == 0 && held != NULL) {
 		*held = (struct loaded){(ioe_handle)key, choice,
@@ -256,16 +133,16 @@ static int load_into(void *object, struct loaded *held, uint32_t key, enum ioe_k
 
 static int load_choice(void *object_pointer, uint32_t key, enum ioe_key_type type, size_t choice)
 {
-	const struct kind *kind = kind_of(type);
+	const struct kind *kind = ioe_kind_of(type);
 
 	if (kind == NULL) {
 		return IOE_ERR_UNSUPPORTED;
 	}
 
-	struct loaded *held = &loaded[kind - kinds];
+	struct loaded *held = kind->held;
 
 	if (key == 0 || held->key != key || held->choice != choice) {
-		TRY(load_into(kind->object, held, key, type, choice));
+		IOE_TRY(load_into(kind->object, held, key, type, choice));
 	}
 	memcpy(object_pointer, &kind->object, sizeof(kind->object));
 	return 0;
@@ -278,8 +155,8 @@ int ioe_key_load(void *object_pointer, uint32_t key, enum ioe_key_type type)
 
 int ioe_key_load_anchor(void *object_pointer, struct job *job, uint32_t key, enum ioe_key_type type)
 {
-	TRY(load_choice(object_pointer, key, type, job->choice));
-	job->has_next_choice = loaded[kind_of(type) - kinds].has_next_choice;
+	IOE_TRY(load_choice(object_pointer, key, type, job->choice));
+	job->has_next_choice = ioe_kind_of(type)->held->has_next_choice;
 	return 0;
 }
 
@@ -289,15 +166,16 @@ int ioe_key_load_for_sending(const struct ioe_gsc_member **member,
 	static struct ioe_gsc_destination several[RECEIVERS_MAX];
 	const struct ioe_request *request = &job->request;
 
-	TRY(ioe_key_load(member, request->key, IOE_GSC_MEMBER_KEY));
-	TRY(job_may_continue(job));
+	IOE_TRY(ioe_key_load(member, request->key, IOE_GSC_MEMBER_KEY));
+	IOE_TRY(job_may_continue(job));
 	if (request->value == 0) {
-		TRY(ioe_key_load(destinations, request->peer, IOE_GSC_DESTINATION_KEY));
+		IOE_TRY(ioe_key_load(destinations, request->peer, IOE_GSC_DESTINATION_KEY));
 		return job_may_continue(job);
 	}
 	for (uint32_t i = 0; i <= request->value; i++) {
-		TRY(load_into(&several[i], NULL, request->peer + i, IOE_GSC_DESTINATION_KEY, 0));
-		TRY(job_may_continue(job));
+		IOE_TRY(load_into(&several[i], NULL, request->peer + i, IOE_GSC_DESTINATION_KEY,
+				  0));
+		IOE_TRY(job_may_continue(job));
 	}
 	*destinations = several;
 	return 0;
@@ -311,26 +189,33 @@ int ioe_key_check_vacant(uint32_t key)
 	return types[key - 1] == KEY_NONE ? 0 : IOE_ERR_EXISTS;
 }
 
+static ioe_handle loaded_key(const struct kind *kind)
+{
+	return kind->held != NULL ? kind->held->key : 0;
+}
+
 static void unload(const struct kind *kind)
 {
-	ioe_wipe(kind->object, kind->size);
-	loaded[kind - kinds].key = 0;
+	if (kind->held != NULL) {
+		ioe_wipe(kind->object, kind->size);
+		kind->held->key = 0;
+	}
 }
 
 static void unload_handle(uint32_t key)
 {
-	ARRAY_FOR_EACH(kinds, i) {
-		if (loaded[i].key == key) {
-			unload(&kinds[i]);
+	for (const struct kind *kind = ioe_kinds; kind->type != KEY_NONE; kind++) {
+		if (loaded_key(kind) == key) {
+			unload(kind);
 		}
 	}
 }
 
 void ioe_keys_unload_listed(void)
 {
-	ARRAY_FOR_EACH(kinds, i) {
-		if (ioe_key_follows_bulletin(loaded[i].key)) {
-			unload(&kinds[i]);
+	for (const struct kind *kind = ioe_kinds; kind->type != KEY_NONE; kind++) {
+		if (ioe_key_follows_bulletin(loaded_key(kind))) {
+			unload(kind);
 		}
 	}
 }
@@ -357,14 +242,14 @@ int ioe_key_write(ioe_handle key, struct ioe_bytes record)
 	if (record.len > SIZEOF_FIELD(struct key_record, bytes)) {
 		return IOE_ERR_LENGTH;
 	}
-	TRY(ioe_frame_check(BYTES(record)));
+	IOE_TRY(ioe_frame_check(BYTES(record)));
 
-	const struct kind *kind = kind_of(record.data[0]);
+	const struct kind *kind = ioe_kind_of(record.data[0]);
 
 	if (kind == NULL) {
 		return IOE_ERR_UNSUPPORTED;
 	}
-	TRY(check_record(kind, record));
+	IOE_TRY(check_record(kind, record));
 	ioe_lock_out_lanes();
 
 	const int err = ioe_store_write(SHELF_KEYS, key, BYTES(record));

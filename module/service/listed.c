@@ -39,7 +39,7 @@ int ioe_key_read_listed(struct key_record *record, uint32_t key, size_t choice)
 		return IOE_ERR_NOT_FOUND;
 	}
 	/* The stored key may be the very one that the lost bulletin replaced. */
-	TRY(ioe_fleet_check());
+	IOE_TRY(ioe_fleet_check());
 
 	const struct follower *follower = follower_at(key);
 
@@ -50,7 +50,7 @@ int ioe_key_read_listed(struct key_record *record, uint32_t key, size_t choice)
 					       follower->role, index);
 
 		/* A role may also hold keys of schemes that this build lacks. */
-		TRY(err == IOE_ERR_BUFFER ? 0 : err);
+		IOE_TRY(err == IOE_ERR_BUFFER ? 0 : err);
 		if (err == 0 && ioe_frame_check(RECORD(*record)) == 0 &&
 		    record->bytes[0] == follower->type && choice-- == 0) {
 			return 0;

@@ -36,8 +36,8 @@ struct ioe_login_context ioe_login_context_of(struct job *job, struct ioe_progre
 
 static int start(struct job *job, struct step *step)
 {
-	TRY(ioe_key_read(&step->provider, job->request.peer, IOE_LOGIN_PROVIDER));
-	TRY(ioe_key_read(&step->key, job->request.key, IOE_LOGIN_KEY));
+	IOE_TRY(ioe_key_read(&step->provider, job->request.peer, IOE_LOGIN_PROVIDER));
+	IOE_TRY(ioe_key_read(&step->key, job->request.key, IOE_LOGIN_KEY));
 	return ioe_login_start(&step->channel.login, &step->context, OUTPUT(job), RECORD(step->key),
 			       RECORD(step->provider), BYTES(job->request.ad), NULL, 0);
 }
@@ -50,11 +50,11 @@ static int validate(struct job *job, struct step *step)
 	const size_t own = job->lane - LANE_SLOW;
 
 	if (!is_started[own]) {
-		TRY(ioe_login_cache_init(&caches[own], slots[own], ARRAY_SIZE(slots[own]),
-					 CONFIG_IOE_SERVICE_LOGIN_WINDOW));
+		IOE_TRY(ioe_login_cache_init(&caches[own], slots[own], ARRAY_SIZE(slots[own]),
+					     CONFIG_IOE_SERVICE_LOGIN_WINDOW));
 		is_started[own] = true;
 	}
-	TRY(ioe_key_read(&step->key, job->request.key, IOE_LOGIN_PROVIDER_KEY));
+	IOE_TRY(ioe_key_read(&step->key, job->request.key, IOE_LOGIN_PROVIDER_KEY));
 	step->channel.has_answered = true;
 	return ioe_login_validate(&step->channel.login, &step->context, &caches[own], OUTPUT(job),
 				  RECORD(step->key), BYTES(job->request.ad),
@@ -70,9 +70,9 @@ static int confirm(struct job *job, struct step *step)
 		return IOE_ERR_BUFFER;
 	}
 	job->reply.len = IOE_LOGIN_CONFIRMATION_SIZE;
-	TRY(ioe_key_read(&step->provider, channel->authority, IOE_LOGIN_PROVIDER));
-	TRY(ioe_login_inspect(&suite, &channel->peer, RECORD(step->provider)));
-	TRY(ioe_key_read(&step->key, job->request.key, IOE_LOGIN_KEY));
+	IOE_TRY(ioe_key_read(&step->provider, channel->authority, IOE_LOGIN_PROVIDER));
+	IOE_TRY(ioe_login_inspect(&suite, &channel->peer, RECORD(step->provider)));
+	IOE_TRY(ioe_key_read(&step->key, job->request.key, IOE_LOGIN_KEY));
 	channel->has_session = true;
 	return ioe_login_confirm(&channel->login, &step->context, &channel->session, job->output,
 				 RECORD(step->key), BYTES(job->request.data));
@@ -99,9 +99,9 @@ static int take_message(struct job *job, struct step *step)
 		return IOE_ERR_STATE;
 	}
 	if (ioe_key_type(channel->key) == IOE_LOGIN_KEY) {
-		TRY(confirm(job, step));
+		IOE_TRY(confirm(job, step));
 	} else {
-		TRY(channel->has_answered ? admit(job, step) : validate(job, step));
+		IOE_TRY(channel->has_answered ? admit(job, step) : validate(job, step));
 	}
 	job->reply.value = channel->has_session;
 	job->reply.identity = channel->peer;
@@ -154,7 +154,7 @@ int ioe_logins_begin(struct job *job)
 	if (job->request.name.len > 0 || (!connects && job->request.ad.len > 0)) {
 		return IOE_ERR_ARGUMENT;
 	}
-	TRY(ioe_channel_reserve(&channel, job));
+	IOE_TRY(ioe_channel_reserve(&channel, job));
 	if (!connects) {
 		job->reply.len = 0;
 		return 0;

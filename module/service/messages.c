@@ -44,12 +44,12 @@ static int reply_with_bls_public_key(struct job *job, const struct key_record *r
 {
 	uint8_t bytes[IOE_BLS_PUBLIC_KEY_SIZE + IOE_BLS_SIGNATURE_SIZE];
 
-	TRY(ioe_bls_public_key(bytes, BLS_FIELDS(record)));
+	IOE_TRY(ioe_bls_public_key(bytes, BLS_FIELDS(record)));
 	if (BLS_SUITE(record) != IOE_BLS_POP) {
 		return job_reply_with(job, bytes, IOE_BLS_PUBLIC_KEY_SIZE);
 	}
-	TRY(job_may_continue(job));
-	TRY(ioe_bls_prove_possession(bytes + IOE_BLS_PUBLIC_KEY_SIZE, BLS_FIELDS(record)));
+	IOE_TRY(job_may_continue(job));
+	IOE_TRY(ioe_bls_prove_possession(bytes + IOE_BLS_PUBLIC_KEY_SIZE, BLS_FIELDS(record)));
 	return job_reply_with(job, bytes, sizeof(bytes));
 }
 
@@ -57,7 +57,7 @@ static int reply_with_destination(struct job *job, const struct key_record *reco
 {
 	uint8_t destination[IOE_GSC_DESTINATION_KEY_SIZE];
 
-	TRY(ioe_gsc_destination_key(destination, RECORD(*record)));
+	IOE_TRY(ioe_gsc_destination_key(destination, RECORD(*record)));
 	return job_reply_with(job, destination, sizeof(destination));
 }
 
@@ -81,7 +81,7 @@ int ioe_op_public_key(struct job *job)
 		return ioe_key_use(job, type, reply_with_record);
 	}
 	if (IS_ENABLED(CONFIG_IOE_CLS) && type == IOE_CLS_KEY) {
-		TRY(ioe_key_load(&signer, job->request.key, type));
+		IOE_TRY(ioe_key_load(&signer, job->request.key, type));
 		return ioe_cls_public_key(signer, OUTPUT(job));
 	}
 	if (IS_ENABLED(CONFIG_IOE_GSC_VERIFY) && type == IOE_GSC_RECEIVER_KEY) {
@@ -105,9 +105,9 @@ static int sign_with_bls(struct job *job, const struct key_record *record)
 {
 	uint8_t signature[IOE_BLS_SIGNATURE_SIZE];
 
-	TRY(check_no_ad(job));
-	TRY(ioe_bls_sign(signature, BLS_SUITE(record), BLS_FIELDS(record),
-			 BYTES(job->request.data)));
+	IOE_TRY(check_no_ad(job));
+	IOE_TRY(ioe_bls_sign(signature, BLS_SUITE(record), BLS_FIELDS(record),
+			     BYTES(job->request.data)));
 	return job_reply_with(job, signature, sizeof(signature));
 }
 
@@ -123,7 +123,7 @@ static int verify_with_pqid(struct job *job, const struct key_record *authority)
 {
 	const struct ioe_request *request = &job->request;
 
-	TRY(ioe_fleet_refresh());
+	IOE_TRY(ioe_fleet_refresh());
 	return ioe_pqid_verify(&ioe_fleet_policy, &job->reply.identity, &job->reply.value,
 			       RECORD(*authority), BYTES(request->signature), BYTES(request->ad),
 			       BYTES(request->data));
@@ -136,7 +136,7 @@ int ioe_op_sign(struct job *job)
 	const struct ioe_cls_signer *signer;
 
 	if (IS_ENABLED(CONFIG_IOE_CLS) && type == IOE_CLS_KEY) {
-		TRY(ioe_key_load(&signer, request->key, type));
+		IOE_TRY(ioe_key_load(&signer, request->key, type));
 		return ioe_cls_sign(signer, &ioe_system_rng, OUTPUT(job), BYTES(request->ad),
 				    BYTES(request->data));
 	}
@@ -156,8 +156,8 @@ int ioe_op_verify(struct job *job)
 	const struct ioe_bls_peer *peer;
 
 	if (IS_ENABLED(CONFIG_IOE_CLS) && type == IOE_CLS_AUTHORITY) {
-		TRY(ioe_fleet_refresh());
-		TRY(ioe_key_load_anchor(&verifier, job, request->key, type));
+		IOE_TRY(ioe_fleet_refresh());
+		IOE_TRY(ioe_key_load_anchor(&verifier, job, request->key, type));
 		return ioe_cls_verify(verifier, &job->reply.identity, BYTES(request->public_key),
 				      BYTES(request->signature), BYTES(request->ad),
 				      BYTES(request->data));
@@ -166,9 +166,9 @@ int ioe_op_verify(struct job *job)
 		return ioe_key_use(job, type, verify_with_pqid);
 	}
 	if (IS_ENABLED(CONFIG_IOE_BLS) && type == IOE_BLS_PEER) {
-		TRY(check_no_ad(job));
-		TRY(ioe_key_load(&peer, request->key, type));
-		TRY(job_may_continue(job));
+		IOE_TRY(check_no_ad(job));
+		IOE_TRY(ioe_key_load(&peer, request->key, type));
+		IOE_TRY(job_may_continue(job));
 		return ioe_bls_verify(peer, BYTES(request->signature), BYTES(request->data));
 	}
 	return refuse(job);
@@ -180,7 +180,7 @@ int ioe_op_signcrypt(struct job *job)
 	const struct ioe_gsc_destination *destinations;
 	const struct ioe_gsc_member *member;
 
-	TRY(ioe_key_load_for_sending(&member, &destinations, job));
+	IOE_TRY(ioe_key_load_for_sending(&member, &destinations, job));
 	return ioe_gsc_signcrypt(member, &ioe_system_rng, OUTPUT(job), destinations,
 				 1 + request->value, BYTES(request->ad), BYTES(request->data));
 }
@@ -189,8 +189,8 @@ static int open_message(struct job *job, const struct key_record *receiver)
 {
 	const struct ioe_gsc_group *group;
 
-	TRY(ioe_key_load_anchor(&group, job, job->request.peer, IOE_GSC_GROUP_KEY));
-	TRY(job_may_continue(job));
+	IOE_TRY(ioe_key_load_anchor(&group, job, job->request.peer, IOE_GSC_GROUP_KEY));
+	IOE_TRY(job_may_continue(job));
 	return ioe_gsc_unsigncrypt(group, OUTPUT(job), RECORD(*receiver), BYTES(job->request.ad),
 				   BYTES(job->request.data));
 }

@@ -130,10 +130,10 @@ int ioe_operation_run(struct job *job)
 		return IOE_ERR_NOT_FOUND;
 	}
 	if ((operation->traits & ENROLS) != 0) {
-		TRY(ioe_enrolment_check_open());
+		IOE_TRY(ioe_enrolment_check_open());
 	}
 	if ((operation->traits & JUDGES_PEERS) != 0 && HAS_POLICY) {
-		TRY(ioe_fleet_refresh());
+		IOE_TRY(ioe_fleet_refresh());
 	}
 	if ((operation->traits & HAS_OUTPUT) == 0) {
 		job->reply.len = 0;

@@ -157,8 +157,8 @@ int ioe_queue_submit(const struct submission *submission)
 	struct ioe_request request = *submission->request;
 	int ticket = 0;
 
-	TRY(ioe_operation_check(&request));
-	TRY(copy_inputs(&request, NULL));
+	IOE_TRY(ioe_operation_check(&request));
+	IOE_TRY(copy_inputs(&request, NULL));
 	if (k_event_wait(&is_open, 1, false, sys_timepoint_timeout(submission->deadline)) == 0) {
 		return IOE_ERR_BUSY;
 	}
@@ -327,7 +327,7 @@ int z_impl_ioe_collect(int ticket, struct ioe_reply *reply, k_timeout_t timeout)
 		}
 		err = try_collect(job, ticket, capacity_of(reply));
 	}
-	TRY(err);
+	IOE_TRY(err);
 
 	err = job->result;
 	if (err == 0 && reply != NULL) {

@@ -33,8 +33,8 @@ int ioe_state_read(enum state_record type, uint8_t *fields, size_t len)
 
 	const int err = ioe_store_read(SHELF_STATE, type, record, &record_len);
 
-	TRY(err == IOE_ERR_LENGTH ? IOE_ERR_CORRUPT : err);
-	TRY(ioe_frame_check(record, record_len));
+	IOE_TRY(err == IOE_ERR_LENGTH ? IOE_ERR_CORRUPT : err);
+	IOE_TRY(ioe_frame_check(record, record_len));
 	if (record[0] != type || record_len != FRAME_SIZE + len) {
 		return IOE_ERR_CORRUPT;
 	}

@@ -38,7 +38,7 @@ static int check_due(bool *is_due, struct asking *own)
 {
 	own->other.len = 0;
 	if (ioe_key_type(IOE_HANDLE_MEMBER) == IOE_GSC_MEMBER_KEY && IS_ENABLED(CONFIG_IOE_GSC)) {
-		TRY(ioe_key_read(&own->other, IOE_HANDLE_MEMBER, IOE_GSC_MEMBER_KEY));
+		IOE_TRY(ioe_key_read(&own->other, IOE_HANDLE_MEMBER, IOE_GSC_MEMBER_KEY));
 	}
 	(void)k_mutex_lock(&ioe_state_lock, K_FOREVER);
 
@@ -61,9 +61,9 @@ static int start_afresh(struct job *job, struct asking *own)
 	size_t unused_len = job->reply.len;
 
 	own->pending.len = sizeof(own->pending.bytes);
-	TRY(ioe_cls_request(&ioe_system_rng, own->pending.bytes, &own->pending.len, job->output,
-			    &unused_len, RECORD(own->other), name + 1, name[0]));
-	TRY(ioe_store_write(SHELF_STATE, STATE_RENEWAL, RECORD(own->pending)));
+	IOE_TRY(ioe_cls_request(&ioe_system_rng, own->pending.bytes, &own->pending.len, job->output,
+				&unused_len, RECORD(own->other), name + 1, name[0]));
+	IOE_TRY(ioe_store_write(SHELF_STATE, STATE_RENEWAL, RECORD(own->pending)));
 	return sign_request(job, own);
 }
 
@@ -72,18 +72,18 @@ static int ask(struct job *job, struct asking *own)
 	int err = read_pending(&own->pending);
 	bool is_due = false;
 
-	TRY(err == IOE_ERR_STORAGE ? err : 0);
-	TRY(ioe_key_read(&own->key, IOE_HANDLE_KEY, IOE_CLS_KEY));
+	IOE_TRY(err == IOE_ERR_STORAGE ? err : 0);
+	IOE_TRY(ioe_key_read(&own->key, IOE_HANDLE_KEY, IOE_CLS_KEY));
 	/* One that has begun must end, since a power cut may have left only some of its keys. */
 	if (err == IOE_ERR_NOT_FOUND && job->request.value == 0) {
-		TRY(check_due(&is_due, own));
+		IOE_TRY(check_due(&is_due, own));
 		if (!is_due) {
 			job->reply.len = 0;
 			return 0;
 		}
 	}
-	TRY(ioe_cls_signer_load(&own->signer, RECORD(own->key)));
-	TRY(ioe_key_read(&own->other, IOE_HANDLE_AUTHORITY, IOE_CLS_AUTHORITY));
+	IOE_TRY(ioe_cls_signer_load(&own->signer, RECORD(own->key)));
+	IOE_TRY(ioe_key_read(&own->other, IOE_HANDLE_AUTHORITY, IOE_CLS_AUTHORITY));
 	if (err == 0 && ioe_frame_check(RECORD(own->pending)) == 0) {
 		err = sign_request(job, own);
 		/* The parcel for this secret may be on its way, so only a new authority ends it. */
@@ -139,12 +139,12 @@ static int install(struct job *job, struct key_record *key, ioe_handle handle,
 	struct ioe_bytes rest = {job->output, sizeof(job->output)};
 	struct ioe_bytes record;
 
-	TRY(ioe_parcel_open(job->output, &rest.len, BYTES(pending), BYTES(job->request.data)));
-	TRY(next_record(&record, &rest));
-	TRY(ioe_cls_accept(key->bytes, &key->len, BYTES(pending), BYTES(record)));
+	IOE_TRY(ioe_parcel_open(job->output, &rest.len, BYTES(pending), BYTES(job->request.data)));
+	IOE_TRY(next_record(&record, &rest));
+	IOE_TRY(ioe_cls_accept(key->bytes, &key->len, BYTES(pending), BYTES(record)));
 	while (rest.len > 0) {
-		TRY(next_record(&record, &rest));
-		TRY(store_other_key(record));
+		IOE_TRY(next_record(&record, &rest));
+		IOE_TRY(store_other_key(record));
 	}
 	return ioe_key_write(handle, (struct ioe_bytes){RECORD(*key)});
 }
@@ -173,7 +173,7 @@ int ioe_op_accept_renewal(struct job *job)
 					 (struct ioe_bytes){RECORD(pending)});
 	}
 	ioe_wipe(&pending, sizeof(pending));
-	TRY(err);
+	IOE_TRY(err);
 	LOG_INF("The keys are renewed");
 	return ioe_store_delete(SHELF_STATE, STATE_RENEWAL);
 }

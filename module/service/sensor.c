@@ -38,7 +38,7 @@ static int read_state(void)
 
 	const int err = ioe_state_read(STATE_SENSOR, fields, sizeof(fields));
 
-	TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
+	IOE_TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
 	sensor.stored.heard.epoch = sys_get_be64(fields);
 	sensor.next = sensor.stored.reserved = sys_get_be32(fields + 8);
 	sensor.stored.heard.bulletin = sys_get_be32(fields + 12);
@@ -55,7 +55,7 @@ static int write_state(const struct stored *stored)
 	sys_put_be32(stored->reserved, fields + 8);
 	sys_put_be32(stored->heard.bulletin, fields + 12);
 	sys_put_be16(stored->address, fields + 16);
-	TRY(ioe_state_write(STATE_SENSOR, fields, sizeof(fields)));
+	IOE_TRY(ioe_state_write(STATE_SENSOR, fields, sizeof(fields)));
 	sensor.stored = *stored;
 	sensor.is_read = true;
 	return 0;
@@ -78,10 +78,10 @@ int ioe_op_accept_epoch(struct job *job)
 	const struct stored old = sensor.stored;
 	struct stored new = old;
 
-	TRY(err == IOE_ERR_CORRUPT ? 0 : err);
-	TRY(request->value <= UINT16_MAX ? 0 : IOE_ERR_ARGUMENT);
-	TRY(ioe_key_load_anchor(&verifier, job, request->key, IOE_CLS_AUTHORITY));
-	TRY(ioe_epoch_accept(verifier, &new.heard, BYTES(request->name), BYTES(request->data)));
+	IOE_TRY(err == IOE_ERR_CORRUPT ? 0 : err);
+	IOE_TRY(request->value <= UINT16_MAX ? 0 : IOE_ERR_ARGUMENT);
+	IOE_TRY(ioe_key_load_anchor(&verifier, job, request->key, IOE_CLS_AUTHORITY));
+	IOE_TRY(ioe_epoch_accept(verifier, &new.heard, BYTES(request->name), BYTES(request->data)));
 	ioe_clock_raise(new.heard.time);
 	(void)ioe_clock_refresh();
 
@@ -96,7 +96,7 @@ int ioe_op_accept_epoch(struct job *job)
 	new.reserved = restarts_counter ? 0 : old.reserved;
 	if (is_new_epoch || new.heard.bulletin != old.heard.bulletin ||
 	    new.address != old.address || err != 0) {
-		TRY(write_state(&new));
+		IOE_TRY(write_state(&new));
 	}
 	sensor.stored = new;
 	sensor.next = restarts_counter ? 0 : sensor.next;
@@ -108,8 +108,8 @@ int ioe_op_sign_reading(struct job *job)
 	const struct ioe_request *request = &job->request;
 	const struct ioe_cls_signer *signer;
 
-	TRY(ioe_key_load(&signer, request->key, IOE_CLS_KEY));
-	TRY(read_state());
+	IOE_TRY(ioe_key_load(&signer, request->key, IOE_CLS_KEY));
+	IOE_TRY(read_state());
 	if (sensor.next == sensor.stored.reserved) {
 		struct stored more = sensor.stored;
 
@@ -117,7 +117,7 @@ int ioe_op_sign_reading(struct job *job)
 			return IOE_ERR_EXHAUSTED;
 		}
 		more.reserved += COUNTERS_PER_WRITE;
-		TRY(write_state(&more));
+		IOE_TRY(write_state(&more));
 	}
 	return ioe_reading_sign(signer, &ioe_system_rng, OUTPUT(job), sensor.stored.heard.epoch,
 				sensor.next++, BYTES(request->ad), BYTES(request->data));
@@ -129,14 +129,14 @@ int ioe_op_signcrypt_reading(struct job *job)
 	const struct ioe_gsc_destination *destinations;
 	const struct ioe_gsc_member *member;
 
-	TRY(ioe_key_load_for_sending(&member, &destinations, job));
+	IOE_TRY(ioe_key_load_for_sending(&member, &destinations, job));
 	(void)k_mutex_lock(&ioe_state_lock, K_FOREVER);
 
 	const int err = read_state();
 	const uint64_t epoch = sensor.stored.heard.epoch;
 
 	(void)k_mutex_unlock(&ioe_state_lock);
-	TRY(err);
+	IOE_TRY(err);
 	return ioe_reading_signcrypt(member, &ioe_system_rng, OUTPUT(job), epoch, destinations,
 				     1 + request->value, BYTES(request->ad), BYTES(request->data));
 }

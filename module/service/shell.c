@@ -27,7 +27,7 @@ static int parse_handle(ioe_handle *key, const char *text)
 {
 	uint32_t number;
 
-	TRY(parse_number(&number, text, CONFIG_IOE_SERVICE_KEYS));
+	IOE_TRY(parse_number(&number, text, CONFIG_IOE_SERVICE_KEYS));
 	*key = (ioe_handle)number;
 	return 0;
 }
@@ -77,7 +77,7 @@ static int call(const struct shell *sh, const struct ioe_request *request)
 {
 	struct ioe_reply reply = {.data = buffer, .len = sizeof(buffer)};
 
-	TRY(ioe_call(request, &reply, K_FOREVER));
+	IOE_TRY(ioe_call(request, &reply, K_FOREVER));
 	if (reply.len > 0) {
 		print_hex(sh, reply.data, reply.len);
 	}
@@ -89,7 +89,7 @@ static int call(const struct shell *sh, const struct ioe_request *request)
 
 static int call_on_key(const struct shell *sh, const char *handle, struct ioe_request request)
 {
-	TRY(parse_handle(&request.key, handle));
+	IOE_TRY(parse_handle(&request.key, handle));
 	return call(sh, &request);
 }
 
@@ -126,9 +126,9 @@ static int begin(const struct shell *sh, char **argv)
 {
 	struct ioe_request request = {.op = IOE_OP_ENROL_BEGIN, .name = text_of(argv[3])};
 
-	TRY(parse_handle(&request.peer, argv[2]));
+	IOE_TRY(parse_handle(&request.peer, argv[2]));
 	if (argv[4] != NULL) {
-		TRY(parse_hex(&request.data, argv[4]));
+		IOE_TRY(parse_hex(&request.data, argv[4]));
 	}
 	return call_on_key(sh, argv[1], request);
 }
@@ -243,9 +243,9 @@ static int verify(const struct shell *sh, char **argv)
 {
 	struct ioe_request request = {.op = IOE_OP_VERIFY, .data = text_of(argv[2])};
 
-	TRY(parse_hex(&request.signature, argv[3]));
+	IOE_TRY(parse_hex(&request.signature, argv[3]));
 	if (argv[4] != NULL) {
-		TRY(parse_hex(&request.public_key, argv[4]));
+		IOE_TRY(parse_hex(&request.public_key, argv[4]));
 	}
 	return call_on_key(sh, argv[1], request);
 }
@@ -254,7 +254,7 @@ static int set_time(const struct shell *sh, char **argv)
 {
 	struct ioe_request request = {.op = IOE_OP_SET_TIME};
 
-	TRY(parse_number(&request.value, argv[1], UINT32_MAX));
+	IOE_TRY(parse_number(&request.value, argv[1], UINT32_MAX));
 	return call(sh, &request);
 }
 
@@ -264,7 +264,7 @@ static int status(const struct shell *sh, char **argv)
 	struct ioe_reply reply = {.data = (uint8_t *)&now, .len = sizeof(now)};
 
 	ARG_UNUSED(argv);
-	TRY(ioe_call(&(struct ioe_request){.op = IOE_OP_STATUS}, &reply, K_FOREVER));
+	IOE_TRY(ioe_call(&(struct ioe_request){.op = IOE_OP_STATUS}, &reply, K_FOREVER));
 	shell_print(sh, "time %u bulletin %u epoch %u.%u gateway %u", now.time, now.bulletin,
 		    (uint32_t)(now.epoch >> 32), (uint32_t)now.epoch, now.gateway_address);
 	return 0;
@@ -276,7 +276,7 @@ static int renew(const struct shell *sh, char **argv)
 
 	if (argv[1] != NULL) {
 		request.op = IOE_OP_ACCEPT_RENEWAL;
-		TRY(parse_hex(&request.data, argv[1]));
+		IOE_TRY(parse_hex(&request.data, argv[1]));
 	}
 	return call(sh, &request);
 }
@@ -290,7 +290,7 @@ static int time_runs(const struct shell *sh, const struct ioe_request *request,
 	for (int i = 0; i < BENCH_RUNS; i++) {
 		struct ioe_reply reply = {.data = buffer + offset, .len = sizeof(buffer) - offset};
 
-		TRY(ioe_call(request, &reply, K_FOREVER));
+		IOE_TRY(ioe_call(request, &reply, K_FOREVER));
 		*output = (struct ioe_bytes){reply.data, reply.len};
 	}
 	shell_print(sh, "%s %u us", ioe_op_name(request->op),
@@ -304,18 +304,18 @@ static int bench(const struct shell *sh, char **argv)
 	struct ioe_request request = {.op = IOE_OP_SIGN, .data = {message, sizeof(message)}};
 	struct ioe_bytes nothing;
 
-	TRY(parse_handle(&request.key, argv[1]));
-	TRY(time_runs(sh, &request, &request.signature, 0));
+	IOE_TRY(parse_handle(&request.key, argv[1]));
+	IOE_TRY(time_runs(sh, &request, &request.signature, 0));
 	if (argv[2] == NULL) {
 		return 0;
 	}
 	/* Only a cls signature needs its signer's public key beside it. */
 	if (ioe_key_type(request.key) == IOE_CLS_KEY) {
 		request.op = IOE_OP_PUBLIC_KEY;
-		TRY(time_runs(sh, &request, &request.public_key, request.signature.len));
+		IOE_TRY(time_runs(sh, &request, &request.public_key, request.signature.len));
 	}
 	request.op = IOE_OP_VERIFY;
-	TRY(parse_handle(&request.key, argv[2]));
+	IOE_TRY(parse_handle(&request.key, argv[2]));
 	return time_runs(sh, &request, &nothing, sizeof(buffer));
 }
 

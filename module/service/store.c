@@ -44,7 +44,7 @@ int ioe_store_read(enum shelf shelf, uint16_t index, uint8_t *out, size_t *len)
 	const size_t capacity = *len;
 	struct head head;
 
-	TRY(ioe_medium_read(shelf, index, out, len));
+	IOE_TRY(ioe_medium_read(shelf, index, out, len));
 	if (!may_be_long(shelf, index) || !parse_head(&head, out, *len)) {
 		return 0;
 	}
@@ -78,20 +78,20 @@ static int delete_pieces(enum shelf shelf, uint16_t index)
 		const int err =
 			ioe_medium_read(shelf, piece_index(index, count), &byte, &(size_t){1});
 
-		TRY(err == IOE_ERR_STORAGE ? err : 0);
+		IOE_TRY(err == IOE_ERR_STORAGE ? err : 0);
 		if (err == IOE_ERR_NOT_FOUND) {
 			break;
 		}
 	}
 	while (count-- > 0) {
-		TRY(ioe_medium_delete(shelf, piece_index(index, count)));
+		IOE_TRY(ioe_medium_delete(shelf, piece_index(index, count)));
 	}
 	return 0;
 }
 
 static int delete_all_pieces(uint16_t index)
 {
-	TRY(delete_pieces(SHELF_PIECES, index));
+	IOE_TRY(delete_pieces(SHELF_PIECES, index));
 	return delete_pieces(SHELF_OTHER_PIECES, index);
 }
 
@@ -100,10 +100,10 @@ static int write_pieces(enum shelf shelf, uint16_t index, struct head head, cons
 	uint8_t fields[HEAD_SIZE - FRAME_SIZE] = {(uint8_t)head.shelf};
 	uint8_t bytes[HEAD_SIZE];
 
-	TRY(delete_pieces(head.shelf, index));
+	IOE_TRY(delete_pieces(head.shelf, index));
 	for (size_t done = 0; done < head.len; done += MEDIUM_RECORD_MAX) {
-		TRY(ioe_medium_write(head.shelf, piece_index(index, done / MEDIUM_RECORD_MAX),
-				     record + done, MIN(MEDIUM_RECORD_MAX, head.len - done)));
+		IOE_TRY(ioe_medium_write(head.shelf, piece_index(index, done / MEDIUM_RECORD_MAX),
+					 record + done, MIN(MEDIUM_RECORD_MAX, head.len - done)));
 	}
 	sys_put_be32((uint32_t)head.len, fields + 1);
 	return ioe_medium_write(shelf, index, bytes,
@@ -119,7 +119,7 @@ static int write_long(enum shelf shelf, uint16_t index, const uint8_t *record, s
 	size_t bytes_len = sizeof(bytes);
 	int err = ioe_medium_read(shelf, index, bytes, &bytes_len);
 
-	TRY(err == IOE_ERR_STORAGE ? err : 0);
+	IOE_TRY(err == IOE_ERR_STORAGE ? err : 0);
 	if (err == 0) {
 		(void)parse_head(&old, bytes, bytes_len);
 	}
@@ -143,7 +143,7 @@ int ioe_store_write(enum shelf shelf, uint16_t index, const uint8_t *record, siz
 	if (len > MEDIUM_RECORD_MAX) {
 		return write_long(shelf, index, record, len);
 	}
-	TRY(ioe_medium_write(shelf, index, record, len));
+	IOE_TRY(ioe_medium_write(shelf, index, record, len));
 	if (may_be_long(shelf, index)) {
 		(void)delete_all_pieces(index);
 	}
@@ -152,6 +152,6 @@ int ioe_store_write(enum shelf shelf, uint16_t index, const uint8_t *record, siz
 
 int ioe_store_delete(enum shelf shelf, uint16_t index)
 {
-	TRY(ioe_medium_delete(shelf, index));
+	IOE_TRY(ioe_medium_delete(shelf, index));
 	return may_be_long(shelf, index) ? delete_all_pieces(index) : 0;
 }

@@ -57,7 +57,7 @@ int ioe_medium_read(enum shelf shelf, uint16_t index, uint8_t *out, size_t *len)
 {
 	struct psa_storage_info_t info;
 
-	TRY(EXCLUSIVELY(STORAGE(get_info)(uid_of(shelf, index), &info)));
+	IOE_TRY(EXCLUSIVELY(STORAGE(get_info)(uid_of(shelf, index), &info)));
 	if (info.size > *len) {
 		return IOE_ERR_LENGTH;
 	}

@@ -67,10 +67,10 @@ int ioe_medium_read(enum shelf shelf, uint16_t index, uint8_t *out, size_t *len)
 	char name[NAME_SIZE];
 
 	/* With no backend, settings would report every record as missing. */
-	TRY(init_result);
-	TRY(translate(
+	IOE_TRY(init_result);
+	IOE_TRY(translate(
 		settings_load_subtree_direct(name_of(name, shelf, index), take_one, &reading)));
-	TRY(reading.result);
+	IOE_TRY(reading.result);
 	*len = reading.found;
 	return 0;
 }
@@ -93,9 +93,9 @@ int ioe_store_read_all(enum shelf shelf, uint8_t *out, size_t size, size_t count
 	struct reading reading = {.out = out, .size = size, .count = count};
 	char name[NAME_SIZE];
 
-	TRY(init_result);
+	IOE_TRY(init_result);
 	(void)snprintk(name, sizeof(name), "ioe/%c", shelf);
-	TRY(translate(settings_load_subtree_direct(name, take_each, &reading)));
+	IOE_TRY(translate(settings_load_subtree_direct(name, take_each, &reading)));
 	*found = reading.found;
 	return 0;
 }

@@ -8,6 +8,7 @@
 #include <ioe/idka.h>
 #include <ioe/transport.h>
 
+#include "arch/stack.h"
 #include "service/keys.h"
 #include "service/operations.h"
 #include "service/queue.h"
@@ -84,27 +85,30 @@ static void run(struct job *job)
 		ioe_strerror(job->result));
 }
 
-static void serve(void *lane, void *unused1, void *unused2)
+/* The library clears its own stack, but keys also pass through the store's, down to `depth`. */
+static void serve(void *lane, void *depth, void *unused)
 {
-	ARG_UNUSED(unused1);
-	ARG_UNUSED(unused2);
+	ARG_UNUSED(unused);
 	/* Its stack can verify any bulletin. */
 	if (POINTER_TO_INT(lane) == LANE_SLOW) {
 		ioe_operations_restore();
+		(void)ioe_clear_stack(POINTER_TO_UINT(depth), 0);
 		ioe_queue_open();
 	}
 	while (true) {
 		struct job *job = ioe_queue_take(POINTER_TO_INT(lane));
 
 		run(job);
+		(void)ioe_clear_stack(POINTER_TO_UINT(depth), 0);
 		ioe_queue_complete(job);
 	}
 }
 
+#define OWN_STACK(records) ((records) * sizeof(struct key_record) + RESERVE)
 #define WORKER(name, lane, priority, stack_size, records)                                          \
-	K_KERNEL_THREAD_DEFINE(name,                                                               \
-			       (stack_size) + (records) * sizeof(struct key_record) + RESERVE,     \
-			       serve, INT_TO_POINTER(lane), NULL, NULL, priority, 0, 0)
+	K_KERNEL_THREAD_DEFINE(name, (stack_size) + OWN_STACK(records), serve,                     \
+			       INT_TO_POINTER(lane), UINT_TO_POINTER(OWN_STACK(records)), NULL,    \
+			       priority, 0, 0)
 
 #define IF_BUILT(option, size) (IS_ENABLED(CONFIG_IOE_##option) ? (size) : 0)
 /* With the copy of a channel. */

@@ -27,7 +27,7 @@ static size_t depth_of(unsigned int id)
 {
 	struct bulletin_suite suite;
 
-	return find_suite(&suite, id) == 0 ? suite.depth : 0;
+	return find_suite(&suite, id) == 0 ? suite.depth : SESSION_DEPTH;
 }
 
 static int read_header(struct ioe_reader *reader, struct bulletin_suite *suite, enum ioe_type type,
@@ -118,9 +118,9 @@ int ioe_bulletin_issue(const struct ioe_policy *policy, const struct ioe_rng *rn
 		       uint8_t *bulletin, size_t *bulletin_len, const uint8_t *key, size_t key_len,
 		       uint32_t number)
 {
-	return ioe_clear_stack(
-		depth_of(ioe_suite_of(key, key_len)),
-		bulletin_issue(policy, rng, bulletin, bulletin_len, key, key_len, number));
+	const int err = bulletin_issue(policy, rng, bulletin, bulletin_len, key, key_len, number);
+
+	return ioe_clear_stack(depth_of(ioe_suite_of(key, key_len, err)), err);
 }
 
 int ioe_bulletin_apply(struct ioe_policy *policy, const uint8_t *issuer, size_t issuer_len,

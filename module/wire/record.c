@@ -169,3 +169,12 @@ int ioe_read_end(struct ioe_reader *reader)
 	}
 	return reader->error;
 }
+
+uint8_t ioe_suite_of(const uint8_t *record, size_t len, int result)
+{
+	struct ioe_reader reader = {.data = record, .len = record != NULL ? len : 0};
+	const uint8_t *header = ioe_read(&reader, IOE_HEADER_SIZE);
+
+	ioe_read_rest(&reader, IOE_CHECKSUM_SIZE);
+	return header != NULL && (result == 0 || ioe_read_end(&reader) == 0) ? header[2] : 0;
+}

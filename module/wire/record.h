@@ -116,12 +116,11 @@ struct ioe_reader {
 uint8_t ioe_read_header(struct ioe_reader *reader, enum ioe_type type, const uint8_t *data,
 			size_t len);
 
-/* The suite that a record claims, before any check. It is 0, which names none, if there is no
- * header. */
-static inline uint8_t ioe_suite_of(const uint8_t *record, size_t len)
-{
-	return record != NULL && len >= IOE_HEADER_SIZE ? record[IOE_HEADER_SIZE - 1] : 0;
-}
+/*
+ * The suite of the stored record that a call was given, or 0, which names none, if it is damaged.
+ * A `result` of 0 says that the call has checked it.
+ */
+uint8_t ioe_suite_of(const uint8_t *record, size_t len, int result);
 /* For objects with a single suite: fails the reader for any other. */
 void ioe_read_start(struct ioe_reader *reader, enum ioe_type type, uint8_t suite,
 		    const uint8_t *data, size_t len);

@@ -35,16 +35,17 @@ def check(lines):
     ("variant", "suite"),
     [
         *(
-            (variant, CLASSICAL)
+            (f"m4{variant}", CLASSICAL)
             for variant in ("", "-portable", "-peers", "-suites", "-small-table", "-fast-table")
         ),
-        ("-pqid", MLDSA44),
-        ("-logins", MLDSA65),
-        ("-logins", FALCON),
+        ("m33", CLASSICAL),
+        ("m4-pqid", MLDSA44),
+        ("m4-logins", MLDSA65),
+        ("m4-logins", FALCON),
     ],
 )
-def test_on_a_cortex_m4(variant, suite):
-    check(printed_by(BUILD / f"cortex-m4{variant}/tests/firmware/residue.elf", bytes([suite])))
+def test_on_a_cortex_m(variant, suite):
+    check(printed_by(BUILD / f"cortex-{variant}/tests/firmware/residue.elf", bytes([suite])))
 
 
 @pytest.mark.parametrize("preset", ["valgrind", "valgrind-small"], ids=["O2", "Os"])

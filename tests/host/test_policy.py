@@ -126,6 +126,12 @@ def test_an_anchor_that_is_not_listed_is_retired(cls, gsc):
         assert check(policy) == "OK"
 
 
+def test_a_key_takes_the_room_that_its_header_states(default_library):
+    for spare, result in ((0, "OK"), (-1, "FULL")):
+        policy = Policy(default_library, size=3 + len(G.destination_key) + spare)
+        assert outcome(policy.add_key, GATEWAY_ROLE, G.destination_key) == result
+
+
 def test_keys_come_back_in_order_and_are_checked(library):
     policy = Policy(library, size=70_000)
     second = gsc_model.receiver_keygen(RANDOM)[1]

@@ -131,6 +131,7 @@ def main():
     arguments = [f"--ignore={ROOT}/tests/host/test_{name}.py" for name in OF_BACKENDS]
     arguments += [
         "-q",
+        "-pno:faulthandler",
         "-k",
         " and ".join(f"not {preset}" for preset in (*OTHER_PRESETS, "manuals")),
     ]

@@ -139,8 +139,8 @@ def test_includes_run_one_way():
         "backends": ("backends", "arch", "relic", "mbedtls", "psa"),
         "schemes": ("schemes", "wire", "backends", "arch"),
         "transport": ("transport", "schemes", "wire", "arch"),
-        "service": ("service", "zephyr", "psa", "wire"),
-        "mesh": ("mesh", "zephyr"),
+        "service": ("service", "zephyr", "psa", "wire", "arch"),
+        "mesh": ("mesh", "zephyr", "wire"),
         "avr": ("backends", "arch"),
     }
     layers = "|".join({name for names in allowed.values() for name in names})

@@ -91,6 +91,20 @@ def test_an_insecure_key_needs_the_flag(monkeypatch):
     assert ioe(*command, "--insecure-research")["valid"]
 
 
+@pytest.mark.parametrize(
+    ("command", "flag"),
+    [
+        ("verify fleet/public/bulletin.ioe --authority fleet", "--public-key=note"),
+        ("emit keys/pump.keys --format c", "--address=0"),
+        ("gateway --bundle note --state state", "--baud=9600"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(fleet, command, flag):
+    code, told = failure(*command.split(), flag)
+    assert code == 2
+    assert f"{flag.partition('=')[0]} goes with" in told["cause"]
+
+
 def test_inspect_names_our_files_and_shows_no_secret(fleet):
     ioe("backup", *AT, "copy")
     secret = bls.keygen()

@@ -15,13 +15,14 @@
 __attribute__((noinline)) int ioe_clear_stack(size_t depth, int result)
 {
 	const size_t len = (depth + HOST_MARGIN) / 32 * 32;
-	volatile uint64_t *word = __builtin_alloca(len);
+	volatile uint64_t *const deepest = __builtin_alloca(len);
 
-	for (const volatile uint64_t *end = word + len / 8; word < end; word += 4) {
-		word[0] = 0;
-		word[1] = 0;
-		word[2] = 0;
-		word[3] = 0;
+	/* Downwards, so that a stack which is too small meets its guard before what lies beyond. */
+	for (volatile uint64_t *word = deepest + len / 8; word > deepest; word -= 4) {
+		word[-1] = 0;
+		word[-2] = 0;
+		word[-3] = 0;
+		word[-4] = 0;
 	}
 	return result;
 }

@@ -93,7 +93,11 @@ struct ioe_mesh_config {
 	void (*handler)(const struct ioe_mesh_event *event);
 };
 
-/** Call it once. The configuration is lent for good. */
+/**
+ * Call it once. The configuration is lent for good.
+ *
+ * @retval IOE_ERR_UNSUPPORTED The build lacks the option of a role that it sets.
+ */
 int ioe_mesh_start(const struct ioe_mesh_config *config);
 
 /** Signs a reading and sends it to a gateway. */

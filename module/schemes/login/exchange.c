@@ -179,9 +179,10 @@ int ioe_login_start(struct ioe_login *login, const struct ioe_login_context *con
 		    const uint8_t *provider, size_t provider_len, const uint8_t *ad, size_t ad_len,
 		    const uint8_t *message, size_t message_len)
 {
-	return ioe_clear_stack(login_depth(ioe_suite_of(key, key_len)),
-			       login_start(login, context, hello, hello_len, key, key_len, provider,
-					   provider_len, ad, ad_len, message, message_len));
+	return login_clear_stack(key, key_len,
+				 login_start(login, context, hello, hello_len, key, key_len,
+					     provider, provider_len, ad, ad_len, message,
+					     message_len));
 }
 
 static int read_header(struct ioe_reader *reader, enum ioe_type type, uint8_t suite,
@@ -275,12 +276,10 @@ int ioe_login_validate(struct ioe_login *login, const struct ioe_login_context *
 		       const uint8_t *key, size_t key_len, const uint8_t *ad, size_t ad_len,
 		       const uint8_t *hello, size_t hello_len)
 {
-	const struct login_suite *suite = ioe_login_suite(ioe_suite_of(key, key_len));
-	const size_t depth =
-		suite != NULL ? suite->scheme->depth + suite->scheme->answering_depth : 0;
+	const int err = login_validate(login, context, cache, answer, answer_len, key, key_len, ad,
+				       ad_len, hello, hello_len);
 
-	return ioe_clear_stack(depth, login_validate(login, context, cache, answer, answer_len, key,
-						     key_len, ad, ad_len, hello, hello_len));
+	return ioe_clear_stack(login_depth(ioe_suite_of(key, key_len, err), true), err);
 }
 
 static int check_turn(const struct login *state, bool is_client)
@@ -352,9 +351,9 @@ int ioe_login_confirm(struct ioe_login *login, const struct ioe_login_context *c
 		      uint8_t confirmation[IOE_LOGIN_CONFIRMATION_SIZE], const uint8_t *key,
 		      size_t key_len, const uint8_t *answer, size_t answer_len)
 {
-	return ioe_clear_stack(login_depth(ioe_suite_of(key, key_len)),
-			       login_confirm(login, context, session, confirmation, key, key_len,
-					     answer, answer_len));
+	return login_clear_stack(key, key_len,
+				 login_confirm(login, context, session, confirmation, key, key_len,
+					       answer, answer_len));
 }
 
 IOE_SECRET_FRAME static int login_admit(struct ioe_login *login, struct ioe_session *session,

@@ -68,8 +68,9 @@ IOE_SECRET_FRAME static int login_setup(const struct ioe_rng *rng, uint8_t *mast
 int ioe_login_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master_key_len,
 		    uint8_t *authority, size_t *authority_len, enum ioe_login_suite suite)
 {
-	return ioe_clear_stack(login_depth(suite), login_setup(rng, master_key, master_key_len,
-							       authority, authority_len, suite));
+	return ioe_clear_stack(
+		login_depth(suite, false),
+		login_setup(rng, master_key, master_key_len, authority, authority_len, suite));
 }
 
 /* Lays out a new key and its public record, for an identity under the authority of `other`. */
@@ -134,9 +135,10 @@ int ioe_login_provider_keygen(const struct ioe_login_context *context, uint8_t *
 			      const uint8_t *master_key, size_t master_key_len,
 			      const struct ioe_identity *identity)
 {
-	return ioe_clear_stack(login_depth(ioe_suite_of(master_key, master_key_len)),
-			       login_provider_keygen(context, key, key_len, provider, provider_len,
-						     master_key, master_key_len, identity));
+	return login_clear_stack(master_key, master_key_len,
+				 login_provider_keygen(context, key, key_len, provider,
+						       provider_len, master_key, master_key_len,
+						       identity));
 }
 
 static int make_client(struct registration *r, const struct ioe_login_context *context,
@@ -172,9 +174,9 @@ int ioe_login_request(const struct ioe_login_context *context, uint8_t *pending,
 		      const uint8_t *provider, size_t provider_len,
 		      const struct ioe_identity *identity)
 {
-	return ioe_clear_stack(login_depth(ioe_suite_of(provider, provider_len)),
-			       login_request(context, pending, pending_len, request, request_len,
-					     provider, provider_len, identity));
+	return login_clear_stack(provider, provider_len,
+				 login_request(context, pending, pending_len, request, request_len,
+					       provider, provider_len, identity));
 }
 
 static int check_identity(const struct login_call *call, struct ioe_field asked,
@@ -232,9 +234,9 @@ int ioe_login_issue(const struct ioe_login_context *context, uint8_t *response,
 		    size_t *response_len, const uint8_t *master_key, size_t master_key_len,
 		    const uint8_t *request, size_t request_len, const struct ioe_identity *identity)
 {
-	return ioe_clear_stack(login_depth(ioe_suite_of(master_key, master_key_len)),
-			       login_issue(context, response, response_len, master_key,
-					   master_key_len, request, request_len, identity));
+	return login_clear_stack(master_key, master_key_len,
+				 login_issue(context, response, response_len, master_key,
+					     master_key_len, request, request_len, identity));
 }
 
 static int accept_response(struct registration *r, struct ioe_field pending,
@@ -272,7 +274,7 @@ IOE_SECRET_FRAME static int login_accept(uint8_t *key, size_t *key_len, const ui
 int ioe_login_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t pending_len,
 		     const uint8_t *response, size_t response_len)
 {
-	return ioe_clear_stack(
-		login_depth(ioe_suite_of(pending, pending_len)),
+	return login_clear_stack(
+		pending, pending_len,
 		login_accept(key, key_len, pending, pending_len, response, response_len));
 }

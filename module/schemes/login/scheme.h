@@ -122,12 +122,21 @@ extern const struct login_scheme ioe_pqid_scheme, ioe_cid_scheme, ioe_lpqs_schem
 /* NULL if the build lacks it. */
 const struct login_suite *ioe_login_suite(unsigned int id);
 
-/* For ioe_clear_stack(). A call that finds no such suite ends before it reads a secret. */
-static inline size_t login_depth(unsigned int id)
+/* For ioe_clear_stack(). A call that finds no such suite does no more than read the record. */
+static inline size_t login_depth(unsigned int id, bool is_answering)
 {
 	const struct login_suite *suite = ioe_login_suite(id);
 
-	return suite != NULL ? suite->scheme->depth : 0;
+	return suite == NULL
+		       ? SESSION_DEPTH
+		       : suite->scheme->depth + (is_answering ? suite->scheme->answering_depth : 0);
+}
+
+/* Ends a public call, in whose own frame it must run. */
+__attribute__((always_inline)) static inline int login_clear_stack(const uint8_t *key,
+								   size_t key_len, int result)
+{
+	return ioe_clear_stack(login_depth(ioe_suite_of(key, key_len, result), false), result);
 }
 
 static inline bool login_is_pqid(const struct login_suite *suite)

@@ -70,9 +70,9 @@ int ioe_pqid_sign(const struct ioe_rng *rng, uint8_t *signature, size_t *signatu
 		  const uint8_t *key, size_t key_len, uint32_t time, const uint8_t *ad,
 		  size_t ad_len, const uint8_t *message, size_t message_len)
 {
-	return ioe_clear_stack(login_depth(ioe_suite_of(key, key_len)),
-			       pqid_sign(rng, signature, signature_len, key, key_len, time, ad,
-					 ad_len, message, message_len));
+	return login_clear_stack(key, key_len,
+				 pqid_sign(rng, signature, signature_len, key, key_len, time, ad,
+					   ad_len, message, message_len));
 }
 
 int ioe_pqid_verify(const struct ioe_policy *policy, struct ioe_identity *signer, uint32_t *time,

@@ -109,12 +109,18 @@ static int ping(const struct shell *sh, size_t argc, char **argv)
 	return conclude(sh, 0);
 }
 
+static int disconnect(const struct shell *sh, size_t argc, char **argv)
+{
+	return conclude(sh, ioe_mesh_disconnect(number_in(argv[1])));
+}
+
 /* clang-format off */
 SHELL_STATIC_SUBCMD_SET_CREATE(commands,
 	SHELL_CMD_ARG(send, NULL, "<address> <any message in hex>", send_any, 3, 0),
 	SHELL_CMD_ARG(flood, NULL, "<address, or 0 to stop>", flood, 2, 0),
 	SHELL_CMD_ARG(pair, NULL, "<receiver> <group> <gsc message in hex>", pair, 4, 0),
 	SHELL_CMD_ARG(ping, NULL, "<address>", ping, 2, 0),
+	SHELL_CMD_ARG(disconnect, NULL, "<address>", disconnect, 2, 0),
 	SHELL_SUBCMD_SET_END);
 /* clang-format on */
 

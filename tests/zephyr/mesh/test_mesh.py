@@ -145,6 +145,9 @@ def test_a_session_by_idka_carries_messages_both_ways(fleet):
     fleet.gateway.expect("accepted private from 3 by alice: hello")
     fleet.alice.expect("accepted private from 1 by ioe-gateway: sleep")
     assert fleet.alice.finish() == fleet.gateway.finish() == "ok"
+    fleet.alice.run("test disconnect 1")
+    fleet.alice.start("node tell 1 again")
+    assert fleet.alice.finish().startswith("error: ")
 
 
 def test_a_member_is_traced_revoked_over_the_mesh_and_refused(fleet):

@@ -21,7 +21,7 @@ int __wrap_ioe_link_receive(struct ioe_fragment_origin *origin, uint8_t *message
 {
 	const uint32_t time = now_us();
 
-	TRY(__real_ioe_link_receive(origin, message, len));
+	IOE_TRY(__real_ioe_link_receive(origin, message, len));
 	shell_print(shell_backend_uart_get_ptr(), "%zu bytes whole at %u", *len, time);
 	return 0;
 }
@@ -33,8 +33,8 @@ static int send_timed(const struct shell *sh, size_t argc, char **argv)
 	static const uint8_t zeros[MESSAGE_MAX];
 	const uint32_t time = now_us();
 
-	TRY(ioe_link_send(LINK_APPLICATION, (uint16_t)strtoul(argv[1], NULL, 0),
-			  (struct ioe_bytes){zeros, strtoul(argv[2], NULL, 0)}));
+	IOE_TRY(ioe_link_send(LINK_APPLICATION, (uint16_t)strtoul(argv[1], NULL, 0),
+			      (struct ioe_bytes){zeros, strtoul(argv[2], NULL, 0)}));
 
 	const int err = ioe_link_wait(LINK_APPLICATION);
 

@@ -2,17 +2,7 @@
 
 include(configure.cmake)
 
-if(COMMAND zephyr_get)
-  zephyr_get(IOE_RELIC_DIR)
-endif()
-if(NOT IOE_RELIC_DIR AND WEST)
-  # RELIC is no Zephyr module, so only west knows where it is.
-  execute_process(
-    COMMAND ${WEST} list --format {posixpath} relic
-    WORKING_DIRECTORY ${ZEPHYR_BASE}
-    OUTPUT_VARIABLE IOE_RELIC_DIR OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET
-  )
-endif()
+ioe_find_west_project(IOE_RELIC_DIR relic)
 if(NOT EXISTS "${IOE_RELIC_DIR}/include/relic_core.h")
   message(FATAL_ERROR
     "CONFIG_IOE_GSC, CONFIG_IOE_BLS and CONFIG_IOE_IDKA need RELIC 0.6.0. Import the project "

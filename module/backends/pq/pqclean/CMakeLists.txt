@@ -2,17 +2,7 @@
 
 include(algorithm.cmake)
 
-if(COMMAND zephyr_get)
-  zephyr_get(IOE_PQCLEAN_DIR)
-endif()
-if(NOT IOE_PQCLEAN_DIR AND WEST)
-  # PQClean is no Zephyr module, so only west knows where it is.
-  execute_process(
-    COMMAND ${WEST} list --format {posixpath} pqclean
-    WORKING_DIRECTORY ${ZEPHYR_BASE}
-    OUTPUT_VARIABLE IOE_PQCLEAN_DIR OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET
-  )
-endif()
+ioe_find_west_project(IOE_PQCLEAN_DIR pqclean)
 if(NOT EXISTS "${IOE_PQCLEAN_DIR}/crypto_sign")
   message(FATAL_ERROR
     "CONFIG_IOE_PQID needs PQClean. Import the project \"pqclean\" from ioe-crypto's west.yml and "

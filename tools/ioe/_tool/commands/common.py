@@ -16,6 +16,7 @@ import click
 from tqdm import tqdm
 
 from ioe import MalformedError, RefusedError, allow_insecure_research
+from ioe._core import constant
 from ioe._research import WARNING
 from ioe._tool import files
 from ioe._tool.authority import Authority
@@ -84,16 +85,37 @@ def begin_research(context: click.Context) -> None:
             allow_insecure_research()
 
 
+def _associated_data(_context: click.Context, _option: click.Parameter, text: str) -> bytes:
+    if len(data := os.fsencode(text)) > constant("AD_MAX"):
+        raise click.BadParameter(f"associated data has at most {constant('AD_MAX'):,} bytes")
+    return data
+
+
 research_option = _flag("--insecure-research", begin_research, "Accept broken and weak suites.")
+
+
+def typed_options() -> dict[str, str]:
+    """The flags that the user gave, by the names of their parameters."""
+    context = click.get_current_context()
+    return {
+        str(option.name): option.opts[0]
+        for option in context.command.params
+        if context.get_parameter_source(str(option.name)) == click.core.ParameterSource.COMMANDLINE
+    }
+
+
 ad_option = click.option(
     "--ad",
     default="",
     metavar="TEXT",
-    callback=lambda context, option, text: os.fsencode(text),
+    callback=_associated_data,
     help="Associated data, which sender and receiver must both give.",
 )
 baud_option = click.option(
-    "--baud", type=click.IntRange(1, 2**31 - 1), default=115200, help="[default: 115200]"
+    "--baud",
+    type=click.IntRange(1, 2**31 - 1),
+    default=115200,
+    help="The speed of --port.  [default: 115200]",
 )
 timeout_option = click.option(
     "--timeout",

@@ -11,7 +11,15 @@ from intelhex import IntelHex
 from ioe import Error, Policy
 from ioe import bulletin as bulletins
 from ioe._tool import c_header, files, flash_image, handles, records
-from ioe._tool.commands.common import PATH, Decorated, command, parsed, report, research_option
+from ioe._tool.commands.common import (
+    PATH,
+    Decorated,
+    command,
+    parsed,
+    report,
+    research_option,
+    typed_options,
+)
 from ioe._tool.describe import SECRET_KINDS
 from ioe._tool.failures import BadInput
 from ioe._tool.records import Kind
@@ -78,6 +86,9 @@ def emit(
     FILE is from `ioe enrol` or `ioe export`, or is the authority's public/trust.ioe. The keys go to
     the handles of <ioe/handles.h>.
     """
+    for name, flag in typed_options().items():
+        if form != "flash" and name in ("address", "size", "sector_size"):
+            raise click.UsageError(f"{flag} goes with --format flash")
     held = files.read_records(path)
     if not records.select(held, *SECRET_KINDS):
         # A trust file's other keys are for those who verify, and a sensor's build refuses them.

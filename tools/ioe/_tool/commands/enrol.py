@@ -23,6 +23,7 @@ from ioe._tool.commands.common import (
     say,
     say_causes,
     timeout_option,
+    typed_options,
 )
 from ioe._tool.enrolment import WITH_REQUESTS, Enroller
 from ioe._tool.failures import BadInput, Refused
@@ -41,10 +42,8 @@ SOURCES = {
 
 
 def _check_options() -> None:
-    context = click.get_current_context()
-    flags = {option.name: option.opts[0] for option in context.command.params}
-    typed = click.core.ParameterSource.COMMANDLINE
-    given = {name for name in context.params if context.get_parameter_source(name) == typed}
+    flags = {each.name: each.opts[0] for each in click.get_current_context().command.params}
+    given = set(typed_options())
     sources = given & SOURCES.keys() - ({"csv"} if "requests" in given else set())
     if len(sources) != 1:
         raise click.UsageError("give one of --csv, --port, --request and --requests")

@@ -22,6 +22,7 @@ from ioe._tool.commands.common import (
     report,
     research_option,
     say,
+    typed_options,
     wants_json,
 )
 from ioe._tool.failures import BadInput
@@ -109,6 +110,8 @@ def gateway(
 
     Refusals go to the standard error, as JSON with --json, and do not change the exit code.
     """
+    if port is None and "baud" in typed_options():
+        raise click.UsageError("--baud goes with --port")
     trust = read_bundle(bundle)
     with closing(Ledger(state)) as ledger:
         running = Gateway(

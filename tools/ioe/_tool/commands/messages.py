@@ -178,6 +178,8 @@ def verify(
     With no SIGNATURE, FILE is a reading, a gsc message or a bulletin. Any enrolled device can sign,
     so check the id. Only `ioe gateway` detects a replay.
     """
+    if public_key is not None and signature is None:
+        raise click.UsageError("--public-key goes with a SIGNATURE: a reading holds its own")
     trust = open_trust(folder, bundle, bulletin)
     with _refusing(signature or path):
         if signature is None:
