@@ -18,6 +18,7 @@ from _pytest.runner import runtestprotocol
 
 from host import binding
 from lab.checkout import BUILD, ROOT
+from mutants.redundant import is_redundant
 from mutants.rewrite import rewrite
 
 TREE = BUILD / "mutants"
@@ -142,12 +143,15 @@ def main():
         *(f"{share:.1f} % of the lines of {folder}/ ran" for folder, share in shares.items()),
         sep="\n",
     )
-    for check, how in plugin.survivors:
+    missed = [(check, how) for check, how in plugin.survivors if not is_redundant(check)]
+    for check, how in missed:
         print(f"No test {how} {check}")
+    caught = len(chosen) - len(plugin.survivors)
     print(
-        f"A test fails without each of {len(chosen) - len(plugin.survivors)} of {len(chosen)} checks"
+        f"A test fails without each of {caught} of {len(chosen)} checks;"
+        f" {len(plugin.survivors) - len(missed)} of the rest are listed in redundant.py"
     )
-    sys.exit(bool(plugin.survivors) or min(shares.values()) < COVERAGE_MIN)
+    sys.exit(bool(missed) or min(shares.values()) < COVERAGE_MIN)
 
 
 main()

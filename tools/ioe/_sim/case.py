@@ -23,6 +23,11 @@ LOWPAN_HOPS_MAX = 64
 GENERATED = {"sensors": 10, "gateways": 1, "relays": 0, "spacing": 10.0}
 
 
+def _ratio(time: float, interval: float) -> float:
+    """Without the error that makes 1400 / 0.7 exceed 2000."""
+    return float(f"{time / interval:.14g}")
+
+
 class Case:
     def __init__(
         self,
@@ -103,7 +108,7 @@ class Case:
     @cached_property
     def readings(self) -> int:
         senders = self._count("sensor", *MISBEHAVING.values())
-        return senders * math.ceil(float(self["duration"] / self["traffic.period"]))
+        return senders * math.ceil(_ratio(self["duration"], self["traffic.period"]))
 
     def _settle_link(self) -> None:
         if self["link.type"] != "mesh":
@@ -116,7 +121,7 @@ class Case:
             raise self.refuse(text, "link.friend_queue", "link.segments")
         elif (
             self["link.sleep"]
-            and self.node_count * self["duration"] / self["link.poll_interval"] > POLLS_MAX
+            and _ratio(self.node_count * self["duration"], self["link.poll_interval"]) > POLLS_MAX
         ):
             text = (
                 f"a run has at most {POLLS_MAX:,} polls; shorten it, since lifetimes are projected"

@@ -9,21 +9,34 @@ from ioe._tool import files, founding, journal, records
 from ioe._tool.authority import DATABASE, Authority, position_rows, put, setting
 from ioe._tool.database import AUTHORITY
 from ioe._tool.failures import BadInput, Unavailable
-from ioe._tool.vault import LOCK_SIZE, Vault
+from ioe._tool.vault import LOCK_SIZE, NONCE_SIZE, TAG_SIZE, Vault
 
 HEADER = records.header(records.Kind.BACKUP)
 # About three million devices, and the most that AES-GCM takes here in one piece.
 SIZE_MAX = 2**31 - 1
+OVERHEAD = len(HEADER) + LOCK_SIZE + NONCE_SIZE + TAG_SIZE
+
+
+def _check_size(database: sqlite3.Connection) -> None:
+    query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    if (size := OVERHEAD + database.execute(query).fetchone()[0]) > SIZE_MAX:
+        raise Unavailable(
+            f"a backup has at most {SIZE_MAX:,} bytes, and this would have {size:,}",
+            f"Copy {DATABASE} instead, while no command runs. It shows the devices in the clear.",
+        )
 
 
 def save(authority: Authority, path: Path) -> None:
     files.check_vacant(path)
+    _check_size(authority.db)
     copy = sqlite3.connect(":memory:")
     authority.db.backup(copy)
     if copy.execute("PRAGMA quick_check").fetchone()[0] != "ok":
         raise Unavailable(f"the database in {authority.folder} is damaged", "Restore a backup.")
     # Wherever it is restored, it must be shown the journal again.
     put(copy, [setting("journal", None), setting("journal_exists", True)])
+    # Those rows may have taken a page.
+    _check_size(copy)
     head = HEADER + authority.setting("lock")
     files.write(path, head + authority.vault.seal(head, copy.serialize()), may_replace=False)
 
@@ -37,6 +50,8 @@ def start_new_journal(authority: Authority, path: Path) -> None:
             reason="behind",
         )
     files.check_vacant(path)
+    # A backup must follow, or there would be none that can catch up.
+    _check_size(authority.db)
     place = founding.journal_setting(authority.folder, path)
     rows = [setting("journal", place), setting("journal_exists", False)]
     rows += position_rows(journal.Position.fresh())

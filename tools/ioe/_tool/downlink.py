@@ -34,8 +34,9 @@ class Downlink:
 
     def post(self, lane: Lane, topic: Hashable, letter: Letter) -> None:
         """It takes the place of one that waits with the same address and topic."""
-        if len(self.waiting[lane]) < WAITING_MAX:
-            self.waiting[lane][letter.address, topic] = letter
+        waiting, key = self.waiting[lane], (letter.address, topic)
+        if key in waiting or len(waiting) < WAITING_MAX:
+            waiting[key] = letter
         else:
             letter.on_end(False)
 

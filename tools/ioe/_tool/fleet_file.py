@@ -3,7 +3,9 @@
 
 import difflib
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from ioe._tool import files, table, values
@@ -30,6 +32,17 @@ def _check_titles(header: Header) -> None:
                 f"line {header.line}: rename the column {values.quoted(near[0])} to {column}, "
                 "or to something unlike it if it is to be ignored"
             )
+
+
+def _device_rows(text: str, header: Header, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    rows = table.rows(text, header.delimiter, strict)
+    return ((line, row) for line, row in rows if line > header.line and any(row))
+
+
+def _check_count(text: str, header: Header) -> None:
+    """A pass of its own, since parsing a million dates takes minutes."""
+    if excess := next(islice(_device_rows(text, header, strict=False), DEVICES_MAX, None), None):
+        raise ValueError(f"line {excess[0]}: a file has at most {DEVICES_MAX:,} devices")
 
 
 def _order_of(
@@ -76,11 +89,8 @@ def read(
     mistakes: list[str] = []
     try:
         _check_titles(header)
-        for line, row in table.rows(text, header.delimiter, strict=True):
-            if line <= header.line or not any(row):
-                continue
-            if len(orders) + len(mistakes) == DEVICES_MAX:
-                raise ValueError(f"line {line}: a file has at most {DEVICES_MAX:,} devices")
+        _check_count(text, header)
+        for line, row in _device_rows(text, header, strict=True):
             try:
                 order = _order_of(row, header, replace(defaults, line=line), date_order)
                 if (earlier := orders.setdefault(order.id, order)) is not order:

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: Apache-2.0
+
+"""Checks whose removal no caller could see, each with the reason. They stay as a second guard."""
+
+EARLIER = "An earlier check has refused the same input"
+LATER = "A later check gives the same error"
+CANCELLED = "It fails only when cancelled, and then so does the next step"
+
+# By file, how the check's text begins.
+REDUNDANT = {
+    "schemes/cid/login.c": {"c2.len > sizeof": EARLIER},
+    "schemes/cls/batch.c": {"ioe_point_decode(curve, &entry->PK": LATER},
+    "schemes/cls/enrol.c": {"ioe_scalar_decode_key(order, &d->scalar, d->bytes)": LATER},
+    "schemes/cls/scheme.c": {"IOE_ERR_FORGED": "It needs PK = -hM, where h is a hash of PK"},
+    "schemes/gsc/batch.c": dict.fromkeys(
+        (
+            "ioe_g1_decode(&run->A, parts.proof->gr)",
+            "ioe_g1_decode(&run->B_gr",
+            "ioe_g1_decode(&m.gr",
+            "check_arguments(run, item, &m.parts)",
+        ),
+        EARLIER,
+    ),
+    "schemes/gsc/roster.c": {"ioe_input_check(roster": LATER},
+    "schemes/gsc/send.c": {"dispatch->destinations == NULL": LATER},
+    "schemes/idka/server.c": {"ioe_handshake_name_peer": "A listener expects no name"},
+    "schemes/lpqs/login.c": {"sidh->agree": CANCELLED},
+    "schemes/lpqs/proof.c": {"sidh->agree": CANCELLED},
+    "schemes/policy_change.c": {"ioe_read(&reader, ioe_get_be16": LATER},
+    "schemes/pqid/login.c": {"ioe_input_check(sealed.data": EARLIER},
+    "schemes/pqid/sign.c": {"ioe_policy_argument_check": LATER},
+    "schemes/session/handshake.c": {"index > state->awaited": LATER},
+    "transport/renewal.c": {"next.suite != state->suite": LATER},
+    "wire/record.c": {"left < trailing": LATER},
+}
+
+
+def is_redundant(check):
+    return check.text.startswith(tuple(REDUNDANT.get(check.file, ())))
