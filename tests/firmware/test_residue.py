@@ -13,7 +13,7 @@ from lab.tracer import printed_by
 # These read only public keys and signatures. A step without a name has that of the one before.
 PUBLIC = re.compile(
     r"(.*\.)?(verif\w+|(destination|group|peer)_load\w*|aggregate|apply|epoch_accept)( and next)?"
-    r"|gsc.unsigncrypt_batch_8 and next"
+    r"|(gsc.unsigncrypt_batch_8|cls.*sign_in_pieces) and next"
 )
 CLASSICAL, MLDSA44, MLDSA65, FALCON, CID = 0, 0x10, 0x13, 0x15, 0x20
 
