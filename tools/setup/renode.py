@@ -2,6 +2,7 @@
 """Install Renode from conda-forge under a prefix, with a launcher that needs no activation."""
 
 import asyncio
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -22,19 +23,24 @@ async def install_renode(prefix: Path) -> None:
     await install(records, prefix, show_progress=sys.stderr.isatty())
 
 
-def main(prefix: Path, launcher: Path) -> None:
+def main(prefix: Path, launcher: Path) -> int:
     print(f"==> Installing Renode 1.16.1 (conda-forge, about 310 MB) into {prefix}", flush=True)
     try:
         asyncio.run(install_renode(prefix))
     except Exception as error:  # rattler's exceptions share no narrower base class
-        sys.exit(
+        print(
             f"error: could not install Renode: {error}\n"
-            "  Run this again, or install Renode 1.16 yourself and put `renode` on PATH."
+            "  Run this again, or install Renode 1.16 yourself and put `renode` on PATH.",
+            file=sys.stderr,
+            flush=True,
         )
+        return 1
     launcher.parent.mkdir(parents=True, exist_ok=True)
     launcher.write_text(LAUNCHER.format(prefix=shlex.quote(str(prefix.resolve()))))
     launcher.chmod(0o755)
+    return 0
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    # rattler's threads outlive its calls, and can crash an interpreter that is shutting down.
+    os._exit(main(Path(sys.argv[1]), Path(sys.argv[2])))
