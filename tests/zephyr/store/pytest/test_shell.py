@@ -28,7 +28,8 @@ def test_sign_verify_bench_and_stats(enrolled):
 @pytest.mark.parametrize(
     ("command", "verdict"),
     [
-        ("ioe sign 9 hello", "invalid argument"),
+        ("ioe sign 9 hello", "no such member, key or channel"),
+        ("ioe sign 10 hello", "invalid argument"),
         ("ioe sign 258 hello", "invalid argument"),
         ("ioe sign two hello", "invalid argument"),
         (f"ioe sign {SPARE} hello", "no such member, key or channel"),
