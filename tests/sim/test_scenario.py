@@ -51,6 +51,7 @@ def refusal(text):
         ("topology: {spacing: 1 km}", "Add relays"),
         ("topology: csv", "file: nodes.csv"),
         ("topology: {file: missing.csv}", "there is no file"),
+        ("topology: {file: " + "x" * 256 + "}", "there is no file"),
         ("link: {ttl: 3}", "only a mesh"),
         ("link: {type: mesh, ttl: 1}", "forbids"),
         ("link: [mesh", "close each bracket"),

@@ -30,6 +30,7 @@ __attribute__((noinline)) static uint32_t sweep(void)
 
 	__asm__ volatile("" : : "r"(below) : "memory");
 	for (size_t i = 0; i < WATCHED; i++) {
+		/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the aim. */
 		hash = (hash ^ below[i]) * 0x9e3779b1;
 		hash ^= hash >> 15;
 		below[i] = 0xa5c3e187;

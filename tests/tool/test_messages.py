@@ -95,14 +95,14 @@ def test_an_insecure_key_needs_the_flag(monkeypatch):
     ("command", "flag"),
     [
         ("verify fleet/public/bulletin.ioe --authority fleet", "--public-key=note"),
-        ("emit keys/pump.keys --format c", "--address=0"),
+        ("emit keys/pump.keys --format c", "--address=4096"),
         ("gateway --bundle note --state state", "--baud=9600"),
     ],
 )
 def test_a_flag_that_would_do_nothing_is_refused(fleet, command, flag):
-    code, told = failure(*command.split(), flag)
-    assert code == 2
-    assert f"{flag.partition('=')[0]} goes with" in told["cause"]
+    result = attempt(*command.split(), flag)
+    assert result.code == 2
+    assert f"{flag.partition('=')[0]} goes with" in result.errors
 
 
 def test_inspect_names_our_files_and_shows_no_secret(fleet):

@@ -2,6 +2,7 @@
 """One combination of a scenario's settings, checked against each other."""
 
 import math
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -87,7 +88,8 @@ class Case:
                 )
             return None
         path = self._path.parent / file
-        if not path.is_file():
+        # Path.is_file() raises for a name that is too long.
+        if not os.path.isfile(path):  # noqa: PTH113
             raise self.refuse(
                 f"there is no file {path}; give its path from the scenario's folder",
                 "topology.file",
