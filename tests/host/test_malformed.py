@@ -77,6 +77,13 @@ def test_objects_of_two_cls_suites(cls, transport):
     assert outcome(transport.verify_renewal, verifier, longer, request) == "MISMATCH"
 
 
+@pytest.mark.parametrize("fleet", [P256, P384], ids=["p256", "p384"])
+def test_a_forgery_in_the_name_of_a_cached_peer(cls, fleet):
+    signed = (cls.verifier(fleet.authority, slots=1), fleet.public_key, fleet.signature, AD)
+    assert outcome(cls.verify, *signed, READING) == "OK"
+    assert outcome(cls.verify, *signed, b"another") == "FORGED"
+
+
 def test_a_handshake_whose_verifier_changes_under_it(library):
     parties, other = Parties(library, "sigma1"), Cls(library).verifier(P384.authority)
     initiator, responder = parties.connect(), parties.listen()
@@ -90,7 +97,8 @@ def test_a_handshake_whose_verifier_changes_under_it(library):
 def test_a_sealed_proof_that_is_longer_than_any(library):
     keys = [key_of("sigma1", identity, 0) for identity in (SENSOR, GATEWAY)]
     agreed = (GATEWAY.name, AD, library.cipher)
-    (_, second, _), _ = sigma.run(RANDOM, OTHER_RANDOM, *keys, *agreed, lambda *_: bytes(600))
+    (_, second, _), _ = sigma.run(RANDOM, OTHER_RANDOM, *keys, *agreed, lambda *_: bytes(239))
+    assert len(second) == 291, "the longest message, which leaves P-256 too much room"
     assert Parties(library, "sigma1").connect().receive(second) == "LENGTH"
 
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 
-"""Checks whose removal no caller could see, each with the reason. They stay as a second guard."""
+"""Checks whose removal no caller of the default build could see, each with the reason."""
 
 EARLIER = "An earlier check has refused the same input"
 LATER = "A later check gives the same error"
@@ -12,6 +12,9 @@ REDUNDANT = {
     "schemes/cls/batch.c": {"ioe_point_decode(curve, &entry->PK": LATER},
     "schemes/cls/enrol.c": {"ioe_scalar_decode_key(order, &d->scalar, d->bytes)": LATER},
     "schemes/cls/scheme.c": {"IOE_ERR_FORGED": "It needs PK = -hM, where h is a hash of PK"},
+    "schemes/cls/verify.c": {
+        "verify_known(verifier->suite": "Only Mbed TLS and the AVR get here; test_cls.py tries it"
+    },
     "schemes/gsc/batch.c": dict.fromkeys(
         (
             "ioe_g1_decode(&run->A, parts.proof->gr)",
