@@ -62,7 +62,7 @@ static uint32_t age_of(const struct peer *peer)
 {
 	const int64_t age = k_uptime_get() - peer->since;
 
-	return (uint32_t)MIN(age, HANDSHAKE_MS);
+	return (uint32_t)MIN(age, (int64_t)HANDSHAKE_MS);
 }
 
 static void release(struct peer *peer)

@@ -10,7 +10,7 @@
 /* For every announcement, accepted or not. */
 void ioe_upkeep_hear(uint16_t source, struct ioe_bytes announcement);
 /* At a gateway. `buffer` has MESSAGE_MAX bytes. */
-void ioe_upkeep_answer(uint8_t *buffer, uint16_t source, struct ioe_bytes query);
+void ioe_upkeep_answer(uint8_t *buffer, uint16_t source, struct ioe_bytes asked);
 /* Returns when to call it again. */
 int64_t ioe_upkeep_run(uint8_t *buffer);
 

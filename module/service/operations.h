@@ -52,8 +52,8 @@ int ioe_op_handshake(struct job *job);
 int ioe_op_seal(struct job *job);
 int ioe_op_open(struct job *job);
 int ioe_op_close(struct job *job);
-/* Those that rest on the key; a channel of 0 means all of them. */
-void ioe_channels_close(ioe_handle key, uint32_t channel);
+/* Those that rest on the key; a number of 0 means all of them. */
+void ioe_channels_close(ioe_handle key, uint32_t number);
 
 /* logins.c: what connecting or listening, and a handshake, do for a login key. */
 int ioe_logins_begin(struct job *job);

@@ -123,11 +123,18 @@ def test_clang_tidy_on_files_that_include_zephyr(tmp_path):
         }
     sources = [ROOT / name for name in files("*.c") if name.startswith(NEEDS_ZEPHYR)]
     gcc_only = r"-fno-(reorder-functions|defer-pop|printf-return-value|freestanding)"
-    gcc_only += r"|--param=\S+|-mfp16-format=\w+|-mtp=\w+"
+    gcc_only += r"|--param=\S+|-mfp16-format=\w+|-mtp=\w+|--config=\S+"
     chosen = [commands[source] for source in sources]
     (tmp_path / "compile_commands.json").write_text(re.sub(gcc_only, "", json.dumps(chosen)))
+    # Clang cannot read GCC's intrinsics, and none of our files uses them.
+    options = ["--quiet", "--header-filter=/module/", "--extra-arg=-D_GCC_ARM_ACLE_H"]
+    # What Zephyr's macros, callbacks and generated system calls set off.
+    options.append(
+        "--checks=-bugprone-branch-clone,-bugprone-suspicious-include,"
+        "-misc-misplaced-const,-misc-unused-parameters"
+    )
     names = [each["file"] for each in chosen]
-    found = complaints("clang-tidy", "--quiet", "--header-filter=/module/", "-p", tmp_path, *names)
+    found = complaints("clang-tidy", *options, "-p", tmp_path, *names)
     assert not found, found
 
 

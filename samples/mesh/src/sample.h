@@ -10,7 +10,7 @@
 #define RELAY_NAME   "relay"
 
 /* "sensor", "relay", "gateway" or "bridge". It is stored, and starts the model. */
-int sample_take_role(const char *role);
+int sample_take_role(const char *name);
 
 /* Does for itself what a provisioner would. */
 int sample_join(uint16_t address, const uint8_t network_key[16], const uint8_t application_key[16],

@@ -10,9 +10,9 @@ static void on_event(const struct ioe_mesh_event *event)
 	ARG_UNUSED(event);
 }
 
-const struct bt_mesh_model *mesh_example(const uint8_t *payload, size_t payload_len)
-{
 #include "mesh_example.inc"
 
+const struct bt_mesh_model *mesh_example(void)
+{
 	return vendor_models;
 }

@@ -65,7 +65,7 @@ NATIVE_SIMULATOR_IF int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size
 	pending_len = size;
 	pending = (const char *)input;
 	while (pending != NULL) {
-		nsi_exec_for(20 * USEC_PER_MSEC);
+		nsi_exec_for(20ULL * USEC_PER_MSEC);
 	}
 	return 0;
 }

@@ -54,7 +54,8 @@ static int erase_or_cut(const struct device *device, off_t offset, size_t len)
 		/* The simulator erases whole pages only. */
 		(void)real->read(flash, offset, page, MIN(len, sizeof(page)));
 		(void)real->erase(flash, offset, len);
-		(void)real->write(flash, offset + erased, page + erased, sizeof(page) - erased);
+		(void)real->write(flash, offset + (off_t)erased, page + erased,
+				  sizeof(page) - erased);
 		printk("in an erase\n");
 		lose_power();
 	}
