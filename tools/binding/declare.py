@@ -29,9 +29,9 @@ class Kind(IntEnum):
 '''
 
 
-def our_lines(compiler: list[str]) -> list[str]:
+def our_lines(compiler: list[str], header: Path) -> list[str]:
     """Preprocessed, with the macros kept, and without the C library's part."""
-    command = [*compiler, "-E", "-dD", str(HEADER)]
+    command = [*compiler, "-E", "-dD", str(header)]
     text = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     lines, is_ours = [], False
     for line in text.splitlines():
@@ -42,10 +42,16 @@ def our_lines(compiler: list[str]) -> list[str]:
     return lines
 
 
-def main() -> None:
-    folder, lines = Path(sys.argv[1]), our_lines(sys.argv[2:])
-    numbers = [m[1] for line in lines if (m := NUMBER.match(line))]
+def declarations_in(lines: list[str]) -> str:
+    """Without what cffi cannot read."""
     source = "\n".join(line for line in lines if not line.startswith("#"))
+    return re.sub(r"^static inline(?s:.*?)^}|^.*__int128.*", "", source, flags=re.M)
+
+
+def main() -> None:
+    folder, lines = Path(sys.argv[1]), our_lines(sys.argv[2:], HEADER)
+    numbers = [m[1] for line in lines if (m := NUMBER.match(line))]
+    source = declarations_in(lines)
     source += "".join(f"\nextern const long long value_{name};" for name in numbers)
 
     ffi = FFI()

@@ -9,13 +9,13 @@ from random import Random
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from host.calls.binding import Memory, name_of
+from host.calls.binding import Memory, name_of, size_of
 from model.curves import INFINITY, P160, P192, P256, P384, Point
 
 each_curve = pytest.mark.parametrize("curve", [P160, P192, P256, P384], ids=lambda c: c.name)
 OPENSSL = {P192: ec.SECP192R1(), P256: ec.SECP256R1(), P384: ec.SECP384R1()}
-# Of a scalar or coordinate, in a build with every suite.
-ROOM = 48
+# Of a scalar or coordinate.
+ROOM = size_of("scalar")
 
 
 class Backend:
@@ -31,7 +31,7 @@ class Backend:
         return Memory(b"".join(value.to_bytes(self.curve.size).ljust(ROOM) for value in values))
 
     def _point_from(self, name, *arguments):
-        out = Memory(2 * ROOM)
+        out = Memory(size_of("point"))
         result = name_of(self.library.raw(name, self.table, out, *arguments))
         x, y = (int.from_bytes(out.read()[i : i + self.curve.size]) for i in (0, ROOM))
         return Point(self.curve, x, y) if result == "OK" else result

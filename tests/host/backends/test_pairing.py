@@ -1,14 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
 """BLS12-381 against arkworks and the public encodings."""
 
-import ctypes
 import json
 from itertools import pairwise, product
 from random import Random
 
 import pytest
 
-from host.calls.binding import Memory
+from host.calls.binding import Memory, size_of
 from model.bls12_381 import ORDER, Element, P, g, g2, pair
 
 GROUPS = {"g1": (g, 48), "g2": (g2, 96)}
@@ -24,11 +23,11 @@ SCALARS += [Random(i).randrange(ORDER) for i in range(6)]
 
 
 def scalar(k):
-    return Memory(k.to_bytes(48, "little"))
+    return Memory(k.to_bytes(size_of("scalar"), "little"))
 
 
 def decoded(library, group, data):
-    point = Memory(3 * len(data))
+    point = Memory(size_of(group))
     library.call(f"ioe_{group}_decode", point, Memory(data))
     return point
 
@@ -41,15 +40,15 @@ def encoded(library, group, point):
 
 @pytest.mark.parametrize("group", GROUPS)
 def test_multiplication(library, group):
-    generator, size = GROUPS[group]
+    generator, _ = GROUPS[group]
     assert encoded(library, group, library.symbol(f"ioe_{group}_generator")) == generator.encode()
-    base, out = decoded(library, group, (generator**77).encode()), Memory(3 * size)
+    base, out = decoded(library, group, (generator**77).encode()), Memory(size_of(group))
     for k in SCALARS:
         library.raw(f"ioe_{group}_mul", out, base, scalar(k))
         assert encoded(library, group, out) == (generator ** (77 * k)).encode()
     around_z = [(Z * high // 2 + low).to_bytes(16) for high in (1, 2**64) for low in (-1, 0)]
     for half in (bytes(16), b"\xff" * 16, Random(1).randbytes(16), *around_z):
-        k = Memory(48)
+        k = Memory(size_of("scalar"))
         library.raw("ioe_scalar_from_short", k, Memory(half))
         library.raw(f"ioe_{group}_mul_short", out, base, k)
         expected = generator ** (77 * (2 * int.from_bytes(half) + 1))
@@ -57,7 +56,7 @@ def test_multiplication(library, group):
 
 
 def test_joint_multiplication(library):
-    out, p = Memory(144), decoded(library, "g1", (g**77).encode())
+    out, p = Memory(size_of("g1")), decoded(library, "g1", (g**77).encode())
     # Equal and opposite points meet in the shared sum.
     for log in (77, -77, 5):
         q = decoded(library, "g1", (g**log).encode())
@@ -67,7 +66,7 @@ def test_joint_multiplication(library):
 
 
 def test_tables_built_at_load_and_at_build_time(library):
-    table, out = Memory(3072), Memory(144)
+    table, out = Memory(size_of("g1_table")), Memory(size_of("g1"))
     library.raw("ioe_g1_table_build", table, decoded(library, "g1", (g**77).encode()))
     for k in SCALARS:
         for log, base in ((77, table), (1, library.symbol("ioe_g1_generator_table"))):
@@ -110,7 +109,7 @@ def tower_product(a, b):
 
 
 def test_unreduced_sums_stay_in_range_on_extreme_coordinates(library):
-    rng, out = Random(1), Memory(3 * 576)
+    rng, out = Random(1), Memory(3 * size_of("gt"))
     extremes = [[P - 1] * 12, [0, P - 1] * 6, [P - 1, 0] * 6]
     mixed = [rng.choices([0, 1, P // 2, P - 1, P - 1], k=12) for _ in range(300)]
     for a, b in [*product(extremes, repeat=2), *pairwise(mixed)]:
@@ -121,13 +120,13 @@ def test_unreduced_sums_stay_in_range_on_extreme_coordinates(library):
 
 def multiple(library, group, k):
     """Not affine, and infinity for 0."""
-    point, generator = Memory(3 * GROUPS[group][1]), library.symbol(f"ioe_{group}_generator")
+    point, generator = Memory(size_of(group)), library.symbol(f"ioe_{group}_generator")
     library.raw(f"ioe_{group}_mul", point, generator, scalar(k % ORDER))
     return point
 
 
 def test_pairing_values_equal_those_of_arkworks(library):
-    rng, out = Random(1), Memory(576)
+    rng, out = Random(1), Memory(size_of("gt"))
     for a, b in [(0, 5), (5, 0), (1, 1), *pairwise(rng.randrange(ORDER) for _ in range(9))]:
         library.raw("ioe_pairing", out, multiple(library, "g1", a), multiple(library, "g2", b))
         found = b"".join((c * pow(R, -1, P) % P).to_bytes(48, "little") for c in numbers_in(out))
@@ -135,7 +134,7 @@ def test_pairing_values_equal_those_of_arkworks(library):
 
 
 def product_is_one(library, first, logs):
-    state = Memory(ctypes.c_size_t.in_dll(library.c, "probe_product_size").value)
+    state = Memory(size_of("pairing_product"))
     library.raw("ioe_pairing_product_start", state, multiple(library, "g1", first))
     for a, b in logs:
         points = multiple(library, "g1", a), multiple(library, "g2", b)
@@ -160,7 +159,7 @@ def test_products_of_any_length(library):
 @pytest.mark.parametrize("group", GROUPS)
 def test_public_encodings_of_the_first_thousand_multiples(library, public_vectors, group):
     data, size = public_vectors(f"bls12-381/{group}_compressed.dat"), GROUPS[group][1]
-    generator, total = library.symbol(f"ioe_{group}_generator"), Memory(3 * size)
+    generator, total = library.symbol(f"ioe_{group}_generator"), Memory(size_of(group))
     assert len(data) == 1000 * size
     library.raw(f"ioe_{group}_mul", total, generator, scalar(0))
     for i in range(1000):
@@ -173,7 +172,7 @@ def test_public_encodings_of_the_first_thousand_multiples(library, public_vector
 
 
 def hashed(library, group, tag, message):
-    point = Memory(3 * GROUPS[group][1])
+    point = Memory(size_of(group))
     library.call(f"ioe_{group}_hash", point, Memory(tag + b"\0"), message)
     return encoded(library, group, point)
 

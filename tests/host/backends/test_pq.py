@@ -12,7 +12,17 @@ from random import Random
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from host.calls.binding import UNWRITTEN, Input, LibraryError, Memory, libc, name_of, outcome
+from host.calls.binding import (
+    UNWRITTEN,
+    Input,
+    LibraryError,
+    Memory,
+    invoke,
+    libc,
+    name_of,
+    outcome,
+    size_of,
+)
 from host.calls.scenarios import flipped, replaced
 from lab.checkout import DEPS
 from model import pq
@@ -23,62 +33,50 @@ SEED = bytes(range(pq.SEED_SIZE))
 MESSAGE = b"21.5 C"
 
 
-def invoke(address, result, *values):
-    arguments = [argument for value in values for argument in value.arguments()]
-    return ctypes.CFUNCTYPE(result, *map(type, arguments))(address)(*arguments)
-
-
 def require(result, *outputs):
     if result != 0:
         assert all(set(output.read()) == set(UNWRITTEN) for output in outputs)
         raise LibraryError(name_of(result))
 
 
-def fields(size, *functions):
-    sizes = [(name, ctypes.c_uint16) for name in ("public_key_size", "secret_key_size", size)]
-    return sizes + [(f"c_{name}", ctypes.c_void_p) for name in ("keygen", *functions)]
+class Algorithm:
+    """A table of pq.h, with the model's methods."""
 
+    def __init__(self, library, name):
+        self.table = library.table(name)
 
-class Algorithm(ctypes.Structure):
-    """Its subclasses lie over the structures of pq.h, and have the model's methods."""
-
-    @classmethod
-    def of(cls, library, name):
-        return cls.in_dll(library.c, f"ioe_{name}")
+    def __getattr__(self, size):
+        return getattr(self.table, size)
 
     def keygen(self, seed):
         public, secret = Memory(self.public_key_size), Memory(self.secret_key_size)
-        invoke(self.c_keygen, None, public, secret, Memory(seed))
+        invoke(self.table.keygen, public, secret, Memory(seed))
         return public.read(), secret.read()
 
 
 class Signature(Algorithm):
-    _fields_ = fields("signature_size", "sign", "verify")
-
     def sign(self, secret, seed, message):
         out, inputs = Memory(self.signature_size), (Memory(secret), Memory(seed), Input(message))
-        require(invoke(self.c_sign, ctypes.c_int, out, *inputs), out)
+        require(invoke(self.table.sign, out, *inputs), out)
         return out.read()
 
     def verify(self, public, signature, message):
         inputs = Memory(public), Memory(signature), Input(message)
-        result = name_of(invoke(self.c_verify, ctypes.c_int, *inputs))
+        result = name_of(invoke(self.table.verify, *inputs))
         assert result in ("OK", "FORGED")
         return result == "OK"
 
 
 class Kem(Algorithm):
-    _fields_ = fields("ciphertext_size", "encapsulate", "decapsulate")
-
     def encapsulate(self, public, seed):
         outputs = Memory(self.ciphertext_size), Memory(pq.SECRET_SIZE)
         inputs = Memory(public), Memory(seed)
-        require(invoke(self.c_encapsulate, ctypes.c_int, *outputs, *inputs), *outputs)
+        require(invoke(self.table.encapsulate, *outputs, *inputs), *outputs)
         return tuple(output.read() for output in outputs)
 
     def decapsulate(self, secret, ciphertext):
         shared = Memory(pq.SECRET_SIZE)
-        invoke(self.c_decapsulate, None, shared, Memory(secret), Memory(ciphertext))
+        invoke(self.table.decapsulate, shared, Memory(secret), Memory(ciphertext))
         return shared.read()
 
 
@@ -105,7 +103,7 @@ def test_sponge_absorbs_and_squeezes_in_any_pieces(library, name, suffix):
         oracle = hashlib.new(name, data)
         expected = oracle.digest() if oracle.digest_size else oracle.digest(400)
         cut_in, cut_out = rng.randint(0, length), rng.randint(0, len(expected))
-        sponge, pieces = Memory(208), [Input(cut_out), Input(len(expected) - cut_out)]
+        sponge, pieces = Memory(size_of("keccak")), [Input(cut_out), Input(len(expected) - cut_out)]
         library.raw("ioe_keccak_start", sponge, oracle.block_size)
         for piece in data[:cut_in], data[cut_in:]:
             library.raw("ioe_keccak_absorb", sponge, piece)
@@ -125,7 +123,7 @@ def modelled_signature(name, length):
 
 @pytest.mark.parametrize("name", MLDSA)
 def test_mldsa_agrees_with_the_model(library, name):
-    ours, model = Signature.of(library, name), MLDSA[name]
+    ours, model = Signature(library, name), MLDSA[name]
     for length in 0, 1, 70, 1000:
         key_seed, (public, secret), seed, message, signature = modelled_signature(name, length)
         assert ours.keygen(key_seed) == (public, secret)
@@ -140,7 +138,7 @@ def test_mldsa_agrees_with_the_model(library, name):
 
 @pytest.mark.parametrize("name", MLKEM)
 def test_mlkem_agrees_with_the_model(library, name):
-    ours, model, rng = Kem.of(library, name), MLKEM[name], Random(2)
+    ours, model, rng = Kem(library, name), MLKEM[name], Random(2)
     for _ in range(4):
         key_seed, seed = rng.randbytes(pq.SEED_SIZE), rng.randbytes(pq.SEED_SIZE)
         public, secret = ours.keygen(key_seed)
@@ -155,7 +153,7 @@ def test_mlkem_agrees_with_the_model(library, name):
 
 
 def test_mldsa44_on_wycheproof(library, public_vectors):
-    ours, seen = Signature.of(library, "mldsa44"), Counter()
+    ours, seen = Signature(library, "mldsa44"), Counter()
     for case in wycheproof(public_vectors, "mldsa_44_verify"):
         public, signature, message, context = (
             bytes.fromhex(case.get(name, "")) for name in ("publicKey", "sig", "msg", "ctx")
@@ -180,7 +178,7 @@ def test_mldsa44_on_wycheproof(library, public_vectors):
 
 
 def test_mlkem768_on_wycheproof(library, public_vectors):
-    ours, seen = Kem.of(library, "mlkem768"), Counter()
+    ours, seen = Kem(library, "mlkem768"), Counter()
     for case in wycheproof(public_vectors, "mlkem_768"):
         seed, ciphertext = bytes.fromhex(case["seed"]), bytes.fromhex(case["c"])
         # Every invalid case has a wrong length, which the seam's fixed sizes cannot express.
@@ -239,14 +237,14 @@ def falcon_with_random_bytes(library, secret, random, message):
 
 
 def test_falcon_gives_the_known_answer(library):
-    case = KnownAnswer(Signature.of(library, "falcon512"))
+    case = KnownAnswer(Signature(library, "falcon512"))
     random = case.draw(40) + case.draw(48)
     signature = falcon_with_random_bytes(library, case.secret, random, case.message)
     case.check("falcon-padded-512", signature)
 
 
 def test_falcon_hedges_with_the_key_and_the_message(default_library):
-    ours = Signature.of(default_library, "falcon512")
+    ours = Signature(default_library, "falcon512")
     for number in range(8):
         public, secret = ours.keygen(bytes([number]) * pq.SEED_SIZE)
         message = MESSAGE * number
@@ -259,7 +257,7 @@ def test_falcon_hedges_with_the_key_and_the_message(default_library):
 @pytest.fixture(scope="module")
 def sphincs_answer(default_library):
     """Signing takes seconds, so the tests share one signature."""
-    ours = Signature.of(default_library, "sphincs128s")
+    ours = Signature(default_library, "sphincs128s")
     case = KnownAnswer(ours)
     return case, ours.sign(case.secret, case.draw(16).ljust(pq.SEED_SIZE), case.message)
 
@@ -288,23 +286,21 @@ def check_that_changes_are_refused(ours, public, signature, message):
 
 @pytest.mark.parametrize("name", [*MLDSA, "falcon512"])
 def test_changed_signatures_keys_and_messages_are_refused(default_library, name):
-    ours = Signature.of(default_library, name)
+    ours = Signature(default_library, name)
     public, secret = ours.keygen(SEED)
     check_that_changes_are_refused(ours, public, ours.sign(secret, SEED, MESSAGE), MESSAGE)
 
 
 def test_sphincs_refuses_changes(library, sphincs_answer):
-    ours, (case, signature) = Signature.of(library, "sphincs128s"), sphincs_answer
+    ours, (case, signature) = Signature(library, "sphincs128s"), sphincs_answer
     check_that_changes_are_refused(ours, case.public, signature, case.message)
-    no_message = Input(b"")
-    no_message.arguments = lambda: [ctypes.c_void_p(), ctypes.c_size_t()]
-    inputs = Memory(case.public), Memory(signature), no_message
-    assert name_of(invoke(ours.c_verify, ctypes.c_int, *inputs)) == "FORGED"
+    inputs = Memory(case.public), Memory(signature), None, 0
+    assert name_of(invoke(ours.table.verify, *inputs)) == "FORGED"
 
 
 @pytest.mark.parametrize("name", MLKEM)
 def test_mlkem_checks_the_modulus_and_takes_any_secret_key(default_library, name):
-    ours, q = Kem.of(default_library, name), 3329
+    ours, q = Kem(default_library, name), 3329
     public, _ = ours.keygen(SEED)
     for index in 0, 1, (len(public) - 32) * 8 // 12 - 1:
         for value, expected in (q - 1, "OK"), (q, "ENCODING"), (4095, "ENCODING"):
@@ -322,7 +318,7 @@ def test_mlkem_checks_the_modulus_and_takes_any_secret_key(default_library, name
     ("name", "eta", "bits", "vectors"), [("mldsa44", 2, 3, 8), ("mldsa65", 4, 4, 11)]
 )
 def test_mldsa_refuses_a_malformed_secret_key(default_library, name, eta, bits, vectors):
-    ours, start = Signature.of(default_library, name), 128
+    ours, start = Signature(default_library, name), 128
     _, secret = ours.keygen(SEED)
     for index in 0, 256 * vectors - 1:
         for value, expected in (2 * eta, "OK"), (2 * eta + 1, "ENCODING"):
@@ -343,7 +339,7 @@ def falcon_key(*polynomials):
 
 
 def test_falcon_refuses_a_malformed_secret_key(default_library):
-    ours, rng = Signature.of(default_library, "falcon512"), Random(4)
+    ours, rng = Signature(default_library, "falcon512"), Random(4)
     _, secret = ours.keygen(SEED)
     for changed in (
         *(flipped(secret, bit) for bit in [0, *rng.sample(range(8 * len(secret)), 30)]),
@@ -361,7 +357,7 @@ def test_falcon_refuses_a_skewed_basis(default_library):
     f, g, big_f, big_g = 28 + 28j, 28 + 31j, -84 + 111j, 125 - 107j
     assert f * big_g - g * big_f == 12289
     secret = falcon_key(*([int(z.real), *[0] * 255, int(z.imag)] for z in (f, g, big_f)))
-    ours = Signature.of(default_library, "falcon512")
+    ours = Signature(default_library, "falcon512")
     assert outcome(ours.sign, secret, SEED, MESSAGE) == "ENCODING"
 
 
@@ -381,7 +377,7 @@ def stack_after(function, *arguments):
 
 @pytest.mark.parametrize("name", MLKEM)
 def test_mlkem_clears_the_stack(default_library, name):
-    ours = Kem.of(default_library, name)
+    ours = Kem(default_library, name)
     public, secret = ours.keygen(SEED)
     ciphertext, _ = ours.encapsulate(public, SEED)
     noise_seed = hashlib.sha3_512(SEED[:32] + bytes([len(public) // 384])).digest()[32:]
@@ -399,7 +395,7 @@ def test_mlkem_clears_the_stack(default_library, name):
     [("mldsa44", slice(32, 64)), ("mldsa65", slice(32, 64)), ("falcon512", slice(-64, None))],
 )
 def test_signers_clear_the_stack(default_library, name, part):
-    ours = Signature.of(default_library, name)
+    ours = Signature(default_library, name)
     _, secret = ours.keygen(SEED)
     assert secret[part] not in stack_after(ours.keygen, SEED)
     assert secret[part] not in stack_after(ours.sign, secret, SEED, MESSAGE)

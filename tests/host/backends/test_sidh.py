@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """The SIDH backend against the model, against sibc, and against its own equations."""
 
-import ctypes
 import functools
 import math
 import random
@@ -9,7 +8,16 @@ import warnings
 
 import pytest
 
-from host.calls.binding import ERRORS, UNWRITTEN, Library, LibraryError, Memory, Progress, outcome
+from host.calls.binding import (
+    ERRORS,
+    UNWRITTEN,
+    Library,
+    LibraryError,
+    Memory,
+    Progress,
+    invoke,
+    outcome,
+)
 from model import sidh_curves as ec
 from model.sidh import PRIMES, THREE, TWO
 
@@ -19,30 +27,17 @@ PRESETS = {64: "sanitize", 32: "sanitize-32"}
 MODEL = PRIMES[503]
 
 
-class Table(ctypes.Structure):
-    _fields_ = (
-        ("element_size", ctypes.c_uint16),
-        *(
-            (name, ctypes.c_uint16 * 2)
-            for name in ("scalar_bits", "scalar_size", "compressed_size")
-        ),
-        *((name, ctypes.CFUNCTYPE(ctypes.c_int)) for name in OPERATIONS),
-    )
-
-
 class Sidh:
     """A `struct ioe_sidh`, with the model's methods."""
 
     def __init__(self, bits, limb_bits):
-        self.table = Table.in_dll(Library(PRESETS[limb_bits]).c, f"ioe_sidh_p{bits}")
+        self.table = Library(PRESETS[limb_bits]).table(f"sidh_p{bits}")
         self.model, self.size, self.progress = PRIMES[bits], self.table.element_size, None
 
     def call(self, name, side, sizes, *inputs):
         outputs = [Memory(size) for size in sizes]
         memories = outputs + [data and Memory(data) for data in inputs]
-        pointers = [memory and memory.arguments()[0] for memory in memories]
-        progress = self.progress and self.progress.arguments()[0]
-        result = getattr(self.table, name)(*side, *pointers, progress)
+        result = invoke(getattr(self.table, name), *side, *memories, self.progress)
         written = tuple(output.read() for output in outputs)
         if result != 0:
             assert written == tuple(UNWRITTEN * size for size in sizes)

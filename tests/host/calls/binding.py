@@ -1,14 +1,18 @@
 # SPDX-License-Identifier: Apache-2.0
 """Calls the C library with exactly sized heap buffers, so that ASan sees any stray access.
 
-Errors, structs and prototypes are those that the build has generated from the headers.
+Errors, structs and prototypes are generated from the headers.
 """
 
 import ctypes
 from functools import cache
 
+from cffi import FFI
+
+from binding import declare
 from ioe._core import NULL, constant, ffi, lib
-from lab.checkout import BUILD
+from ioe._sim.simulator import INCLUDES
+from lab.checkout import BUILD, ROOT
 from model.wire import Identity
 
 libc = ctypes.CDLL(None)
@@ -142,6 +146,33 @@ def read_identity(memory):
 
 
 @cache
+def backends():
+    """Their structs have the same sizes in every build that the tests load."""
+    lines = declare.our_lines(
+        ["cc", *INCLUDES, "-DIOE_LIMB_BITS=64"], ROOT / "tests/host/backends.h"
+    )
+    declared = FFI()
+    # cffi loads a struct only if it is a variable.
+    declared.cdef(declare.declarations_in(lines).replace("extern const", "extern"))
+    return declared
+
+
+def size_of(struct):
+    return backends().sizeof(f"struct ioe_{struct}")
+
+
+def invoke(function, *values):
+    """Calls a member of a backend's table. A Memory, a Callback or None stands for a pointer."""
+    flat = []
+    for value in values:
+        is_number = isinstance(value, int)
+        flat.append(value if is_number else ffi.cast("void *", value.pointer if value else 0))
+        if isinstance(value, Input):
+            flat.append(value.size)
+    return function(*flat)
+
+
+@cache
 def argument_count(name):
     """None for a function that no public header declares."""
     return len(ffi.typeof(getattr(lib, name)).args) if hasattr(lib, name) else None
@@ -149,8 +180,8 @@ def argument_count(name):
 
 class Library:
     def __init__(self, preset):
-        self.preset = preset
-        self.c = ctypes.CDLL(str(BUILD / preset / "tests/host/libprobe.so"))
+        self.preset, self._path = preset, str(BUILD / preset / "tests/host/libprobe.so")
+        self.c = ctypes.CDLL(self._path)
 
     @property
     def cipher(self):
@@ -158,6 +189,10 @@ class Library:
 
     def symbol(self, name):
         return ctypes.c_char.in_dll(self.c, name)
+
+    def table(self, name):
+        """A backend's struct of sizes and functions."""
+        return getattr(backends().dlopen(self._path), f"ioe_{name}")
 
     def new(self, name, count=1):
         return Memory(ffi.sizeof(f"struct {name}") * count)
