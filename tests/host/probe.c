@@ -8,15 +8,26 @@
 #include "backends/pairing/pairing.h"
 #include "backends/pairing/relic/port.h"
 #include "backends/symmetric/sha3.h"
+#include "fleet/operations/operations.h"
 #include "schemes/session/session.h"
 
-const size_t probe_product_size = sizeof(struct ioe_pairing_product);
 const int probe_session_cipher = SESSION_CIPHER;
 
 /* Millions of messages would take minutes to send. */
 void probe_skip_to(struct session *session, uint32_t counter)
 {
 	session->sent = counter;
+}
+
+/* As a port would, but that it leaves the whole output buffer as the operation did. */
+int probe_run(struct ioe_device *device, const struct ioe_request *request, uint8_t *output,
+	      size_t size)
+{
+	return ioe_operation_run(&(struct job){.device = device,
+					       .lane = ioe_operation_lane(device, request),
+					       .request = *request,
+					       .reply = {.data = output, .len = size},
+					       .output_size = size});
 }
 
 /* A null point is the generator. */

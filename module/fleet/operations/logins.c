@@ -83,11 +83,14 @@ static int confirm(struct job *job, struct step *step)
 static int admit(struct job *job, struct step *step)
 {
 	struct channel *channel = &step->channel;
+	size_t len = job->output_size;
 
 	job->reply.len = 0;
 	channel->has_session = true;
-	return ioe_login_admit(&channel->login, &channel->session, &channel->peer, job->reply.data,
-			       &(size_t){job->output_size}, BYTES(job->request.data));
+	IOE_TRY(ioe_login_admit(&channel->login, &channel->session, &channel->peer, job->reply.data,
+				&len, BYTES(job->request.data)));
+	ioe_wipe(job->reply.data, len);
+	return 0;
 }
 
 static int take_message(struct job *job, struct step *step)

@@ -3,8 +3,9 @@
 
 import subprocess
 
+from host.calls.binding import Memory, structs
 from host.fleet.site import NOW
-from ioe import Identity, bls, cls, gsc, login, pqid
+from ioe import Identity, Policy, bls, cls, gsc, login, pqid
 from ioe._core import NULL, ffi, lib
 from ioe._identity import identity_of, new_identity
 from lab.checkout import ROOT
@@ -93,6 +94,27 @@ def test_a_login_and_a_dated_signature():
         "verify_dated", lib.IOE_HANDLE_LOGIN_AUTHORITY, NULL, mine, signature, b"", b"hello"
     )
     assert mine[0] == NOW
+
+
+def test_the_message_that_a_provider_drops_from_a_hello_is_wiped(default_library):
+    master_key, public = login.setup()
+    provider_key, pinned = login.provider_keygen(master_key, Identity(b"provider"))
+    pending, request = login.request(pinned, PUMP)
+    key = login.accept(pending, login.issue(master_key, request, PUMP))
+    client = login.Client(key, pinned, Policy(NOW), b"a secret order")
+    provider, own = Chip([provider_key, public], data_size=9000), lib.IOE_HANDLE_PROVIDER_KEY
+    provider.call("set_time", NOW)
+    provider.call("listen", own, 0, channel := ffi.new("uint32_t *"), b"")
+    answer = provider.make("handshake", [own, channel[0], NULL], [b"", client.hello])
+
+    last, output = Memory(client.confirm(answer)[1]), Memory(9000)
+    step = structs("request", (lib.IOE_OP_HANDSHAKE, own, 0, channel[0], (last.pointer, last.size)))
+    provider.lib.ioe_host_attach_ledger(
+        provider.host, ledger := ffi.new("struct ioe_ledger *"), NULL
+    )
+    device = int(ffi.cast("uintptr_t", ledger.device))
+    assert default_library.result("probe_run", device, step, output, output.size) == "OK"
+    assert output.read().startswith(bytes(len(b"a secret order")))
 
 
 def test_the_compiler_warns_of_an_ignored_result():
