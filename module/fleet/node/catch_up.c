@@ -15,7 +15,9 @@ static int64_t some_time_within(const struct node *node, uint32_t ms)
 {
 	uint32_t number;
 
-	return node_now(node) + (node_random(node, &number) == 0 ? number % (ms + 1) : ms);
+	return node_now(node) + (node_random(node, &number) == 0
+					 ? (uint32_t)(number * (ms + UINT64_C(1)) >> 32)
+					 : ms);
 }
 
 /* The number need not be authentic: it may take that very bulletin to verify the announcement. */

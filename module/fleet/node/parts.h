@@ -36,6 +36,7 @@ int ioe_sessions_open(struct node *node, struct ioe_identity *sender, size_t *le
 		      ioe_address source, struct ioe_bytes message);
 /* Seals and sends the bytes that follow the outgoing buffer's first. */
 int ioe_sessions_send(struct node *node, ioe_address address, enum content content, size_t len);
-int ioe_sessions_close(struct node *node, ioe_address address);
+/* Its session, or with PEER_CONNECTING the handshake that this node began. */
+int ioe_sessions_close(struct node *node, ioe_address address, enum peer_state state);
 
 #endif /* IOE_FLEET_NODE_PARTS_H_ */

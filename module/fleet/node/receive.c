@@ -93,7 +93,7 @@ static int take_from_session(struct arrival *arrival)
 	}
 	event->type = IOE_EVENT_FORWARDING;
 	/* That session was for this one report. */
-	(void)ioe_sessions_close(node, event->source);
+	(void)ioe_sessions_close(node, event->source, PEER_OPEN);
 	IOE_TRY(node->config->forward_to != 0 ? 0 : IOE_ERR_UNSUPPORTED);
 	return is_report(content) ? ioe_pool_add(node, &arrival->identity, content) : IOE_ERR_TYPE;
 }

@@ -103,5 +103,8 @@ int ioe_node_disconnect(struct ioe_node *node, ioe_address address)
 	struct node *own = node_of(node);
 
 	IOE_TRY(own != NULL ? node_resolve(own, &address) : IOE_ERR_STATE);
-	return ioe_sessions_close(own, address);
+
+	const int err = ioe_sessions_close(own, address, PEER_CONNECTING);
+
+	return ioe_sessions_close(own, address, PEER_OPEN) == 0 ? 0 : err;
 }

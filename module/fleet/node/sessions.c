@@ -296,9 +296,9 @@ int ioe_sessions_send(struct node *node, ioe_address address, enum content conte
 	return result;
 }
 
-int ioe_sessions_close(struct node *node, ioe_address address)
+int ioe_sessions_close(struct node *node, ioe_address address, enum peer_state state)
 {
-	struct peer *peer = find(node, address, PEER_OPEN);
+	struct peer *peer = find(node, address, state);
 
 	release(node, peer, IOE_ERR_CANCELLED);
 	return peer != NULL ? 0 : IOE_ERR_NOT_FOUND;

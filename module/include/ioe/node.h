@@ -176,7 +176,7 @@ IOE_CHECKED int ioe_node_connect(struct ioe_node *node, ioe_address to, struct i
 IOE_CHECKED int ioe_node_send_private(struct ioe_node *node, ioe_address to,
 				      struct ioe_bytes payload);
 
-/** Ends the session on this side only. */
+/** Ends the session on this side only, and gives up a handshake that this node began. */
 int ioe_node_disconnect(struct ioe_node *node, ioe_address address);
 
 /** Makes a gateway announce at its next poll, after any bulletin that it has not yet sent. */

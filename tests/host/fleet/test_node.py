@@ -7,7 +7,7 @@ from host.fleet.site import GATEWAY
 from ioe._core import constant, ffi
 from ioe._files.records import Kind
 from ioe._fleet import PENDING, TO_ALL, TO_GATEWAY
-from support.nodes import GATEWAY_NAME, MESSAGE_MAX, Chip, Sensor, outcome
+from support.nodes import GATEWAY_NAME, KEY, MESSAGE_MAX, Chip, Sensor, outcome
 
 ANNOUNCEMENT, QUERY = Kind.EPOCH_ANNOUNCEMENT, Kind.BULLETIN_QUERY
 
@@ -62,6 +62,15 @@ def test_a_bulletin_reaches_a_listener_at_once_and_a_sleeper_when_it_is_heard(si
         ANNOUNCEMENT,
     ]
     assert sleeper.chip.status.bulletin == 1
+
+
+def test_the_longest_waits_can_be_set(site):
+    patient = site.add(2, b"patient")
+    patient.node.pace.renewal = patient.node.pace.catch_up = 2**32 - 1
+    site.settle()
+    site.gateway.chip.take_bulletin(site.authority.bulletin(1))
+    patient.hear(GATEWAY, site.gateway.chip.make("announce_epoch", [KEY]))
+    assert (2, GATEWAY, QUERY) in site.settle(2**32 // 1000 + 1)
 
 
 def test_a_node_that_hears_nothing_unasked_asks_ever_less_often_and_then_regularly(site):

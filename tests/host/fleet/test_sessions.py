@@ -51,6 +51,16 @@ def test_a_connection_fails_at_its_deadline_with_the_last_refusal(site, pump):
     assert pump.results("connected") == ["mismatch", "timeout"]
 
 
+def test_a_connection_can_be_given_up_and_begun_again_at_once(site, pump):
+    late = pump.connect("cls")
+    pump.call("disconnect", GATEWAY)
+    connect(site, pump)
+    assert pump.results("connected") == ["cancelled", "ok"]
+    site.gateway.hear(2, late)
+    assert pump.hear(GATEWAY, site.gateway.flush()[0][2]) == "not_found"
+    assert site.gateway.hear(2, pump.private(b"up")) == "ok"
+
+
 def test_a_connection_fails_if_its_last_message_does_not_arrive(site, pump):
     pump.link_result = PENDING
     connect(site, pump)
