@@ -28,42 +28,74 @@ TypeId FleetApplication::GetTypeId()
 	return id;
 }
 
-void FleetApplication::Attach(Deployment *deployment, const Ptr<Link> &link,
+void FleetApplication::Attach(Deployment *deployment, NodeNumber gateway, const Ptr<Link> &link,
 			      const Ptr<Processor> &processor)
 {
 	m_deployment = deployment;
+	m_gateway = gateway;
 	m_processor = processor;
+	m_device = &deployment->fleet->DeviceOf(GetNumber(), gateway);
+	m_device->post = [this](auto... letter) { Post(letter...); };
 	m_messenger->Attach(
 		link, [this] { return !m_isDead && m_processor->HasRoom(); },
 		[this](const Message &message) {
-			if (message.label.exchange == Exchange::BULLETIN) {
-				TakeBulletin(message.bytes, false, [] {});
-			} else {
+			if (message.label.exchange != Exchange::BULLETIN) {
 				Receive(message);
+			} else if (message.bytes[0] == IOE_TYPE_BULLETIN) {
+				TakeBulletin(message.bytes);
+			} else {
+				m_device->Receive(message.label.node, message.bytes);
 			}
 		});
 }
 
-void FleetApplication::TakeBulletin(const Bytes &bytes, bool isGateway, Action done)
+void FleetApplication::AddListener(const FleetApplication &listener)
 {
-	Label label;
+	m_listeners.push_back(listener.GetNumber());
+	m_device->listeners.push_back(listener.m_device);
+}
 
-	label.exchange = Exchange::BULLETIN;
-	label.node = GetNumber();
-	label.step = isGateway ? 1 : 0;
+void FleetApplication::Post(uint32_t lane, NodeNumber destination, const Bytes &bytes)
+{
+	const std::vector<NodeNumber> nodes =
+		destination == ALL_NODES && !m_messenger->CanBroadcast() ? m_listeners
+									 : std::vector{destination};
+	const auto left = std::make_shared<size_t>(nodes.size());
+	const Message message = {{Exchange::BULLETIN, 0, GetNumber()}, bytes};
+
+	for (const NodeNumber node : nodes) {
+		m_messenger->Send(node, message, [=](bool isConfirmed) {
+			if (isConfirmed && node == m_gateway) {
+				m_messenger->ExpectMessage();
+			}
+			if (--*left == 0) {
+				m_device->EndLetter(lane, isConfirmed);
+			}
+		});
+	}
+	if (nodes.empty()) {
+		Simulator::ScheduleNow([=] { m_device->EndLetter(lane, true); });
+	}
+}
+
+void FleetApplication::TakeBulletin(const Bytes &bytes)
+{
+	const bool isGateway = GetNumber() == m_gateway;
+	const Label label = {Exchange::BULLETIN, isGateway, GetNumber()};
+
 	if (m_hasBulletin || m_isDead) {
 		return;
 	}
+	m_device->Give(IOE_HANDLE_ISSUER, m_deployment->bulletin->issuer.Get());
 	Compute([=] { return m_deployment->CostOf(label); },
-		[=, done = std::move(done)] {
-			Fleet &fleet = m_deployment->fleet;
-			const Outcome outcome = m_deployment->bulletin->Apply(
-				isGateway ? fleet.Gateway(label.node) : fleet.Sensor(label.node),
-				bytes);
+		[=] {
+			const Outcome outcome = m_device->Receive(m_gateway, bytes).outcome;
 
-			m_hasBulletin = outcome == Outcome::ACCEPTED;
+			m_hasBulletin |= outcome == Outcome::ACCEPTED;
 			m_endedTrace(label, outcome);
-			done();
+			if (isGateway) {
+				m_device->Announce();
+			}
 		});
 }
 
@@ -95,6 +127,7 @@ void FleetApplication::Die()
 	m_isDead = true;
 	m_processor->Stop();
 	m_messenger->Stop();
+	m_device->Stop();
 	Halt();
 }
 

@@ -7,14 +7,14 @@
 
 #include "messenger.h"
 #include "processor.h"
-#include "schemes/bulletin.h"
+#include "schemes/schemes.h"
 
 namespace ioe
 {
 
 /** What every node of one run has in common. */
 struct Deployment {
-	Fleet fleet{0};
+	std::unique_ptr<Fleet> fleet;
 	SchemePointer scheme;
 	/** Null if the run has none. */
 	std::unique_ptr<Bulletin> bulletin;
@@ -34,28 +34,33 @@ struct Deployment {
 	}
 };
 
-/** A node of the fleet. By itself it only obeys the bulletin, as a relay does. */
+/** A node of the fleet. By itself it only carries its device's bulletins, as a relay does. */
 class FleetApplication : public ns3::Application
 {
 public:
 	static ns3::TypeId GetTypeId();
 
-	void Attach(Deployment *deployment, const ns3::Ptr<Link> &link,
+	void Attach(Deployment *deployment, NodeNumber gateway, const ns3::Ptr<Link> &link,
 		    const ns3::Ptr<Processor> &processor);
+	/** For a gateway: a node that does not sleep, and so hears what it sends to all. */
+	void AddListener(const FleetApplication &listener);
+	/** A gateway then spreads it. */
+	void TakeBulletin(const Bytes &bytes);
 	void Die();
 	virtual bool IsIdle() const;
 
 protected:
-	/** Any message but a bulletin. */
+	/** Any message but a bulletin, or a request for one. */
 	virtual void Receive(const Message &message);
 	virtual void Halt();
 	/** Gives the processor a job, and the messenger its turn afterwards. */
 	void Compute(std::function<ns3::Time()> cost, Action done);
 	void Send(NodeNumber destination, const Message &message, Messenger::Ending ending);
-	void TakeBulletin(const Bytes &bytes, bool isGateway, Action done);
 	NodeNumber GetNumber() const;
 
 	Deployment *m_deployment = nullptr;
+	NodeNumber m_gateway = 0;
+	Device *m_device = nullptr;
 	ns3::Ptr<Processor> m_processor;
 	ns3::Ptr<Messenger> m_messenger = ns3::CreateObject<Messenger>();
 	bool m_hasBulletin = false;
@@ -65,6 +70,11 @@ protected:
 	ns3::TracedCallback<const Message &> m_sentTrace;
 	ns3::TracedCallback<const Label &, Outcome> m_endedTrace;
 	ns3::TracedCallback<const Label &> m_preparedTrace;
+
+private:
+	void Post(uint32_t lane, NodeNumber destination, const Bytes &bytes);
+
+	std::vector<NodeNumber> m_listeners;
 };
 
 } // namespace ioe

@@ -20,33 +20,10 @@ TypeId GatewayApplication::GetTypeId()
 	return id;
 }
 
-void GatewayApplication::Announce(const std::vector<NodeNumber> &listeners)
-{
-	TakeBulletin(m_deployment->bulletin->GetBytes(), true, [this, listeners] {
-		for (const NodeNumber node :
-		     m_messenger->CanBroadcast() ? std::vector{ALL_NODES} : listeners) {
-			SendBulletin(node);
-		}
-	});
-}
-
-void GatewayApplication::SendBulletin(NodeNumber destination)
-{
-	Label label;
-
-	label.exchange = Exchange::BULLETIN;
-	m_messenger->Send(destination, {label, m_deployment->bulletin->GetBytes()}, [](bool) {});
-}
-
 void GatewayApplication::Receive(const Message &message)
 {
-	const Label &label = message.label;
-
-	if (m_hasBulletin && !label.hasBulletin && label.exchange == Exchange::READING &&
-	    !m_messenger->IsSendingTo(label.node) && !m_messenger->IsSendingTo(ALL_NODES)) {
-		SendBulletin(label.node);
-	}
-	Compute([this, label] { return CostOf(label); }, [this, message] { Work(message); });
+	Compute([this, label = message.label] { return CostOf(label); },
+		[this, message] { Work(message); });
 }
 
 Outcome GatewayApplication::Admit(const Label &label)
@@ -54,7 +31,7 @@ Outcome GatewayApplication::Admit(const Label &label)
 	const Peer &peer = m_peers[label.author];
 
 	if (label.exchange == Exchange::ENROLMENT) {
-		return m_deployment->fleet.IsRevoked(label) ? Outcome::REVOKED : Outcome::ACCEPTED;
+		return m_device->Refuses(label.author) ? Outcome::REVOKED : Outcome::ACCEPTED;
 	}
 	if (label.exchange == Exchange::HANDSHAKE) {
 		return label.step == 1 || peer.handshake == label.number ? Outcome::ACCEPTED
@@ -73,7 +50,7 @@ Time GatewayApplication::CostOf(const Label &label)
 		return m_deployment->CostOf(label);
 	}
 
-	const uint32_t revoked = m_hasBulletin ? m_deployment->bulletin->GetRevokedCount() : 0;
+	const uint32_t revoked = m_hasBulletin ? m_deployment->bulletin->revokedCount : 0;
 
 	return m_deployment->costPerRevoked * revoked + (m_peers[label.author].wasAccepted
 								 ? m_deployment->CostOf(label)
@@ -89,6 +66,11 @@ void GatewayApplication::Work(const Message &message)
 	Peer &peer = m_peers[label.author];
 
 	if (turn.outcome != Outcome::ACCEPTED) {
+		// A node ends that session, so every scheme must.
+		peer.session =
+			turn.outcome == Outcome::REVOKED && label.exchange == Exchange::READING
+				? std::nullopt
+				: peer.session;
 		m_endedTrace(label, turn.outcome);
 	} else if (label.exchange == Exchange::READING) {
 		NS_ABORT_MSG_UNLESS(label.isAltered ||

@@ -10,17 +10,11 @@
 namespace ioe
 {
 
-/** Checks readings, answers handshakes, enrols for the authority, and spreads the bulletin. */
+/** Checks readings, answers handshakes, and enrols for the authority. */
 class GatewayApplication : public FleetApplication
 {
 public:
 	static ns3::TypeId GetTypeId();
-
-	/**
-	 * Takes it from the authority. On a link with no broadcast, it goes to each of `listeners`.
-	 * Any sender that has missed it is sent it after its next message.
-	 */
-	void Announce(const std::vector<NodeNumber> &listeners);
 
 private:
 	struct Peer {
@@ -32,7 +26,6 @@ private:
 	};
 
 	void Receive(const Message &message) override;
-	void SendBulletin(NodeNumber destination);
 	/** Why a message cannot be tried at all, or ACCEPTED. */
 	Outcome Admit(const Label &label);
 	ns3::Time CostOf(const Label &label);

@@ -49,11 +49,6 @@ struct Label {
 	uint32_t session = 0;
 	NodeNumber gateway = 0;
 	bool isAltered = false;
-	/** Stands for the epoch, by which a real gateway knows that a node has missed a bulletin.
-	 */
-	bool hasBulletin = false;
-	/** Stands for a frame's pending bit: more follows, so a sleeper should stay awake. */
-	bool hasMore = false;
 	/** Counts one sender's transfers. */
 	uint32_t transfer = 0;
 };

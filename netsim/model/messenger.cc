@@ -161,10 +161,8 @@ void Messenger::SendNextFrame()
 void Messenger::SendStatus(NodeNumber destination, const ioe_fragment_status &status)
 {
 	if (status.len > 0) {
-		Message frame = {{}, Bytes(status.bytes, status.bytes + status.len)};
-
-		frame.label.hasMore = IsSendingTo(destination);
-		m_link->Send(destination, frame, nullptr);
+		m_link->Send(destination, {{}, Bytes(status.bytes, status.bytes + status.len)},
+			     nullptr);
 	}
 }
 
@@ -178,13 +176,10 @@ void Messenger::TakeFrame(NodeNumber source, bool isToAll, const Message &frame)
 	if (error == IOE_FRAGMENT_PENDING) {
 		Wake();
 	}
-	if (error == 0 || frame.label.hasMore) {
-		// Long enough for the sender to ask again.
-		m_receiving.Set(2 * m_retry, [this] { UpdateExpectation(); });
-	}
 	if (error == 0) {
 		Label &label = m_labels[{source, isToAll}];
 
+		ExpectMessage();
 		label = frame.label.transfer >= label.transfer ? frame.label : label;
 		SendStatus(source, status);
 		TakeWholeMessages();
@@ -224,6 +219,12 @@ void Messenger::AwaitAnswer(bool isAwaiting)
 	UpdateExpectation();
 }
 
+void Messenger::ExpectMessage()
+{
+	// Long enough for the sender to ask again.
+	m_receiving.Set(2 * m_retry, [this] { UpdateExpectation(); });
+}
+
 void Messenger::UpdateExpectation()
 {
 	m_link->Expect(m_isAwaiting || !IsIdle());
@@ -232,12 +233,6 @@ void Messenger::UpdateExpectation()
 bool Messenger::IsReceiving() const
 {
 	return m_receiving.IsSet();
-}
-
-bool Messenger::IsSendingTo(NodeNumber destination) const
-{
-	return std::any_of(m_transfers.begin(), m_transfers.end(),
-			   [=](const Transfer &each) { return each.destination == destination; });
 }
 
 bool Messenger::IsIdle() const

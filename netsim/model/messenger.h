@@ -34,9 +34,10 @@ public:
 	/** Call it when there may be room again. */
 	void TakeWholeMessages();
 	void AwaitAnswer(bool isAwaiting);
+	/** Stays awake as if a message had begun to arrive. */
+	void ExpectMessage();
 	/** Whether a message has begun to arrive, and its sender has not been silent for long. */
 	bool IsReceiving() const;
-	bool IsSendingTo(NodeNumber destination) const;
 	bool IsIdle() const;
 	bool CanBroadcast() const;
 	void Stop();

@@ -14,7 +14,6 @@ TypeId SensorApplication::GetTypeId()
 	using Self = SensorApplication;
 	static const TypeId id =
 		TypeBuilder<Self, FleetApplication>("SensorApplication")
-			.Attribute("Gateway", "Its node's id", 0U, &Self::m_gateway)
 			.Attribute("Period", "It takes one reading in each", Seconds(60),
 				   &Self::m_period)
 			.Attribute("Jitter", "At a random time up to this", Seconds(60),
@@ -94,6 +93,7 @@ void SensorApplication::StartNext()
 	if (m_current || m_backlog.empty()) {
 		return;
 	}
+	m_device->Hear();
 	if (m_replays) {
 		Message copy = *m_overheard;
 
@@ -135,7 +135,6 @@ void SensorApplication::Transmit(const Message &message)
 	Message sent = message;
 
 	sent.label.step++;
-	sent.label.hasBulletin = m_hasBulletin;
 	SetAwaiting(!isLast);
 	Send(m_gateway, sent, [this, isLast, number = m_current->number](bool isConfirmed) {
 		// An answer can come although the confirmation is lost.

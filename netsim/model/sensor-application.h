@@ -40,7 +40,6 @@ private:
 	void AwaitAnswer();
 	void End(Outcome outcome);
 
-	uint32_t m_gateway = 0;
 	ns3::Time m_period;
 	ns3::Time m_jitter;
 	ns3::Time m_until;

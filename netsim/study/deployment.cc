@@ -4,8 +4,6 @@
 
 #include <sstream>
 
-#include "../model/schemes/schemes.h"
-
 using namespace ns3;
 
 namespace ioe
@@ -29,33 +27,31 @@ SchemePointer CreateReal(Fleet &fleet, const Plan &plan, bool inSessions)
 {
 	const std::string &family = plan.Text("family");
 
-	if (family == "cls" || family == "login") {
-		return (family == "cls" ? CreateCls : CreateLogin)(
-			fleet, static_cast<unsigned int>(plan.Number("suite")), inSessions);
+	if (family == "login") {
+		return CreateLogin(fleet, static_cast<unsigned int>(plan.Number("suite")),
+				   inSessions);
 	}
-	if (family == "registered") {
-		return LoadRegistered(fleet, plan.Text("code"));
-	}
-	return family == "idka" ? CreateIdka(fleet) : CreateGsc(fleet);
+	return family == "registered" ? LoadRegistered(fleet, plan.Text("code"))
+				      : CreateCarried(fleet, family, inSessions);
 }
 
 SchemePointer CreateScheme(Deployment &deployment, const Plan &plan)
 {
 	if (plan.Text("family") == "declared") {
 		return CreateDeclared(
-			deployment.fleet,
+			*deployment.fleet,
 			{NumbersIn<size_t, Scheme::ENROLMENT_STEPS>(plan.Text("sizes.enrolment")),
 			 NumbersIn<size_t, Scheme::HANDSHAKE_STEPS>(plan.Text("sizes.handshake")),
 			 static_cast<size_t>(plan.Number("overhead")),
 			 plan.Number("authenticates") != 0});
 	}
 
-	SchemePointer real = CreateReal(deployment.fleet, plan, deployment.hasHandshake);
+	SchemePointer real = CreateReal(*deployment.fleet, plan, deployment.hasHandshake);
 
 	if (plan.Number("computes") != 0) {
 		return real;
 	}
-	return Imitate(deployment.fleet, std::move(real), deployment.hasHandshake,
+	return Imitate(*deployment.fleet, std::move(real), deployment.hasHandshake,
 		       deployment.payloadSize);
 }
 
@@ -77,6 +73,8 @@ void Deploy(Deployment &deployment, const Plan &plan)
 	deployment.costPerRevoked = plan.Duration("costs.per_revoked");
 	deployment.hasHandshake = plan.Number("has_handshake") != 0;
 	deployment.payloadSize = static_cast<size_t>(plan.Number("payload"));
+	deployment.fleet = std::make_unique<Fleet>(
+		0, plan.Text("family") == "cls" ? plan.Number("suite") : IOE_CLS_P256);
 	deployment.scheme = CreateScheme(deployment, plan);
 	if (plan.Number("bulletin_at") < 0) {
 		return;
@@ -89,7 +87,7 @@ void Deploy(Deployment &deployment, const Plan &plan)
 		}
 	}
 	deployment.bulletin =
-		std::make_unique<Bulletin>(deployment.fleet, *deployment.scheme, revoked);
+		std::make_unique<Bulletin>(*deployment.fleet, *deployment.scheme, revoked);
 }
 
 } // namespace ioe

@@ -53,7 +53,6 @@ Ptr<FleetApplication> CreateApplication(const Plan::Member &member, uint32_t num
 
 	const auto sensor = CreateObject<SensorApplication>();
 
-	sensor->SetAttribute("Gateway", UintegerValue(member.station.gateway));
 	sensor->SetAttribute("Forges", BooleanValue(member.role == "forger"));
 	sensor->SetAttribute("Replays", BooleanValue(member.role == "replayer"));
 	sensor->AssignStreams(TRAFFIC_STREAMS + number);
@@ -74,6 +73,11 @@ public:
 			Equip(layout.nodes.Get(i), links[i]);
 		}
 		for (uint32_t i = 0; i < links.size(); i++) {
+			const Station &station = plan.members[i].station;
+
+			if (i != station.gateway && !station.sleeps) {
+				m_applications[station.gateway]->AddListener(*m_applications[i]);
+			}
 			if (plan.members[i].role == "replayer") {
 				LetOverhear(i);
 			}
@@ -125,7 +129,7 @@ private:
 		node->AggregateObject(energy);
 		node->AggregateObject(processor);
 		node->AddApplication(application);
-		application->Attach(&m_deployment, link, processor);
+		application->Attach(&m_deployment, member.station.gateway, link, processor);
 		m_recorder.Follow(node, application);
 		m_applications.push_back(application);
 	}
@@ -147,19 +151,11 @@ private:
 
 	void IssueBulletin()
 	{
-		std::map<NodeNumber, std::vector<NodeNumber>> listeners;
-
-		m_recorder.BeginBulletin(m_deployment.bulletin->GetBytes().size());
+		m_recorder.BeginBulletin(m_deployment.bulletin->bytes.size);
 		for (size_t i = 0; i < m_applications.size(); i++) {
-			const Station &station = m_plan.members[i].station;
-			std::vector<NodeNumber> &ofItsGateway = listeners[station.gateway];
-
-			if (i != station.gateway && !station.sleeps) {
-				ofItsGateway.push_back(i);
+			if (m_plan.members[i].role == "gateway") {
+				m_applications[i]->TakeBulletin(m_deployment.bulletin->bytes.Get());
 			}
-		}
-		for (const auto &[gateway, nodes] : listeners) {
-			DynamicCast<GatewayApplication>(m_applications[gateway])->Announce(nodes);
 		}
 	}
 
@@ -193,6 +189,7 @@ int main()
 	std::ios::sync_with_stdio(false);
 	// Each device has room for the longest message. This way only the pages in use take memory.
 	mallopt(M_MMAP_THRESHOLD, ioe::Buffer::CAPACITY / 2);
+	mallopt(M_TOP_PAD, 0);
 
 	const Plan plan(std::cin);
 

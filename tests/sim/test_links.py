@@ -212,6 +212,23 @@ def test_a_low_power_node_sleeps_and_is_served_by_its_friend():
         assert study.mean("handshake_median_s", asleep) > study.mean("handshake_median_s", awake)
 
 
+@pytest.mark.parametrize("link", ["6lowpan", "mesh"])
+def test_a_sleeper_asks_for_the_bulletin_within_two_minutes_of_its_next_reading(link):
+    study = Study(f"""
+        link: {{type: {link}, sleep: [yes, no]}}
+        traffic: {{period: 20 min, jitter: 0 s}}
+        bulletin: 15 min
+        duration: 40 min
+        seeds: 1""")
+    asleep, awake = (
+        sorted(m["latency_s"] for m in where(study.messages, label=label, kind="bulletin")[1:])
+        for label in ("sleep yes", "sleep no")
+    )
+    assert len(asleep) == len(awake) == 10
+    assert awake[-1] < 10
+    assert 300 < asleep[0] < asleep[-1] - 30 < 300 + 120
+
+
 def test_a_friend_that_relays_keeps_its_sleepers_frames():
     topology = place("gateway,gateway,0,0", "friend,relay,40,0", "a,sensor,80,0")
     study = Study(f"{topology}link: mesh\nscheme: cls-session\nbulletin: 1 min\ntraffic: 2 min")

@@ -75,6 +75,8 @@ def test_sizes_and_times_are_the_librarys_and_the_benchmarks():
         seeds: 1""")
     sizes = {name: study.mean("message_bytes", name) - 64 for name in study.cases}
     assert (sizes["none"], sizes["gsc"], sizes["bls"], sizes["pqid"]) == (0, 299, 6 + 48, 23)
+    # A node says in one byte what its session carries.
+    assert sizes["cls-p384-session"] == 23 + 1
     assert sizes["ecdsa"] == sizes["cls"] + 1 + 64
     assert sizes["pqid-signed"] == approx(
         6 + Figures.read(COMMITTED).get("pqid.mldsa44.sign").public_bytes, abs=8

@@ -29,7 +29,7 @@ public:
 		const Label &label = message.label;
 
 		if (label.step % 2 == 1 && label.step >= GetNamingStep() &&
-		    m_fleet.IsRevoked(label)) {
+		    m_fleet.Gateway(label).Refuses(label.author)) {
 			return {Outcome::REVOKED, {}};
 		}
 		return {Outcome::ACCEPTED, Bytes(m_sizes.handshake[label.step])};

@@ -5,58 +5,34 @@
 
 #include <map>
 
-#include <ns3/random-variable-stream.h>
-
-#include "library.h"
+#include "device.h"
 
 namespace ioe
 {
 
-/** The devices of one run. Each is the fleet core's, with a store, a clock and keys of its own. */
+/** The devices of one run, and the cls authority under which their gateways announce. */
 class Fleet
 {
 public:
-	explicit Fleet(int64_t stream);
-
-	/** Names are all of one length, so that every node's messages are too. */
-	static ioe_identity IdentityOf(NodeNumber node);
+	Fleet(int64_t stream, unsigned int suite);
 
 	const ioe_rng *GetRng() const;
-	/** Each is started at its first use, and has the simulation's time. */
-	const ioe_service *Sensor(NodeNumber node);
-	const ioe_service *Gateway(NodeNumber node);
+	/** Each is started at its first use. A gateway is its own. */
+	Device &DeviceOf(NodeNumber node, NodeNumber gateway);
+	Device &Sensor(const Label &label);
+	Device &Gateway(const Label &label);
 	/** That of the side whose step it is. */
-	const ioe_service *Side(const Label &label);
-	bool IsRevoked(const Label &label);
-
-	/** The authority's, with room for any bulletin. */
-	struct Policy {
-		Policy();
-
-		Buffer storage;
-		ioe_policy policy{};
-	};
+	Device &Side(const Label &label);
+	/** One step of giving a device its cls key. */
+	Bytes Enrol(const Device &device, NodeNumber node, uint8_t step, const Bytes &bytes) const;
 
 private:
-	ioe_host *HostOf(NodeNumber node, bool isGateway);
-
 	ns3::Ptr<ns3::UniformRandomVariable> m_random;
 	ioe_rng m_rng;
-	std::map<NodeNumber, std::shared_ptr<ioe_host>> m_hosts;
+	Buffer m_master;
+	Buffer m_authority;
+	std::map<NodeNumber, Device> m_devices;
 };
-
-/** Unless the handle has a key already. */
-inline void Give(const ioe_service *device, ioe_handle handle, const Bytes &record)
-{
-	const int error = ioe_service_import(device, handle, SpanOf(record));
-
-	Require(error == IOE_ERR_EXISTS ? 0 : error);
-}
-
-inline bool Holds(const ioe_service *device, ioe_handle handle)
-{
-	return ioe_service_describe(device, handle, nullptr) == 0;
-}
 
 } // namespace ioe
 

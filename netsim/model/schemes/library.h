@@ -6,6 +6,8 @@
 #include <memory>
 
 #include <ns3/abort.h>
+#include <ns3/random-variable-stream.h>
+#include <ns3/simulator.h>
 
 #include <ioe/handles.h>
 #include <ioe/node.h>
@@ -38,14 +40,15 @@ public:
 
 #define IN(bytes)   (bytes).data(), (bytes).size()
 #define OUT(buffer) (buffer).data.get(), &(buffer).size
-#define NO_AD                                                                                      \
-	ioe_bytes                                                                                  \
-	{                                                                                          \
-	}
 
 inline ioe_bytes SpanOf(const Bytes &bytes)
 {
 	return {bytes.data(), bytes.size()};
+}
+
+inline Bytes BytesOf(ioe_bytes span)
+{
+	return {span.data, span.data + span.len};
 }
 
 /** For a call that nothing in a simulation can make fail. */
@@ -65,8 +68,11 @@ inline Outcome OutcomeOf(int error)
 		return Outcome::REPLAYED;
 	case IOE_ERR_REVOKED:
 		return Outcome::REVOKED;
+	case IOE_ERR_NOT_FOUND:
+		return Outcome::NO_KEYS;
 	case IOE_ERR_ARGUMENT:
 	case IOE_ERR_BUFFER:
+	case IOE_ERR_BUSY:
 	case IOE_ERR_FULL:
 	case IOE_ERR_STATE:
 		Require(error);
@@ -74,6 +80,51 @@ inline Outcome OutcomeOf(int error)
 	default:
 		return Outcome::FORGED;
 	}
+}
+
+struct Turn {
+	Outcome outcome = Outcome::ACCEPTED;
+	/** What to send next, or the payload of a reading that was accepted. */
+	Bytes output;
+};
+
+inline Turn TurnOf(int error, const Buffer &output)
+{
+	return {OutcomeOf(error), error == 0 ? output.Get() : Bytes()};
+}
+
+/** Names are all of one length, so that every node's messages are too. */
+inline Bytes NameOf(NodeNumber node)
+{
+	const std::string name = "node-" + std::to_string(100000 + node).substr(1);
+
+	return {name.begin(), name.end()};
+}
+
+inline ioe_identity IdentityOf(NodeNumber node)
+{
+	const Bytes name = NameOf(node);
+	ioe_identity identity = {};
+
+	identity.name_len = std::copy(name.begin(), name.end(), identity.name) - identity.name;
+	identity.generation = 1;
+	return identity;
+}
+
+/** A struct ioe_rng's `fill`, from a UniformRandomVariable. */
+inline int Fill(void *random, uint8_t *out, size_t size)
+{
+	std::generate_n(out, size, [=] {
+		return static_cast<ns3::UniformRandomVariable *>(random)->GetInteger(0, 255);
+	});
+	return 0;
+}
+
+inline uint32_t UnixTime()
+{
+	constexpr uint32_t AT_START = 1800000000;
+
+	return AT_START + static_cast<uint32_t>(ns3::Simulator::Now().GetSeconds());
 }
 
 } // namespace ioe

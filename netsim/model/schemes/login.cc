@@ -4,7 +4,6 @@
 
 #include "counters.h"
 #include "schemes.h"
-#include "session-scheme.h"
 
 using namespace ns3;
 
@@ -14,14 +13,15 @@ namespace ioe
 namespace
 {
 
-/** pqid, cid and lpqs. Without sessions, each reading has a pqid signature. */
-class Login : public SessionScheme
+/**
+ * pqid, cid and lpqs, which a node does not carry, so they go straight to the key stores. Without
+ * sessions, each reading has a pqid signature.
+ */
+class Login : public Scheme
 {
 public:
 	Login(Fleet &fleet, unsigned int suite, bool inSessions)
-		: SessionScheme(fleet, {IOE_HANDLE_LOGIN_KEY, IOE_HANDLE_PROVIDER},
-				{IOE_HANDLE_PROVIDER_KEY, 0}),
-		  m_suite(suite), m_inSessions(inSessions)
+		: Scheme(fleet), m_suite(suite), m_inSessions(inSessions)
 	{
 		Buffer master;
 		Buffer authority;
@@ -37,14 +37,13 @@ public:
 		// The rest of the identity: generation 1, no rights and no expiry.
 		static const Bytes rest = {0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0};
 		const Label &label = message.label;
-		const ioe_identity identity = Fleet::IdentityOf(label.author);
-		const ioe_service *sensor = m_fleet.Sensor(label.author);
+		const ioe_identity identity = IdentityOf(label.author);
+		const ioe_service *sensor = &m_fleet.Sensor(label).service;
 		const ioe_login_context context = {m_fleet.GetRng(), nullptr, nullptr};
 		Buffer output;
 
 		if (label.step == 0) {
-			Equip(label.gateway);
-			Give(sensor, IOE_HANDLE_PROVIDER, m_providers[label.gateway]);
+			m_fleet.Sensor(label).Give(IOE_HANDLE_PROVIDER, ProviderOf(label));
 			Require(ioe_service_enrol_begin(
 				sensor, IOE_HANDLE_LOGIN_KEY, IOE_HANDLE_PROVIDER, OUT(output),
 				SpanOf(NameOf(label.author)), SpanOf(rest)));
@@ -61,10 +60,53 @@ public:
 
 	Turn Read(const Message &message) override
 	{
-		if (m_inSessions) {
-			return SessionScheme::Read(message);
+		const Label &label = message.label;
+		const ioe_service *device = &m_fleet.Side(label).service;
+		const uint32_t channel = m_channels[label.author][label.step].session;
+		const ioe_bytes bytes = SpanOf(message.bytes);
+		Buffer output;
+
+		if (!m_inSessions) {
+			return label.step == 0 ? Sign(device, message) : Verify(device, message);
 		}
-		return message.label.step == 0 ? Sign(message) : Verify(message);
+		return TurnOf(label.step == 0 ? ioe_service_seal(device, KEYS[0], channel,
+								 OUT(output), {}, bytes)
+					      : ioe_service_open(device, KEYS[1], channel, nullptr,
+								 OUT(output), {}, bytes),
+			      output);
+	}
+
+	Turn Shake(const Message &message) override
+	{
+		const Label &label = message.label;
+		const ioe_service *device = &m_fleet.Side(label).service;
+		const ioe_handle key = KEYS[label.step % 2];
+		Channels &channels = m_channels[label.author][label.step % 2];
+		const auto close = [=](uint32_t channel) {
+			Require(channel != 0 ? ioe_service_close(device, key, channel) : 0);
+		};
+		Buffer output;
+
+		if (label.step < 2) {
+			close(std::exchange(channels.handshake, 0));
+		}
+		if (label.step == 0) {
+			return TurnOf(ioe_service_connect(device, key, IOE_HANDLE_PROVIDER,
+							  &channels.handshake, OUT(output), {}, {}),
+				      output);
+		}
+		if (label.step == 1) {
+			Require(ioe_service_listen(device, key, 0, &channels.handshake, {}));
+		}
+
+		const int error = ioe_service_handshake(device, key, channels.handshake, nullptr,
+							OUT(output), {}, SpanOf(message.bytes));
+
+		if (error == 0 && label.step >= 2) {
+			close(std::exchange(channels.session,
+					    std::exchange(channels.handshake, 0)));
+		}
+		return TurnOf(error, output);
 	}
 
 	unsigned int GetBulletinSuite() const override
@@ -73,42 +115,53 @@ public:
 	}
 
 private:
-	void Equip(NodeNumber gateway) override
+	struct Channels {
+		uint32_t handshake = 0;
+		uint32_t session = 0;
+	};
+
+	/** The sensor's, and the gateway's. */
+	static constexpr std::array<ioe_handle, 2> KEYS = {IOE_HANDLE_LOGIN_KEY,
+							   IOE_HANDLE_PROVIDER_KEY};
+
+	/** What the sensors of a gateway pin. The first call gives that its keys. */
+	const Bytes &ProviderOf(const Label &label)
 	{
-		const ioe_identity identity = Fleet::IdentityOf(gateway);
+		const ioe_identity identity = IdentityOf(label.gateway);
 		const ioe_login_context context = {m_fleet.GetRng(), nullptr, nullptr};
 		Buffer key;
 		Buffer pinned;
 
-		if (m_providers.count(gateway) == 0) {
+		if (m_providers.count(label.gateway) == 0) {
 			Require(ioe_login_provider_keygen(&context, OUT(key), OUT(pinned),
 							  IN(m_master), &identity));
-			Give(m_fleet.Gateway(gateway), IOE_HANDLE_PROVIDER_KEY, key.Get());
-			Give(m_fleet.Gateway(gateway), IOE_HANDLE_LOGIN_AUTHORITY, m_authority);
-			m_providers[gateway] = pinned.Get();
+			m_fleet.Gateway(label).Give(IOE_HANDLE_PROVIDER_KEY, key.Get());
+			m_fleet.Gateway(label).Give(IOE_HANDLE_LOGIN_AUTHORITY, m_authority);
+			m_providers[label.gateway] = pinned.Get();
 		}
+		return m_providers[label.gateway];
 	}
 
-	Turn Sign(const Message &message)
+	Turn Sign(const ioe_service *device, const Message &message)
 	{
 		Bytes bytes = Counters::WithHeader(message);
 		Buffer signature;
 
-		Require(ioe_service_sign_dated(m_fleet.Side(message.label), IOE_HANDLE_LOGIN_KEY,
-					       OUT(signature), 0, NO_AD, SpanOf(bytes)));
+		Require(ioe_service_sign_dated(device, IOE_HANDLE_LOGIN_KEY, OUT(signature), 0, {},
+					       SpanOf(bytes)));
 		m_signatureSize = signature.size;
 		bytes.insert(bytes.begin(), signature.data.get(),
 			     signature.data.get() + signature.size);
 		return {Outcome::ACCEPTED, bytes};
 	}
 
-	Turn Verify(const Message &message)
+	Turn Verify(const ioe_service *device, const Message &message)
 	{
 		const Bytes content(&message.bytes[m_signatureSize],
 				    message.bytes.data() + message.bytes.size());
 		const int error = ioe_service_verify_dated(
-			m_fleet.Side(message.label), IOE_HANDLE_LOGIN_AUTHORITY, nullptr, nullptr,
-			{message.bytes.data(), m_signatureSize}, NO_AD, SpanOf(content));
+			device, IOE_HANDLE_LOGIN_AUTHORITY, nullptr, nullptr,
+			{message.bytes.data(), m_signatureSize}, {}, SpanOf(content));
 
 		return error == 0 ? m_counters.Judge(m_fleet, message.label, content)
 				  : Turn{OutcomeOf(error), {}};
@@ -120,8 +173,9 @@ private:
 	Bytes m_authority;
 	size_t m_signatureSize = 0;
 	Counters m_counters;
-	/** What the sensors of each gateway pin. */
 	std::map<NodeNumber, Bytes> m_providers;
+	/** By sensor: its own, and its gateway's. */
+	std::map<NodeNumber, std::array<Channels, 2>> m_channels;
 };
 
 } // namespace

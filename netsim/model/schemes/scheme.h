@@ -10,12 +10,6 @@
 namespace ioe
 {
 
-struct Turn {
-	Outcome outcome = Outcome::ACCEPTED;
-	/** What to send next, or the payload of a reading that was accepted. */
-	Bytes output;
-};
-
 /** Plays every party of one scheme. A label's `author` and `gateway` say whose keys to use. */
 class Scheme
 {
@@ -46,7 +40,7 @@ public:
 
 	virtual void Revoke(ioe_policy *policy, NodeNumber node)
 	{
-		const ioe_identity identity = Fleet::IdentityOf(node);
+		const ioe_identity identity = IdentityOf(node);
 
 		Require(ioe_policy_revoke(policy, &identity));
 	}
@@ -83,21 +77,7 @@ protected:
 	Fleet &m_fleet;
 };
 
-/** For a call that judges what has arrived, and gives an output if it passes. */
-inline Turn TurnOf(int error, const Buffer &output)
-{
-	return {OutcomeOf(error), error == 0 ? output.Get() : Bytes()};
-}
-
 using SchemePointer = std::unique_ptr<Scheme>;
-
-/** The request of a scheme whose keys the authority makes. */
-inline Bytes NameOf(NodeNumber node)
-{
-	const ioe_identity identity = Fleet::IdentityOf(node);
-
-	return {identity.name, identity.name + identity.name_len};
-}
 
 } // namespace ioe
 

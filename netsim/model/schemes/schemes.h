@@ -12,10 +12,8 @@ namespace ioe
 {
 
 /** With `inSessions`, the keys make a session, and readings go in that. */
-SchemePointer CreateCls(Fleet &fleet, unsigned int suite, bool inSessions);
+SchemePointer CreateCarried(Fleet &fleet, const std::string &family, bool inSessions);
 SchemePointer CreateLogin(Fleet &fleet, unsigned int suite, bool inSessions);
-SchemePointer CreateIdka(Fleet &fleet);
-SchemePointer CreateGsc(Fleet &fleet);
 /** From a shared object that was built from a file of netsim/registered. */
 SchemePointer LoadRegistered(Fleet &fleet, const std::string &path);
 
@@ -31,6 +29,15 @@ struct Declaration {
 SchemePointer CreateDeclared(Fleet &fleet, const Declaration &declaration);
 /** Runs the real one once to learn its sizes, and from then on only for bulletins. */
 SchemePointer Imitate(Fleet &fleet, SchemePointer real, bool hasHandshake, size_t payloadSize);
+
+/** The one bulletin of a run, which is always the library's own. */
+struct Bulletin {
+	Bulletin(Fleet &fleet, Scheme &scheme, const std::vector<NodeNumber> &revoked);
+
+	Buffer issuer;
+	Buffer bytes;
+	uint32_t revokedCount;
+};
 
 } // namespace ioe
 
