@@ -380,7 +380,7 @@ int ioe_submit_with_callback(const struct ioe_request *request, ioe_callback cal
 						     .callback = callback, .context = context});
 }
 
-int z_impl_ioe_system_rng_fill(void *unused, uint8_t *out, size_t len)
+int z_impl_ioe_system_rng_fill(void *context, uint8_t *out, size_t len)
 {
 	(void)k_event_wait(&is_open, 1, false, K_FOREVER);
 	return ioe_system_device.rng.fill(&ioe_system_device, out, len);

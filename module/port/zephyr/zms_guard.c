@@ -47,8 +47,8 @@ int ioe_zms_mount(struct zms_fs *fs)
 		IOE_TRY(flash_read(fs->flash_device, start + (off_t)at, bytes, len));
 		for (size_t i = 0; i < len; i++) {
 			if (bytes[i] != flash->erase_value) {
-				fs->data_wra =
-					sector + ROUND_UP(at + i + 1, flash->write_block_size);
+				fs->data_wra = sector | (uint32_t)ROUND_UP(at + i + 1,
+									   flash->write_block_size);
 			}
 		}
 	}

@@ -25,7 +25,10 @@ int main(void)
 	int64_t due = 0;
 
 	radio_open();
-	for (int err = ioe_node_start(&node, &config); err == 0;) {
+	if (ioe_node_start(&node, &config) != 0) {
+		return 1;
+	}
+	while (true) {
 		if (k_uptime_get() >= due) {
 			/* Until the gateway has answered, this gives IOE_ERR_NO_EPOCH. */
 			int sent = ioe_node_send_reading(&node, IOE_TO_GATEWAY, IOE_TEXT("21.5 C"));
@@ -41,5 +44,4 @@ int main(void)
 			ioe_node_receive(&node, (struct ioe_origin){0}, IOE_BYTES(message, len));
 		}
 	}
-	return 1;
 }
