@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-#include "port/zephyr/device.h"
+/* The one device that the service runs, with the memory that Kconfig gives it. */
 
 #include <zephyr/logging/log.h>
 #include <zephyr/random/random.h>
 
 #include "port/zephyr/partition.h"
+#include "port/zephyr/queue.h"
 #include "port/zephyr/store.h"
 
 LOG_MODULE_REGISTER(ioe, CONFIG_IOE_LOG_LEVEL);

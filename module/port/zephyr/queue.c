@@ -34,6 +34,13 @@ void ioe_queue_open(void)
 	k_event_set(&is_open, 1);
 }
 
+/* A SYS_INIT function that asks before the workers have started would wait for ever. */
+static bool await_open(k_timeout_t timeout)
+{
+	return !k_is_pre_kernel() && ioe_workers_start() == 0 &&
+	       k_event_wait(&is_open, 1, false, timeout) != 0;
+}
+
 /* For a job that is held. */
 static void release(struct place *place)
 {
@@ -146,7 +153,7 @@ int ioe_queue_submit(const struct submission *submission)
 	int ticket = 0;
 
 	IOE_TRY(ioe_operation_check(&request, CONFIG_IOE_SERVICE_DATA_SIZE));
-	if (k_event_wait(&is_open, 1, false, sys_timepoint_timeout(submission->deadline)) == 0) {
+	if (!await_open(sys_timepoint_timeout(submission->deadline))) {
 		return IOE_ERR_BUSY;
 	}
 
@@ -382,8 +389,8 @@ int ioe_submit_with_callback(const struct ioe_request *request, ioe_callback cal
 
 int z_impl_ioe_system_rng_fill(void *context, uint8_t *out, size_t len)
 {
-	(void)k_event_wait(&is_open, 1, false, K_FOREVER);
-	return ioe_system_device.rng.fill(&ioe_system_device, out, len);
+	return await_open(K_FOREVER) ? ioe_system_device.rng.fill(&ioe_system_device, out, len)
+				     : IOE_ERR_BUSY;
 }
 
 /* These two run in the caller's mode, which may be a user thread's. */

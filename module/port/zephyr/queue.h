@@ -7,7 +7,7 @@
 
 #include <ioe/service.h>
 
-#include "port/zephyr/device.h"
+#include "fleet/operations/operations.h"
 
 enum place_state {
 	PLACE_FREE,
@@ -57,6 +57,11 @@ static inline size_t queue_index_of(int ticket)
 }
 
 bool ioe_queue_is_live(int ticket);
+
+/* The one device that the workers serve. Starting it reads the store. */
+extern struct ioe_device ioe_system_device;
+void ioe_system_device_start(void);
+int ioe_workers_start(void);
 
 /* For the workers. Requests wait until the store has been read. */
 void ioe_queue_open(void);

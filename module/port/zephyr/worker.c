@@ -52,7 +52,6 @@ static void run(struct place *place)
 /* The library clears its own stack, but keys also pass through the store's, down to `depth`. */
 static void serve(void *lane, void *depth, void *unused)
 {
-	ARG_UNUSED(unused);
 	/* Its stack can verify any bulletin. */
 	if (POINTER_TO_INT(lane) == LANE_SLOW) {
 		ioe_system_device_start();
@@ -68,46 +67,56 @@ static void serve(void *lane, void *depth, void *unused)
 	}
 }
 
+struct k_thread ioe_workers[LANE_COUNT];
+
 #define OWN_STACK(records) ((records) * sizeof(struct key_record) + RESERVE)
-#define WORKER(name, lane, priority, stack_size, records)                                          \
-	K_KERNEL_THREAD_DEFINE(name, (stack_size) + OWN_STACK(records), serve,                     \
-			       INT_TO_POINTER(lane), UINT_TO_POINTER(OWN_STACK(records)), NULL,    \
-			       priority, 0, 0)
+#define START(name, lane, priority, stack_size, records)                                           \
+	static K_KERNEL_STACK_DEFINE(name, (stack_size) + OWN_STACK(records));                     \
+	(void)k_thread_create(&ioe_workers[lane], name, K_KERNEL_STACK_SIZEOF(name), serve,        \
+			      INT_TO_POINTER(lane), UINT_TO_POINTER(OWN_STACK(records)), NULL,     \
+			      priority, 0, K_NO_WAIT);                                             \
+	(void)k_thread_name_set(&ioe_workers[lane], #name)
+#define CHECK_LOWER(option, other)                                                                 \
+	BUILD_ASSERT((option) > (other),                                                           \
+		     #option " must be a lower priority, so a higher number, than " #other)
 
 #define IF_BUILT(option, size) (IS_ENABLED(CONFIG_IOE_##option) ? (size) : 0)
 /* With the copy of a channel. */
 #define LOGIN_STACK(size)      ((size) + 1024)
 
 enum {
-	FAST_STACK_SIZE =
-		MAX(IOE_CLS_STACK_SIZE, IF_BUILT(CLS_HANDSHAKE, IOE_CLS_HANDSHAKE_STACK_SIZE)),
-	PAIRING_STACK_SIZE =
+	FAST_STACK = MAX(IOE_CLS_STACK_SIZE, IF_BUILT(CLS_HANDSHAKE, IOE_CLS_HANDSHAKE_STACK_SIZE)),
+	PAIRING_STACK =
 		MAX(MAX(IF_BUILT(GSC, IOE_GSC_SEND_STACK_SIZE),
 			IF_BUILT(GSC_VERIFY, IOE_GSC_STACK_SIZE)),
 		    MAX(IF_BUILT(BLS, IOE_BLS_STACK_SIZE), IF_BUILT(IDKA, IOE_IDKA_STACK_SIZE))),
-	SLOW_STACK_SIZE = MAX(MAX(IOE_CLS_STACK_SIZE, PAIRING_STACK_SIZE),
-			      IF_BUILT(LOGIN, LOGIN_STACK(IOE_LOGIN_STACK_SIZE))),
-	ISOGENY_STACK_SIZE = LOGIN_STACK(
+	SLOW_STACK = MAX(MAX(IOE_CLS_STACK_SIZE, PAIRING_STACK),
+			 IF_BUILT(LOGIN, LOGIN_STACK(IOE_LOGIN_STACK_SIZE))),
+	ISOGENY_STACK = LOGIN_STACK(
 		MAX(IF_BUILT(CID, IOE_CID_STACK_SIZE), IF_BUILT(LPQS, IOE_LPQS_STACK_SIZE))),
 };
 
 /* A renewal holds two records, a pending secret and a loaded key. */
 #define SLOW_RECORDS (2 + 2 * (IS_ENABLED(CONFIG_IOE_RENEWAL) && !IS_ENABLED(CONFIG_IOE_LOGIN)))
 
-WORKER(ioe_fast, LANE_FAST, CONFIG_IOE_SERVICE_PRIORITY, FAST_STACK_SIZE,
-       LANE_SLOW == LANE_FAST ? SLOW_RECORDS : 1);
+int ioe_workers_start(void)
+{
+	static atomic_t is_started;
 
+	if (atomic_set(&is_started, 1) != 0) {
+		return 0;
+	}
+	START(ioe_fast, LANE_FAST, CONFIG_IOE_SERVICE_PRIORITY, FAST_STACK,
+	      LANE_SLOW == LANE_FAST ? SLOW_RECORDS : 1);
 #ifdef CONFIG_IOE_SERVICE_SLOW_PRIORITY
-BUILD_ASSERT(CONFIG_IOE_SERVICE_SLOW_PRIORITY > CONFIG_IOE_SERVICE_PRIORITY,
-	     "CONFIG_IOE_SERVICE_SLOW_PRIORITY must be a lower priority, so a higher number, than "
-	     "CONFIG_IOE_SERVICE_PRIORITY");
-WORKER(ioe_slow, LANE_SLOW, CONFIG_IOE_SERVICE_SLOW_PRIORITY, SLOW_STACK_SIZE, SLOW_RECORDS);
+	CHECK_LOWER(CONFIG_IOE_SERVICE_SLOW_PRIORITY, CONFIG_IOE_SERVICE_PRIORITY);
+	START(ioe_slow, LANE_SLOW, CONFIG_IOE_SERVICE_SLOW_PRIORITY, SLOW_STACK, SLOW_RECORDS);
 #endif
-
 #ifdef CONFIG_IOE_SERVICE_ISOGENY_PRIORITY
-BUILD_ASSERT(
-	CONFIG_IOE_SERVICE_ISOGENY_PRIORITY > CONFIG_IOE_SERVICE_SLOW_PRIORITY,
-	"CONFIG_IOE_SERVICE_ISOGENY_PRIORITY must be a lower priority, so a higher number, than "
-	"CONFIG_IOE_SERVICE_SLOW_PRIORITY");
-WORKER(ioe_isogeny, LANE_ISOGENY, CONFIG_IOE_SERVICE_ISOGENY_PRIORITY, ISOGENY_STACK_SIZE, 2);
+	CHECK_LOWER(CONFIG_IOE_SERVICE_ISOGENY_PRIORITY, CONFIG_IOE_SERVICE_SLOW_PRIORITY);
+	START(ioe_isogeny, LANE_ISOGENY, CONFIG_IOE_SERVICE_ISOGENY_PRIORITY, ISOGENY_STACK, 2);
 #endif
+	return 0;
+}
+
+SYS_INIT(ioe_workers_start, APPLICATION, 99);

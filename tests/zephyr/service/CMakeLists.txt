@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.20)
 find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
 project(ioe_service)
 
-target_sources(app PRIVATE src/fleet.c src/keys.c src/queue.c src/schemes.c)
+target_sources(app PRIVATE src/boot.c src/fleet.c src/keys.c src/queue.c src/schemes.c)
 include(../../support/example.cmake)
 ioe_use_example(app service)
 target_sources_ifdef(CONFIG_USERSPACE app PRIVATE src/userspace.c)

@@ -7,7 +7,7 @@
 #define THREADS    8
 #define OPERATIONS 10000
 
-extern const k_tid_t ioe_fast, ioe_slow;
+extern struct k_thread ioe_workers[];
 
 static K_THREAD_STACK_ARRAY_DEFINE(stacks, THREADS, 4096);
 static struct k_thread threads[THREADS];
@@ -118,7 +118,7 @@ ZTEST(stress, test_eight_threads_and_ten_thousand_operations)
 	for (int i = 0; !IS_ENABLED(CONFIG_ARCH_POSIX) && i < 2; i++) {
 		size_t unused;
 
-		zassert_ok(k_thread_stack_space_get(i == 0 ? ioe_fast : ioe_slow, &unused));
+		zassert_ok(k_thread_stack_space_get(&ioe_workers[i], &unused));
 		TC_PRINT("Worker %d never used %zu bytes of its stack\n", i, unused);
 		zassert_true(unused >= 512);
 	}

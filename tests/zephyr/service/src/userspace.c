@@ -6,7 +6,7 @@
 
 #include "fleet.h"
 
-extern const k_tid_t ioe_fast;
+extern struct k_thread ioe_workers[];
 
 static K_THREAD_STACK_DEFINE(stack, 4096);
 static struct k_thread user;
@@ -149,7 +149,7 @@ ZTEST(userspace, test_a_thread_that_reaches_for_key_memory_is_ended)
 {
 	size_t flash_size;
 	void *places[] = {
-		NULL, (void *)ioe_fast->stack_info.start,
+		NULL, (void *)ioe_workers[0].stack_info.start,
 		flash_simulator_get_memory(DEVICE_DT_GET_ONE(zephyr_sim_flash), &flash_size)};
 
 	/* The buffer through which a secret passes, a worker's stack, and the store. */
