@@ -39,15 +39,14 @@ Bytes Fleet::Enrol(const Device &device, NodeNumber node, uint8_t step, const By
 	return output.Get();
 }
 
-Device &Fleet::DeviceOf(NodeNumber node, NodeNumber gateway)
+Device &Fleet::Start(NodeNumber node, Device *above)
 {
-	if (const auto known = m_devices.find(node); known != m_devices.end()) {
-		return known->second;
+	const auto [place, isNew] = m_devices.try_emplace(node, &m_rng, node, above);
+	Device &device = place->second;
+
+	if (!isNew) {
+		return device;
 	}
-
-	Device *above = node != gateway ? &DeviceOf(gateway, gateway) : nullptr;
-	Device &device = m_devices.try_emplace(node, &m_rng, node, above).first->second;
-
 	device.Give(IOE_HANDLE_AUTHORITY, m_authority.Get());
 	if (above != nullptr) {
 		device.Hear();
@@ -56,6 +55,13 @@ Device &Fleet::DeviceOf(NodeNumber node, NodeNumber gateway)
 		device.Announce();
 	}
 	return device;
+}
+
+Device &Fleet::DeviceOf(NodeNumber node, NodeNumber gateway)
+{
+	Device &above = Start(gateway, nullptr);
+
+	return node == gateway ? above : Start(node, &above);
 }
 
 Device &Fleet::Sensor(const Label &label)

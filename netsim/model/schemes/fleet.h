@@ -27,6 +27,8 @@ public:
 	Bytes Enrol(const Device &device, NodeNumber node, uint8_t step, const Bytes &bytes) const;
 
 private:
+	Device &Start(NodeNumber node, Device *above);
+
 	ns3::Ptr<ns3::UniformRandomVariable> m_random;
 	ioe_rng m_rng;
 	Buffer m_master;
