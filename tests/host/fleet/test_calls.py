@@ -81,8 +81,11 @@ def test_a_login_and_a_dated_signature():
     provider.call("listen", own, 0, theirs, b"")
     message = provider.make("handshake", [own, theirs[0], NULL], [b"ad", message])
     message = client.make("handshake", [key, mine[0], NULL], [b"", message])
-    provider.make("handshake", [own, theirs[0], peer], [b"", message])
     sealed = client.make("seal", [key, mine[0]], [b"", b"hello"])
+    forged = message[:-1] + bytes([message[-1] ^ 1])
+    assert outcome(provider.make, "handshake", [own, theirs[0], peer], [b"", forged]) == "forged"
+    assert outcome(provider.make, "open", [own, theirs[0], NULL], [b"", sealed]) == "state"
+    provider.make("handshake", [own, theirs[0], peer], [b"", message])
     assert (identity_of(peer), provider.make("open", [own, theirs[0], NULL], [b"", sealed])) == (
         PUMP,
         b"hello",
