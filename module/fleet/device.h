@@ -20,8 +20,9 @@
 #include "wire/try.h"
 
 #define HANDLES_MAX   64
-#define KEY_TYPES_MAX 17
+#define KEY_TYPES_MAX 18
 #define RECEIVERS_MAX 4
+#define GATEWAYS_MAX  3
 
 #define HAS_POLICY    (IOE_HAS(CLS) || IOE_HAS(GSC) || IOE_HAS(SESSION))
 #define HAS_ISOGENIES (IOE_HAS(CID) || IOE_HAS(LPQS))
@@ -108,6 +109,20 @@ struct working_objects {
 #endif
 };
 
+/* What a sensor keeps of a gateway's announcements. */
+struct known_gateway {
+	bool is_known;
+	uint16_t address;
+	/* From its name. It is 0 for the first gateway. */
+	uint64_t tag;
+	/* With the time as it was announced. */
+	struct ioe_announcement heard;
+	/* The order of the bulletin that was in force then. */
+	uint64_t order;
+	/* Only that of a further gateway. */
+	uint8_t destination[IOE_HAS(GSC) ? IOE_GSC_DESTINATION_KEY_SIZE : 1];
+};
+
 struct ioe_device {
 	const struct ioe_device_config *config;
 	/* Hedged. */
@@ -135,11 +150,13 @@ struct ioe_device {
 		uint32_t bound;
 		/* The policy's. */
 		uint32_t latest;
+		/* The uptime at which it was last known to be right, in seconds. */
+		int64_t right_at;
 	} clock;
 
 	struct held_bulletin {
 		/* The highest ever stored. It is kept apart, so that a lost bulletin is noticed. */
-		uint32_t stored_number;
+		uint64_t stored_order;
 		bool is_lost;
 		/* Not 0 while the record holds a bulletin that is in force but not stored. */
 		size_t unsaved_len;
@@ -149,16 +166,13 @@ struct ioe_device {
 
 	/* Under the state lock. */
 	struct sensor {
-		bool is_read;
-		/* Any epoch is a valid one, so only the record shows that one was announced. */
-		bool has_heard;
-		struct sensor_record {
-			/* But for its time. */
-			struct ioe_announcement heard;
-			uint16_t address;
-			/* No counter in use reaches it. */
-			uint32_t reserved;
-		} stored;
+		bool has_read_gateways;
+		uint8_t in_use;
+		struct known_gateway gateways[GATEWAYS_MAX];
+
+		bool has_read_counter;
+		/* No counter in use reaches it. */
+		uint32_t reserved;
 		uint32_t next;
 	} sensor;
 

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#include <ioe/transport.h>
+
 #include "arch/bytes.h"
 #include "schemes/checks.h"
 #include "wire/identity.h"
@@ -62,7 +64,103 @@ bool ioe_policy_next(struct ioe_field *entries, uint8_t kind, struct ioe_field *
 	return false;
 }
 
-int ioe_policy_admit(const struct ioe_policy *policy, struct ioe_field identity)
+struct ioe_field ioe_policy_find(const struct ioe_policy *policy, uint8_t kind)
+{
+	struct ioe_field entries = {state_of(policy)->storage, state_of(policy)->len};
+	struct ioe_field value;
+
+	return ioe_policy_next(&entries, kind, &value) ? value : (struct ioe_field){0};
+}
+
+#ifdef CONFIG_IOE_BULLETIN
+uint64_t ioe_policy_order(const struct ioe_policy *policy)
+{
+	return (uint64_t)state_of(policy)->term << 32 | state_of(policy)->bulletin_number;
+}
+
+bool ioe_policy_is_further_gateway(const struct ioe_policy *policy, struct ioe_field identity)
+{
+	const struct ioe_field first = ioe_policy_find(policy, POLICY_GATEWAYS);
+	const struct ioe_field name = ioe_name_of(identity);
+
+	return first.len > 0 && name.len > first.len && name.data[first.len] == '/' &&
+	       memcmp(name.data, first.data, first.len) == 0;
+}
+
+static bool is_first_gateway(const struct ioe_policy *policy, struct ioe_field name)
+{
+	return ioe_fields_equal(ioe_name_of(name), ioe_policy_find(policy, POLICY_GATEWAYS));
+}
+
+bool ioe_policy_answers_to(const struct ioe_policy *policy, struct ioe_field identity,
+			   struct ioe_field name)
+{
+	return ioe_identity_has_name(identity, name) ||
+	       (is_first_gateway(policy, name) && ioe_policy_is_further_gateway(policy, identity));
+}
+
+uint32_t ioe_policy_tree(const struct ioe_policy *policy)
+{
+	return state_of(policy)->tree;
+}
+
+void ioe_policy_note_proven(const struct ioe_policy *policy, struct policy_peer *peer)
+{
+	ioe_put_be32(peer->tree, state_of(policy)->tree);
+}
+
+static int check_root(const struct ioe_policy *policy, const uint8_t *root)
+{
+	const struct ioe_field offered = {root, IOE_TREE_HASH_SIZE};
+
+	return ioe_fields_equal(ioe_policy_find(policy, POLICY_TREE), offered) ? 0 : IOE_ERR_FORGED;
+}
+
+int ioe_tree_lend(const struct ioe_tree *tree, struct ioe_policy *policy)
+{
+	struct ioe_tree_view *view = &((struct policy *)policy)->view;
+
+	IOE_TRY(check_root(policy, tree->root));
+	view->names = tree->names;
+	view->count = tree->count;
+	return 0;
+}
+
+int ioe_bulletin_apply_proof(struct ioe_policy *policy, const uint8_t *proof, size_t proof_len)
+{
+	uint8_t root[IOE_TREE_HASH_SIZE];
+	struct ioe_tree_gap gap;
+
+	IOE_TRY(ioe_is_loaded(policy) ? 0 : IOE_ERR_ARGUMENT);
+	IOE_TRY(ioe_tree_follow(root, &gap, (struct ioe_field){proof, proof_len}));
+	IOE_TRY(check_root(policy, root));
+	((struct policy *)policy)->view.gap = gap;
+	return 0;
+}
+
+static int check_tree(const struct ioe_policy *policy, struct ioe_field identity,
+		      const struct policy_peer *peer)
+{
+	const struct policy *state = state_of(policy);
+
+	if (state->tree == 0 || (peer != NULL && ioe_get_be32(peer->tree) == state->tree) ||
+	    is_first_gateway(policy, identity) || ioe_policy_is_further_gateway(policy, identity)) {
+		return 0;
+	}
+	return ioe_tree_admit(&state->view, ioe_name_of(identity), ioe_generation_of(identity));
+}
+#else
+uint64_t ioe_policy_order(const struct ioe_policy *policy)
+{
+	return state_of(policy)->bulletin_number;
+}
+
+#define check_tree(policy, identity, peer) ((void)(peer), 0)
+#endif
+
+/* `peer` may be NULL. */
+static int admit(const struct ioe_policy *policy, struct ioe_field identity,
+		 const struct policy_peer *peer)
 {
 	const struct ioe_field name = ioe_name_of(identity);
 	const uint32_t expires = ioe_expiry_of(identity);
@@ -78,6 +176,7 @@ int ioe_policy_admit(const struct ioe_policy *policy, struct ioe_field identity)
 			return IOE_ERR_REVOKED;
 		}
 	}
+	IOE_TRY(check_tree(policy, identity, peer));
 	if (expires == 0) {
 		return 0;
 	}
@@ -85,6 +184,11 @@ int ioe_policy_admit(const struct ioe_policy *policy, struct ioe_field identity)
 		return IOE_ERR_NO_TIME;
 	}
 	return now < expires ? 0 : IOE_ERR_EXPIRED;
+}
+
+int ioe_policy_admit(const struct ioe_policy *policy, struct ioe_field identity)
+{
+	return admit(policy, identity, NULL);
 }
 
 int ioe_policy_check(const struct ioe_policy *policy, const struct ioe_identity *identity)
@@ -171,7 +275,7 @@ int ioe_policy_admit_peer(const struct ioe_policy *policy, const struct policy_p
 			policy, IOE_KEY_AUTHORITY, peer->suite,
 			(struct ioe_field){peer->authority, peer->authority_len}));
 	}
-	return ioe_policy_admit(policy, ioe_kept(&peer->id));
+	return admit(policy, ioe_kept(&peer->id), peer);
 }
 
 int ioe_policy_key(const struct ioe_policy *policy, uint8_t *key, size_t *key_len,

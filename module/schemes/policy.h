@@ -8,9 +8,12 @@
 
 #include <ioe/cls.h>
 
+#include "schemes/revocation_tree.h"
 #include "wire/identity.h"
 
 #define POLICY_ENTRY_HEADER_SIZE 3
+#define POLICY_HASH_SIZE         32
+#define POLICY_RIGHTS_KEY_SIZE   8
 #define POLICY_MEMBER_SIZE       (IOE_POLICY_MEMBER_SIZE - POLICY_ENTRY_HEADER_SIZE)
 
 enum policy_kind {
@@ -18,8 +21,29 @@ enum policy_kind {
 	POLICY_REVOKED_IDENTITY = 0x01,
 	/* The fields of a gsc revocation. */
 	POLICY_REVOKED_MEMBER = 0x02,
+	/* A record of IOE_TYPE_TERM. */
+	POLICY_TERM = 0x03,
+	/* The root of the tree of revoked names. */
+	POLICY_TREE = 0x04,
+	/* A name. It, and each that begins with it and a slash, is a gateway's, and in no tree. */
+	POLICY_GATEWAYS = 0x05,
+	/* A revoked member, encrypted to the first gateway. */
+	POLICY_HIDDEN_MEMBER = 0x06,
+	/* The hash of the gateways' lists, and an enum policy_members. */
+	POLICY_LISTS = 0x07,
+	/* The start of a name's key in the tree, and the rights that it should ask for. */
+	POLICY_RIGHTS = 0x08,
+	/* A record's type and hash: the current login provider or login authority. */
+	POLICY_KEY_HASH = 0x09,
 	/* Plus the role. */
 	POLICY_KEY = 0x10,
+};
+
+/* Which gsc members have lapsed, as far as their lasting keys go. */
+enum policy_members {
+	POLICY_MEMBERS_NONE = 0,
+	POLICY_MEMBERS_HIDDEN = 1,
+	POLICY_MEMBERS_IN_LISTS = 2,
 };
 
 struct policy {
@@ -33,6 +57,10 @@ struct policy {
 	uint32_t bulletin_number;
 #ifdef CONFIG_IOE_BULLETIN
 	uint32_t bulletin_time;
+	uint32_t term;
+	/* From the root, or 0 if there is no tree. */
+	uint32_t tree;
+	struct ioe_tree_view view;
 #endif
 	/* The entries added by calls, then the bulletin's. */
 	uint8_t *storage;
@@ -47,6 +75,10 @@ struct policy_peer {
 	uint8_t suite;
 	uint8_t authority_len;
 	uint8_t authority[1 + IOE_CLS_SCALAR_MAX_SIZE];
+#ifdef CONFIG_IOE_BULLETIN
+	/* The tree under which it was admitted, so that it needs no second proof. */
+	uint8_t tree[4];
+#endif
 };
 
 /* Whether a scheme may keep this pointer. */
@@ -77,10 +109,36 @@ void ioe_policy_bulletin(const struct ioe_policy *policy, uint32_t *number, uint
 /* Moves well-formed `entries` past the next one of that kind, if there is one. */
 bool ioe_policy_next(struct ioe_field *entries, uint8_t kind, struct ioe_field *value);
 
-int ioe_policy_revoke_member(struct ioe_policy *policy, const uint8_t member[POLICY_MEMBER_SIZE]);
+/* The value of the first entry of that kind, or an empty field. */
+struct ioe_field ioe_policy_find(const struct ioe_policy *policy, uint8_t kind);
 
+/* The bulletin's term, and below that its number: later bulletins have higher ones. */
+uint64_t ioe_policy_order(const struct ioe_policy *policy);
+
+#ifdef CONFIG_IOE_BULLETIN
+/* Whether that identity has the encoded name, or is a further gateway where that is the first's. */
+bool ioe_policy_answers_to(const struct ioe_policy *policy, struct ioe_field identity,
+			   struct ioe_field name);
+bool ioe_policy_is_further_gateway(const struct ioe_policy *policy, struct ioe_field identity);
+/* Not 0 if it has a tree, and the same for as long as that is. */
+uint32_t ioe_policy_tree(const struct ioe_policy *policy);
+/* The policy then needs no proofs, and keeps the names until it has another tree. */
+int ioe_tree_lend(const struct ioe_tree *tree, struct ioe_policy *policy);
+/* For a peer that was just admitted. */
+void ioe_policy_note_proven(const struct ioe_policy *policy, struct policy_peer *peer);
+#else
+#define ioe_policy_answers_to(policy, identity, name)   ioe_identity_has_name(identity, name)
+#define ioe_policy_is_further_gateway(policy, identity) false
+#define ioe_policy_tree(policy)                         0
+#define ioe_policy_note_proven(policy, peer)
+#endif
+
+/* Adds an entry of its own, of any kind. */
+int ioe_policy_add(struct ioe_policy *policy, uint8_t kind, const uint8_t *value, size_t len);
+
+int ioe_policy_check_entries(struct ioe_field entries);
 /* Puts an authentic bulletin in force, if its entries are well formed. */
-int ioe_policy_replace(struct ioe_policy *policy, uint32_t number, uint32_t issued,
+int ioe_policy_replace(struct ioe_policy *policy, uint64_t order, uint32_t issued,
 		       struct ioe_field entries);
 
 #endif /* IOE_SCHEMES_POLICY_H_ */

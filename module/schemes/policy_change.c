@@ -85,15 +85,6 @@ int ioe_policy_revoke(struct ioe_policy *policy, const struct ioe_identity *iden
 		   (struct ioe_field){value, 4U + identity->name_len});
 }
 
-int ioe_policy_revoke_member(struct ioe_policy *policy, const uint8_t member[POLICY_MEMBER_SIZE])
-{
-	if (!ioe_is_loaded(policy)) {
-		return IOE_ERR_ARGUMENT;
-	}
-	return add((struct policy *)policy, POLICY_REVOKED_MEMBER,
-		   (struct ioe_field){member, POLICY_MEMBER_SIZE});
-}
-
 /* Of a pqid public key, or of the hash that cid and lpqs have in its place. */
 static size_t anchor_size(uint8_t suite)
 {
@@ -180,13 +171,30 @@ static bool has_valid_length(uint8_t kind, size_t len)
 	case POLICY_REVOKED_IDENTITY:
 		return len > 4 && len <= 4 + IOE_NAME_MAX;
 	case POLICY_REVOKED_MEMBER:
+	case POLICY_HIDDEN_MEMBER:
 		return len == POLICY_MEMBER_SIZE;
+	case POLICY_TREE:
+		return len == POLICY_HASH_SIZE;
+	case POLICY_LISTS:
+	case POLICY_KEY_HASH:
+		return len == 1 + POLICY_HASH_SIZE;
+	case POLICY_RIGHTS:
+		return len == POLICY_RIGHTS_KEY_SIZE + 4;
 	default:
 		return true;
 	}
 }
 
-static int check_entries(struct ioe_field entries)
+int ioe_policy_add(struct ioe_policy *policy, uint8_t kind, const uint8_t *value, size_t len)
+{
+	if (!ioe_is_loaded(policy)) {
+		return IOE_ERR_ARGUMENT;
+	}
+	IOE_TRY(ioe_input_check(value, len, IOE_POLICY_KEY_MAX));
+	return add((struct policy *)policy, kind, (struct ioe_field){value, len});
+}
+
+int ioe_policy_check_entries(struct ioe_field entries)
 {
 	struct ioe_reader reader = {.data = entries.data, .len = entries.len};
 
@@ -201,6 +209,7 @@ static int check_entries(struct ioe_field entries)
 	return 0;
 }
 
+#ifdef CONFIG_IOE_BULLETIN
 /* They decide who may sign the bulletin that ends the overflow. */
 static void keep_issuers(struct policy *policy, struct ioe_field entries)
 {
@@ -220,7 +229,20 @@ static void keep_issuers(struct policy *policy, struct ioe_field entries)
 	}
 }
 
-int ioe_policy_replace(struct ioe_policy *policy, uint32_t number, uint32_t issued,
+/* A proof or a list outlasts a bulletin that has the same tree. */
+static void note_tree(struct policy *policy, struct ioe_field entries)
+{
+	struct ioe_field root;
+	const uint32_t tree =
+		ioe_policy_next(&entries, POLICY_TREE, &root) ? ioe_get_be32(root.data) | 1 : 0;
+
+	if (tree != policy->tree) {
+		policy->tree = tree;
+		policy->view = (struct ioe_tree_view){0};
+	}
+}
+
+int ioe_policy_replace(struct ioe_policy *policy, uint64_t order, uint32_t issued,
 		       struct ioe_field entries)
 {
 	struct policy *state = (struct policy *)policy;
@@ -228,12 +250,16 @@ int ioe_policy_replace(struct ioe_policy *policy, uint32_t number, uint32_t issu
 	if (ioe_overlaps(entries.data, entries.len, state->storage, state->capacity)) {
 		return IOE_ERR_ARGUMENT;
 	}
-	IOE_TRY(check_entries(entries));
+	IOE_TRY(ioe_policy_check_entries(entries));
+	/* Whoever stole the last term's key may have put the time anywhere. */
+	if (state->bulletin_number != 0 && order >> 32 != state->term) {
+		state->now = 0;
+	}
 	IOE_TRY(ioe_policy_set_time(policy, issued));
-	state->bulletin_number = number;
-#ifdef CONFIG_IOE_BULLETIN
+	state->term = (uint32_t)(order >> 32);
+	state->bulletin_number = (uint32_t)order;
 	state->bulletin_time = issued;
-#endif
+	note_tree(state, entries);
 	state->lost_bulletin = entries.len > state->capacity - state->own_len;
 	if (state->lost_bulletin) {
 		keep_issuers(state, entries);
@@ -245,3 +271,4 @@ int ioe_policy_replace(struct ioe_policy *policy, uint32_t number, uint32_t issu
 	state->len = state->own_len + entries.len;
 	return 0;
 }
+#endif

@@ -4,9 +4,15 @@
 
 #include "transport/bulletin.h"
 
+#include <string.h>
+
 #include "arch/bytes.h"
 #include "schemes/checks.h"
 #include "schemes/policy.h"
+#include "transport/issuing.h"
+
+/* The root, the root before it, and the bulletin key before this one. */
+#define TERM_SIGNERS_MAX 3
 
 static int find_suite(struct bulletin_suite *suite, unsigned int id)
 {
@@ -56,12 +62,23 @@ int ioe_bulletin_keygen(const struct ioe_rng *rng, uint8_t *key, size_t *key_len
 			       bulletin_keygen(rng, key, key_len, issuer, issuer_len, suite));
 }
 
-static int check_number(const struct policy *policy, uint32_t number)
+static int check_order(const struct ioe_policy *policy, uint64_t order)
 {
-	if (number > policy->bulletin_number) {
-		return 0;
+	if ((uint32_t)order == 0 || order < ioe_policy_order(policy)) {
+		return IOE_ERR_STALE;
 	}
-	return number == policy->bulletin_number && number > 0 ? IOE_ERR_REPEATED : IOE_ERR_STALE;
+	return order == ioe_policy_order(policy) ? IOE_ERR_REPEATED : 0;
+}
+
+static int read_key(struct ioe_field *fields, struct bulletin_suite *suite, enum ioe_type type,
+		    struct ioe_field record)
+{
+	struct ioe_reader reader;
+
+	IOE_TRY(read_header(&reader, suite, type, record));
+	*fields = ioe_read_field(&reader, type == IOE_TYPE_BULLETIN_KEY ? suite->secret_size
+									: suite->public_size);
+	return ioe_read_end(&reader);
 }
 
 IOE_SECRET_FRAME static int bulletin_issue(const struct ioe_policy *policy,
@@ -72,18 +89,13 @@ IOE_SECRET_FRAME static int bulletin_issue(const struct ioe_policy *policy,
 	const struct policy *state = (const struct policy *)policy;
 	uint8_t numbers[8];
 	struct ioe_field entries;
+	struct ioe_field secret;
 	struct bulletin_suite suite;
-	struct ioe_reader reader;
 
 	if (!ioe_is_loaded(policy)) {
 		return IOE_ERR_ARGUMENT;
 	}
-	IOE_TRY(read_header(&reader, &suite, IOE_TYPE_BULLETIN_KEY,
-			    (struct ioe_field){key, key_len}));
-
-	const uint8_t *secret = ioe_read(&reader, suite.secret_size);
-
-	IOE_TRY(ioe_read_end(&reader));
+	IOE_TRY(read_key(&secret, &suite, IOE_TYPE_BULLETIN_KEY, (struct ioe_field){key, key_len}));
 	/* Its entries could be neither dropped nor told from the authority's own. */
 	if (number == 0 || state->bulletin_number != 0) {
 		return IOE_ERR_ARGUMENT;
@@ -104,7 +116,7 @@ IOE_SECRET_FRAME static int bulletin_issue(const struct ioe_policy *policy,
 	ioe_record_write(bulletin, IOE_TYPE_BULLETIN, suite.id,
 			 IOE_FIELDS({numbers, sizeof(numbers)}, entries));
 
-	const int err = suite.sign(&suite, rng, bulletin, signed_len, secret);
+	const int err = suite.sign(&suite, rng, bulletin, signed_len, secret.data);
 
 	if (err == 0) {
 		*bulletin_len = size;
@@ -123,6 +135,88 @@ int ioe_bulletin_issue(const struct ioe_policy *policy, const struct ioe_rng *rn
 	return ioe_clear_stack(depth_of(ioe_suite_of(key, key_len, err)), err);
 }
 
+IOE_SECRET_FRAME static int sign_term(const struct ioe_rng *rng, uint8_t *term, size_t *term_len,
+				      const struct ioe_field records[3], uint32_t number)
+{
+	struct bulletin_suite suites[3];
+	struct ioe_field keys[3];
+	uint8_t number_bytes[4];
+
+	for (size_t i = 0; i < 3; i++) {
+		IOE_TRY(read_key(&keys[i], &suites[i],
+				 i == 0 ? IOE_TYPE_BULLETIN_KEY : IOE_TYPE_BULLETIN_ISSUER,
+				 records[i]));
+		if (suites[i].id != suites[0].id) {
+			return IOE_ERR_MISMATCH;
+		}
+	}
+
+	const size_t signed_len = IOE_HEADER_SIZE + sizeof(number_bytes) + 2 * keys[1].len;
+
+	IOE_TRY(ioe_output_check(term, term_len, signed_len + suites[0].signature_size));
+	ioe_put_be32(number_bytes, number);
+	ioe_record_write(term, IOE_TYPE_TERM, suites[0].id,
+			 IOE_FIELDS({number_bytes, sizeof(number_bytes)}, keys[1], keys[2]));
+	IOE_TRY(suites[0].sign(&suites[0], rng, term, signed_len, keys[0].data));
+	*term_len = signed_len + suites[0].signature_size;
+	return 0;
+}
+
+int ioe_bulletin_sign_term(const struct ioe_rng *rng, uint8_t *term, size_t *term_len,
+			   const uint8_t *key, size_t key_len, uint32_t number,
+			   const uint8_t *issuer, size_t issuer_len, const uint8_t *root,
+			   size_t root_len)
+{
+	const struct ioe_field records[] = {{key, key_len}, {issuer, issuer_len}, {root, root_len}};
+	const int err = sign_term(rng, term, term_len, records, number);
+
+	return ioe_clear_stack(depth_of(ioe_suite_of(key, key_len, err)), err);
+}
+
+struct term {
+	/* 0 if the bulletin has none. */
+	uint32_t number;
+	struct ioe_field issuer, root;
+	struct ioe_field record;
+	struct bulletin_suite suite;
+};
+
+/* It verifies nothing. */
+static int read_term(struct term *term, struct ioe_field entries)
+{
+	struct ioe_reader reader;
+
+	term->number = 0;
+	if (ioe_policy_check_entries(entries) != 0 ||
+	    !ioe_policy_next(&entries, POLICY_TERM, &term->record)) {
+		return 0;
+	}
+	IOE_TRY(read_header(&reader, &term->suite, IOE_TYPE_TERM, term->record));
+	term->number = ioe_read_be32(&reader);
+	term->issuer = ioe_read_field(&reader, term->suite.public_size);
+	term->root = ioe_read_field(&reader, term->suite.public_size);
+	ioe_read(&reader, term->suite.signature_size);
+	IOE_TRY(ioe_read_end(&reader));
+	return term->number > 0 ? 0 : IOE_ERR_ENCODING;
+}
+
+/* While a key rolls over, it signs the term too, for the devices that know no later one. */
+static int verify_term(const struct term *term, struct ioe_field entries, struct ioe_field PK)
+{
+	const size_t signed_len = term->record.len - term->suite.signature_size;
+	struct ioe_field copy;
+
+	for (int i = 0; i < TERM_SIGNERS_MAX && ioe_policy_next(&entries, POLICY_TERM, &copy);
+	     i++) {
+		if (copy.len == term->record.len &&
+		    memcmp(copy.data, term->record.data, signed_len) == 0 &&
+		    term->suite.verify(&term->suite, PK.data, copy) == 0) {
+			return 0;
+		}
+	}
+	return IOE_ERR_FORGED;
+}
+
 int ioe_bulletin_apply(struct ioe_policy *policy, const uint8_t *issuer, size_t issuer_len,
 		       const uint8_t *bulletin, size_t bulletin_len)
 {
@@ -130,16 +224,14 @@ int ioe_bulletin_apply(struct ioe_policy *policy, const uint8_t *issuer, size_t 
 	struct bulletin_suite suite;
 	struct bulletin_suite signed_in;
 	struct ioe_reader reader;
+	struct ioe_field PK;
+	struct term term;
 
 	if (!ioe_is_loaded(policy)) {
 		return IOE_ERR_ARGUMENT;
 	}
-	IOE_TRY(read_header(&reader, &suite, IOE_TYPE_BULLETIN_ISSUER,
-			    (struct ioe_field){issuer, issuer_len}));
-
-	const struct ioe_field PK = ioe_read_field(&reader, suite.public_size);
-
-	IOE_TRY(ioe_read_end(&reader));
+	IOE_TRY(read_key(&PK, &suite, IOE_TYPE_BULLETIN_ISSUER,
+			 (struct ioe_field){issuer, issuer_len}));
 	IOE_TRY(read_header(&reader, &signed_in, IOE_TYPE_BULLETIN, whole));
 
 	const uint32_t number = ioe_read_be32(&reader);
@@ -148,16 +240,38 @@ int ioe_bulletin_apply(struct ioe_policy *policy, const uint8_t *issuer, size_t 
 
 	IOE_TRY(reader.error);
 	IOE_TRY(ioe_input_check(entries.data, entries.len, IOE_BULLETIN_ENTRIES_MAX));
-	if (signed_in.id != suite.id) {
+	IOE_TRY(read_term(&term, entries));
+	if (signed_in.id != suite.id || (term.number > 0 && term.suite.id != suite.id)) {
 		return IOE_ERR_MISMATCH;
 	}
+
+	const uint64_t order = (uint64_t)term.number << 32 | number;
+
 	/* A flooded bulletin arrives many times, so the number comes before the signature. */
-	IOE_TRY(check_number((const struct policy *)policy, number));
-	if (ioe_policy_has_retired(policy, IOE_KEY_ISSUER, suite.id, PK)) {
+	IOE_TRY(check_order(policy, order));
+	if (term.number > 0 && !ioe_fields_equal(term.issuer, PK)) {
+		IOE_TRY(verify_term(&term, entries, PK));
+		PK = term.issuer;
+	} else if (ioe_policy_has_retired(policy, IOE_KEY_ISSUER, suite.id, PK)) {
 		return IOE_ERR_REVOKED;
 	}
 	IOE_TRY(suite.verify(&suite, PK.data, whole));
-	return ioe_policy_replace(policy, number, issued, entries);
+	return ioe_policy_replace(policy, order, issued, entries);
+}
+
+int ioe_bulletin_root(const struct ioe_policy *policy, uint8_t *root, size_t *root_len)
+{
+	struct ioe_field entries;
+	struct term term;
+
+	IOE_TRY(ioe_policy_entries(policy, &entries));
+	IOE_TRY(read_term(&term, entries));
+	if (term.number == 0) {
+		return IOE_ERR_NOT_FOUND;
+	}
+	IOE_TRY(ioe_output_check(root, root_len, IOE_FRAME_SIZE + term.root.len));
+	*root_len = ioe_record_write(root, IOE_TYPE_BULLETIN_ISSUER, term.suite.id, &term.root, 1);
+	return 0;
 }
 
 int ioe_bulletin_number(const struct ioe_policy *policy, uint32_t *number)

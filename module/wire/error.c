@@ -35,6 +35,8 @@ const char *ioe_strerror(int result)
 		return "sender has expired";
 	case IOE_ERR_NO_TIME:
 		return "time not set, so expiry cannot be checked";
+	case IOE_ERR_NO_PROOF:
+		return "no proof that the sender is not revoked";
 	case IOE_ERR_RECEIVER:
 		return "encrypted to another receiver";
 	case IOE_ERR_MISMATCH:

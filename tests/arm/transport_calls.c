@@ -43,7 +43,7 @@ static int transport_announce(struct call *c)
 
 	TRY(ioe_cls_signer_load(&signer, BYTES(1)));
 	return ioe_epoch_announce(&signer, RNG(0), OUTPUT(0),
-				  &(struct ioe_announcement){NUMBER(2), NUMBER(3), NUMBER(4)});
+				  &(struct ioe_announcement){NUMBER(2), NUMBER(3), NUMBER(4), 0});
 }
 
 static int transport_renewal_request(struct call *c)

@@ -2,6 +2,7 @@
 """`ioe gateway` and real nodes, on a mesh that loses nothing."""
 
 import json
+import shutil
 import time
 from collections import deque
 from pathlib import Path
@@ -44,7 +45,7 @@ class Mesh:
         if after:
             replaced_gateway.inherit(gateway, Path(after))
         self.gateway = MeshGateway(gateway)
-        self.gateway.take(Packet(bridge.READY, body=MESSAGE_MAX.to_bytes(2)))
+        self.gateway.take(Packet(bridge.READY, 0, BRIDGE, MESSAGE_MAX.to_bytes(2)))
         self.settle()
 
     def stop(self):
@@ -75,7 +76,7 @@ class Mesh:
 
     def settle(self):
         """Gives the gateway the latest bulletin, and a second in which to act."""
-        Path("inbox/latest").write_bytes(Path("fleet/public/bulletin.ioe").read_bytes())
+        shutil.copytree("fleet/public", "inbox", dirs_exist_ok=True)
         self.clock.pass_time(1)
         self.gateway.keep_up()
         self._carry(deque())

@@ -18,7 +18,11 @@
 
 #include "fleet/shell/commands.h"
 #include "port/host/host.h"
+#include "schemes/gsc/periods.h"
+#include "schemes/policy.h"
 #include "transport/courier.h"
+#include "transport/issuing.h"
+#include "transport/renewal.h"
 
 /* The operating system's generator. A callback into Python would need the interpreter's lock. */
 const struct ioe_rng *ioe_host_rng(void);

@@ -29,7 +29,7 @@ _REASONS = {
 _MALFORMED = ("argument", "length", "type", "unsupported", "corrupt", "encoding")
 _MALFORMED_POINT = ("off_curve", "subgroup", "infinity", "ordinary")
 _NOT_AUTHENTIC = ("forged", "credential", "impostor", "receiver", "mismatch", "not_found")
-_NOT_WELCOME = ("revoked", "expired", "no_time", "repeated", "stale")
+_NOT_WELCOME = ("revoked", "expired", "no_time", "repeated", "stale", "no_proof")
 _CLASSES: dict[str, type[Error]] = {
     **dict.fromkeys(_MALFORMED + _MALFORMED_POINT, MalformedError),
     **dict.fromkeys(_NOT_AUTHENTIC + _NOT_WELCOME, RefusedError),

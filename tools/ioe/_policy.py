@@ -23,6 +23,9 @@ class Policy:
     Do not change one while another thread is in such a call.
     """
 
+    # Kept alive for as long as the policy may point into it.
+    _tree: object = None
+
     def __init__(self, time: int = 0, capacity: int = constant("BULLETIN_ENTRIES_MAX")) -> None:
         """`capacity` is in bytes. Past it, the policy refuses everyone."""
         self._state = new("policy")

@@ -7,7 +7,7 @@ epoch that is open.
 
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
@@ -28,7 +28,12 @@ __all__ = [
     "signcrypt",
 ]
 
-_POINT_SIZES = {cls.Suite.P256: 33, cls.Suite.P384: 49, cls.Suite.P192: 25, cls.Suite.P160: 21}
+_POINT_SIZES: dict[int, int] = {
+    cls.Suite.P256: 33,
+    cls.Suite.P384: 49,
+    cls.Suite.P192: 25,
+    cls.Suite.P160: 21,
+}
 
 
 @dataclass(frozen=True)
@@ -54,9 +59,12 @@ class Announcement:
     # The Unix time, and the number of the gateway's bulletin.
     time: int = 0
     bulletin: int = 0
+    # At a sensor, the highest number that it has both held and heard announced.
+    confirmed: int = field(default=0, compare=False)
 
     def _struct(self) -> Any:
         numbers = [unsigned(self.time, "the time"), unsigned(self.bulletin, "a number")]
+        numbers.append(unsigned(self.confirmed, "a number"))
         return ffi.new(
             "struct ioe_announcement *", [unsigned(self.epoch, "an epoch", 64), *numbers]
         )
@@ -77,7 +85,7 @@ def accept_epoch(
     """What a sensor knows once it has heard this, by the rules of ioe_epoch_accept()."""
     heard = (known or Announcement())._struct()
     call("epoch_accept", verifier._state, heard, gateway_name, announcement)
-    return Announcement(heard.epoch, heard.time, heard.bulletin)
+    return Announcement(heard.epoch, heard.time, heard.bulletin, heard.confirmed)
 
 
 def sign(signer: cls.Signer, epoch: int, counter: int, payload: Bytes, *, ad: Bytes = b"") -> bytes:

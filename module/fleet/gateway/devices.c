@@ -4,14 +4,20 @@
 
 #include "fleet/gateway/ledger.h"
 #include "fleet/keys/bulletin_keys.h"
+#include "fleet/keys/clock.h"
 #include "fleet/keys/keys.h"
+#include "transport/renewal.h"
 #include "wire/identity.h"
+
+/* A request whose date is further than this from the gateway's time says nothing of today. */
+#define RECENT_SECONDS 3600
 
 struct asker {
 	struct ioe_identity identity;
 	/* Its name and its new point, in a frame. */
 	uint8_t cls_request[IOE_CLS_REQUEST_MAX_SIZE];
 	size_t len;
+	struct ioe_renewal_details details;
 };
 
 int ioe_ledger_check(const struct ioe_ledger *ledger, const struct ioe_identity *device)
@@ -19,19 +25,31 @@ int ioe_ledger_check(const struct ioe_ledger *ledger, const struct ioe_identity 
 	return ioe_policy_check(&ledger->device->policy, device);
 }
 
+/* Zeros for a later generation than is known, and IOE_ERR_REVOKED for an earlier one. */
+static int find_whereabouts(const struct ioe_ledger *ledger, struct ioe_whereabouts *known,
+			    const struct ioe_identity *device)
+{
+	const int err = ledger->store.whereabouts_of(device, known);
+
+	IOE_TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
+	if (err != 0 || known->generation < device->generation) {
+		*known = (struct ioe_whereabouts){.generation = device->generation};
+	}
+	/* Bulletins drop a revoked device once it has expired, so the policy may not know it. */
+	return known->generation > device->generation ? IOE_ERR_REVOKED : 0;
+}
+
 int ioe_ledger_note_address(const struct ioe_ledger *ledger, const struct ioe_identity *device,
 			    ioe_address address)
 {
-	uint32_t generation = 0;
-	ioe_address known = 0;
-	const int err = ledger->store.address_of(device, &generation, &known);
+	struct ioe_whereabouts known;
+	const int err = find_whereabouts(ledger, &known, device);
 
-	IOE_TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
-	if (err == 0 && (generation > device->generation ||
-			 (generation == device->generation && known == address))) {
-		return 0;
+	if (err != 0 || known.address == address) {
+		return err == IOE_ERR_REVOKED ? 0 : err;
 	}
-	return ledger->store.keep_address(device, address);
+	known.address = address;
+	return ledger->store.keep_whereabouts(device, &known);
 }
 
 /* Under any authority that the gateway knows, and at a time before every expiry. */
@@ -58,6 +76,7 @@ static int authenticate(const struct ioe_ledger *ledger, struct asker *asker,
 					 &asker->len, RECORD(current), BYTES(request));
 	}
 	IOE_TRY(err);
+	IOE_TRY(ioe_renewal_read(&asker->details, BYTES(request)));
 
 	struct ioe_identity timeless = asker->identity;
 
@@ -69,29 +88,57 @@ static int authenticate(const struct ioe_ledger *ledger, struct asker *asker,
 static int find_waiting(const struct ioe_ledger *ledger, struct asker *asker,
 			const struct ioe_identity *device)
 {
-	uint8_t request[IOE_RENEWAL_REQUEST_MAX_SIZE];
+	uint8_t request[IOE_RENEWAL_REQUEST_MAX_SIZE + IOE_HAS(LOGIN) * IOE_LOGIN_RECORD_MAX_SIZE];
 	size_t len = sizeof(request);
 
 	IOE_TRY(ledger->store.request_of(device, request, &len));
 	return authenticate(ledger, asker, IOE_BYTES(request, len)) == 0 ? 0 : IOE_ERR_NOT_FOUND;
 }
 
-int ioe_ledger_take_request(const struct ioe_ledger *ledger, struct ioe_identity *device,
-			    struct ioe_bytes request)
+/* With no date, it may be a replay. So it gives way to whatever shows that it is later. */
+static int check_undated(const struct ioe_ledger *ledger, const struct ioe_identity *device)
 {
+	struct asker waiting;
+	const int err = find_waiting(ledger, &waiting, device);
+
+	if (err != 0) {
+		return err == IOE_ERR_NOT_FOUND ? 0 : err;
+	}
+	/* No renewal shortens an expiry, and 0 is the latest. */
+	return waiting.identity.generation == device->generation &&
+			       (waiting.details.is_dated ||
+				waiting.identity.expires - 1 > device->expires - 1)
+		       ? IOE_ERR_REPEATED
+		       : 0;
+}
+
+int ioe_ledger_take_request(const struct ioe_ledger *ledger, struct ioe_identity *device,
+			    ioe_address address, struct ioe_bytes request)
+{
+	const int64_t now = ioe_clock_now(ledger->device);
+	struct ioe_whereabouts known;
 	struct asker asker;
 
 	IOE_TRY(authenticate(ledger, &asker, request));
 	*device = asker.identity;
+	IOE_TRY(find_whereabouts(ledger, &known, device));
 
-	const int err = find_waiting(ledger, &asker, device);
+	const uint32_t time = asker.details.time;
+	const bool is_recent = time > now - RECENT_SECONDS && time < now + RECENT_SECONDS;
 
-	IOE_TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
-	/* Bulletins drop a revoked device once it has expired, so the policy may not know it. */
-	if (err == 0 && asker.identity.generation > device->generation) {
-		return IOE_ERR_REVOKED;
+	if (time == 0) {
+		IOE_TRY(check_undated(ledger, device));
+	} else if (time <= known.asked && known.asked < now + RECENT_SECONDS) {
+		return IOE_ERR_REPEATED;
+	} else {
+		/* A thief's date far ahead must not shut the device itself out. */
+		known.asked = is_recent ? time : (uint32_t)IOE_MIN(time, now);
 	}
-	return ledger->store.keep_request(device, BYTES(request));
+	if (address != 0 && (is_recent || known.address == 0)) {
+		known.address = address;
+	}
+	IOE_TRY(ledger->store.keep_request(device, BYTES(request)));
+	return ledger->store.keep_whereabouts(device, &known);
 }
 
 int ioe_ledger_check_parcel(const struct ioe_ledger *ledger, struct ioe_bytes parcel)

@@ -3,12 +3,11 @@
 /*
  * An epoch's number is the time at which it began, so a gateway whose store is lost never returns
  * to an earlier one, whose readings it would no longer know. Each bulletin begins one, so a
- * reading's epoch shows whether its sender has heard of that bulletin.
+ * reading's epoch shows whether its sender has heard of that bulletin. So does each period.
  */
 
 #include "fleet/gateway/ledger.h"
-#include "fleet/keys/bulletin.h"
-#include "fleet/keys/clock.h"
+#include "fleet/operations/handlers.h"
 
 static int find_oldest_to_keep(const struct ioe_ledger *ledger, uint64_t *oldest, uint32_t now)
 {
@@ -35,19 +34,19 @@ int ioe_ledger_keep_up(struct ioe_ledger *ledger, uint32_t now)
 {
 	struct ioe_device *device = ledger->device;
 	const uint32_t bulletin = ioe_held_bulletin_number(device);
-	const struct ioe_cls_signer *signer;
 	struct ioe_open_epoch latest = {0};
-	uint32_t generation;
+	struct ioe_identity own;
 	uint64_t oldest;
 
 	ioe_clock_set(device, now);
 	IOE_TRY(ioe_held_policy_refresh(device));
-	IOE_TRY(ioe_key_load(device, &signer, IOE_HANDLE_KEY, IOE_CLS_KEY));
-	IOE_TRY(ioe_signer_generation(&generation, signer));
+	IOE_TRY(ioe_key_identity(device, &own, IOE_HANDLE_KEY));
 
+	const uint32_t generation = own.generation;
 	const int err = ledger->store.epoch_at(0, &latest);
-	const bool is_over =
-		latest.reports >= IOE_LEDGER_EPOCH_REPORTS || latest.bulletin != bulletin;
+	const bool is_over = latest.reports >= IOE_LEDGER_EPOCH_REPORTS ||
+			     latest.bulletin != bulletin ||
+			     ioe_gsc_period_of(latest.epoch) != ioe_gsc_period_of(now);
 
 	IOE_TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
 	IOE_TRY(latest.epoch >> 32 <= generation ? 0 : IOE_ERR_STALE);
@@ -62,13 +61,8 @@ int ioe_ledger_keep_up(struct ioe_ledger *ledger, uint32_t now)
 	return 0;
 }
 
-int ioe_ledger_announce(struct ioe_ledger *ledger, uint8_t *announcement, size_t *len)
+int ioe_ledger_announce(struct ioe_ledger *ledger, uint8_t *announcement, size_t *len,
+			uint32_t form)
 {
-	struct ioe_device *device = ledger->device;
-	const struct ioe_announcement news = {ledger->epoch, ioe_clock_now(device),
-					      ioe_held_bulletin_number(device)};
-	const struct ioe_cls_signer *signer;
-
-	IOE_TRY(ioe_key_load(device, &signer, IOE_HANDLE_KEY, IOE_CLS_KEY));
-	return ioe_epoch_announce(signer, &device->rng, announcement, len, &news);
+	return ioe_announce(ledger->device, announcement, len, IOE_HANDLE_KEY, ledger->epoch, form);
 }

@@ -12,6 +12,8 @@
 #include <ioe/renewal.h>
 #include <ioe/transport.h>
 
+#include "fleet/query.h"
+
 /* For the node's own code. */
 #define HAS_LEDGER(node) (IOE_HAS(LEDGER) && (node)->ledger != NULL)
 
@@ -42,6 +44,11 @@ struct ioe_taking {
 	struct ioe_identity sender;
 	struct ioe_bytes payload;
 	struct ioe_mark mark;
+	/* The same, unless its sender had first made it for another gateway. */
+	struct ioe_mark receipt;
+	/* Its sender's bulletin. Without a note, that is the one under which the epoch began. */
+	bool has_note;
+	uint32_t bulletin;
 };
 
 struct ioe_open_epoch {
@@ -49,6 +56,24 @@ struct ioe_open_epoch {
 	uint32_t reports;
 	/* The number of the bulletin under which the latest epoch began. */
 	uint32_t bulletin;
+};
+
+/* What is kept under a device's name. */
+struct ioe_whereabouts {
+	uint32_t generation;
+	/* 0 if none is known. */
+	ioe_address address;
+	/* The date of its latest renewal request. */
+	uint32_t asked;
+};
+
+/* A gsc group, with its lapses. */
+struct ioe_ledger_group {
+	const struct ioe_gsc_group *group;
+	/* 0 for a group of lasting keys. */
+	uint32_t period;
+	/* The time from which a period's reports are refused. */
+	uint32_t closes;
 };
 
 /* The database. Each call gives 0, IOE_ERR_NOT_FOUND for what it lacks, or another error. */
@@ -64,9 +89,10 @@ struct ioe_ledger_store {
 	/* Keeps its mark and its payload together, and forgets that source's counters below
 	 * `lowest`. */
 	int (*keep_reading)(const struct ioe_taking *taken, uint32_t lowest);
-	int (*address_of)(const struct ioe_identity *device, uint32_t *generation,
-			  ioe_address *address);
-	int (*keep_address)(const struct ioe_identity *device, ioe_address address);
+	int (*whereabouts_of)(const struct ioe_identity *device, struct ioe_whereabouts *found);
+	int (*keep_whereabouts)(const struct ioe_identity *device,
+				const struct ioe_whereabouts *known);
+	int (*annex_for)(const struct ioe_question *question, uint8_t *annex, size_t *len);
 	/* The renewal request that waits under the device's name. */
 	int (*request_of)(const struct ioe_identity *device, uint8_t *request, size_t *len);
 	int (*keep_request)(const struct ioe_identity *device, const uint8_t *request, size_t len);
@@ -75,10 +101,14 @@ struct ioe_ledger_store {
 struct ioe_device;
 
 struct ioe_ledger {
-	/* With the standard handles. Other receivers and retired keys may lie in any others. */
+	/* With the standard handles. Other receivers and retired authorities may lie in any others.
+	 */
 	struct ioe_device *device;
 	struct ioe_ledger_store store;
 	struct ioe_bytes ad;
+	/* The likeliest first. */
+	const struct ioe_ledger_group *groups;
+	size_t group_count;
 	/* The one to announce. */
 	uint64_t epoch;
 
@@ -89,7 +119,9 @@ struct ioe_ledger {
 
 /* epochs.c. Begins one if it is due. IOE_ERR_STALE if the store is that of a later gateway. */
 int ioe_ledger_keep_up(struct ioe_ledger *ledger, uint32_t now);
-int ioe_ledger_announce(struct ioe_ledger *ledger, uint8_t *announcement, size_t *len);
+/* `form` is the value of an IOE_OP_ANNOUNCE_EPOCH. */
+int ioe_ledger_announce(struct ioe_ledger *ledger, uint8_t *announcement, size_t *len,
+			uint32_t form);
 
 /* readings.c. Verifies up to a batch of readings and reports together, and keeps each new one. */
 int ioe_ledger_take(struct ioe_ledger *ledger, struct ioe_taking *takings, size_t count);
@@ -99,9 +131,12 @@ int ioe_ledger_check(const struct ioe_ledger *ledger, const struct ioe_identity 
 /* An earlier generation cannot move it. */
 int ioe_ledger_note_address(const struct ioe_ledger *ledger, const struct ioe_identity *device,
 			    ioe_address address);
-/* One that has expired or missed a rollover is kept too, for the authority to judge. */
+/*
+ * One that has expired or missed a rollover is kept too, for the authority to judge. The address
+ * may be 0. IOE_ERR_REPEATED if it is no later than the last.
+ */
 int ioe_ledger_take_request(const struct ioe_ledger *ledger, struct ioe_identity *device,
-			    struct ioe_bytes request);
+			    ioe_address address, struct ioe_bytes request);
 /* 0 if it answers the request that waits, of a device that is not revoked. */
 int ioe_ledger_check_parcel(const struct ioe_ledger *ledger, struct ioe_bytes parcel);
 

@@ -4,8 +4,9 @@
 
 #include "backends/symmetric/symmetric.h"
 #include "fleet/gateway/ledger.h"
-#include "fleet/keys/bulletin.h"
 #include "fleet/keys/bulletin_keys.h"
+#include "fleet/operations/handlers.h"
+#include "schemes/policy.h"
 #include "schemes/window.h"
 #include "transport/reading.h"
 
@@ -17,17 +18,15 @@ struct batch {
 	size_t count;
 };
 
-static void select_kind(struct batch *batch, struct ioe_taking *takings, size_t count,
-			uint8_t first_type, uint8_t last_type)
+static bool is_signed(const struct ioe_taking *taking)
 {
-	batch->count = 0;
-	batch->job.choice = 0;
-	for (struct ioe_taking *each = takings; each < takings + count; each++) {
-		if (each->message.len > 0 && each->message.data[0] >= first_type &&
-		    each->message.data[0] <= last_type) {
-			batch->left[batch->count++] = each;
-		}
-	}
+	return taking->message.len > 0 && (taking->message.data[0] == IOE_TYPE_SIGNED_READING ||
+					   taking->message.data[0] == IOE_TYPE_READING_WITH_NOTE);
+}
+
+static bool is_undecided(const struct ioe_taking *taking)
+{
+	return taking->result == IOE_ERR_FORGED || taking->result == IOE_ERR_RECEIVER;
 }
 
 static void keep_undecided(struct batch *batch)
@@ -35,8 +34,7 @@ static void keep_undecided(struct batch *batch)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < batch->count; i++) {
-		if (batch->left[i]->result == IOE_ERR_FORGED ||
-		    batch->left[i]->result == IOE_ERR_RECEIVER) {
+		if (is_undecided(batch->left[i])) {
 			batch->left[kept++] = batch->left[i];
 		}
 	}
@@ -53,7 +51,20 @@ static int mark_with(struct ioe_taking *taking, const struct ioe_reading_parts *
 	IOE_TRY(ioe_sha256_finish(&hash, digest));
 	taking->mark = (struct ioe_mark){.epoch = parts->epoch, .counter = parts->counter};
 	memcpy(taking->mark.source, digest, sizeof(taking->mark.source));
+	taking->receipt = taking->mark;
 	return 0;
+}
+
+static void read_note(struct ioe_taking *taking)
+{
+	const struct ioe_reading_note *note = (const void *)taking->message.data;
+
+	taking->has_note = true;
+	taking->bulletin = ioe_get_be32(note->bulletin);
+	if (ioe_get_be64(note->epoch) != 0) {
+		taking->receipt.epoch = ioe_get_be64(note->epoch);
+		taking->receipt.counter = ioe_get_be32(note->counter);
+	}
 }
 
 static int verify_under(struct batch *batch, const struct ioe_cls_verifier *verifier)
@@ -63,10 +74,15 @@ static int verify_under(struct batch *batch, const struct ioe_cls_verifier *veri
 	struct ioe_reading_parts parts;
 
 	for (size_t i = 0; i < batch->count; i++) {
-		items[i] = (struct ioe_cls_batch_item){.ad = ledger->ad.data,
-						       .ad_len = ledger->ad.len,
-						       .message = batch->left[i]->message.data,
-						       .message_len = batch->left[i]->message.len};
+		const struct ioe_bytes message = batch->left[i]->message;
+		/* A gateway that has associated data of its own takes no note. */
+		const size_t note = ledger->ad.len == 0 ? ioe_note_len(BYTES(message)) : 0;
+
+		items[i] =
+			(struct ioe_cls_batch_item){.ad = note > 0 ? message.data : ledger->ad.data,
+						    .ad_len = note + ledger->ad.len,
+						    .message = message.data + note,
+						    .message_len = message.len - note};
 	}
 	/* Each item gets a result, even if the call fails as a whole. */
 	(void)ioe_reading_audit(verifier, &ledger->device->rng, &ledger->scratch, items,
@@ -76,8 +92,12 @@ static int verify_under(struct batch *batch, const struct ioe_cls_verifier *veri
 
 		taking->result = items[i].result;
 		if (taking->result == 0) {
-			IOE_TRY(ioe_signed_reading_parts(verifier, &parts, BYTES(taking->message)));
+			IOE_TRY(ioe_signed_reading_parts(verifier, &parts, items[i].message,
+							 items[i].message_len));
 			IOE_TRY(mark_with(taking, &parts));
+			if (items[i].message != taking->message.data) {
+				read_note(taking);
+			}
 			taking->sender = items[i].signer;
 			taking->payload = IOE_BYTES(parts.payload.data, parts.payload.len);
 		}
@@ -118,17 +138,17 @@ static int open_with(struct batch *batch, const struct ioe_gsc_group *group,
 	return 0;
 }
 
-/* With a bulletin that lists destinations, only the receivers of those. */
+/* Where the bulletin lists the first gateway's destinations, that has only their receivers. */
 static int open_if_current(struct batch *batch, const struct ioe_gsc_group *group,
 			   const struct key_record *receiver)
 {
-	const struct ioe_device *device = batch->ledger->device;
+	struct ioe_device *device = batch->ledger->device;
 	uint8_t destination[IOE_GSC_DESTINATION_KEY_SIZE];
 	const int err = ioe_policy_key(&device->policy, destination, &(size_t){sizeof(destination)},
 				       IOE_KEY_GATEWAY, 0);
 
 	IOE_TRY(ioe_gsc_destination_key(destination, RECORD(*receiver)));
-	if (err == IOE_ERR_NOT_FOUND ||
+	if (err == IOE_ERR_NOT_FOUND || ioe_is_further_gateway(device, IOE_HANDLE_KEY) ||
 	    ioe_key_is_listed(device, IOE_KEY_GATEWAY,
 			      IOE_BYTES(destination, sizeof(destination)))) {
 		return open_with(batch, group, receiver);
@@ -152,17 +172,53 @@ static int open_under(struct batch *batch, const struct ioe_gsc_group *group)
 	return err;
 }
 
-/* A gateway may have no key of that scheme, and then leaves the results as they are. */
-static int judge(struct batch *batch, ioe_handle anchor, enum ioe_key_type type)
+static int judge_signed(struct batch *batch, struct ioe_taking *takings, size_t count)
 {
 	struct job *job = &batch->job;
-	const void *object;
+	const struct ioe_cls_verifier *verifier;
 
-	job->has_next_choice = ioe_key_type(job->device, anchor) == type;
-	for (; batch->count > 0 && job->has_next_choice; job->choice++) {
-		IOE_TRY(ioe_key_load_anchor(&object, job, anchor, type));
-		IOE_TRY(type == IOE_CLS_AUTHORITY ? verify_under(batch, object)
-						  : open_under(batch, object));
+	for (size_t i = 0; i < count; i++) {
+		if (is_signed(&takings[i])) {
+			batch->left[batch->count++] = &takings[i];
+		}
+	}
+	for (job->has_next_choice = true; batch->count > 0 && job->has_next_choice; job->choice++) {
+		IOE_TRY(ioe_key_load_anchor(&verifier, job, IOE_HANDLE_AUTHORITY,
+					    IOE_CLS_AUTHORITY));
+		IOE_TRY(verify_under(batch, verifier));
+	}
+	return 0;
+}
+
+static bool may_be_under(const struct ioe_taking *taking, const struct ioe_ledger_group *group)
+{
+	const struct ioe_bytes message = taking->message;
+
+	if (message.len == 0 || (message.data[0] != IOE_TYPE_ANONYMOUS_READING &&
+				 message.data[0] != IOE_TYPE_ANONYMOUS_READING_TO_SEVERAL)) {
+		return false;
+	}
+	return (taking->result == IOE_ERR_TYPE || is_undecided(taking)) &&
+	       (group->period == 0 ||
+		(message.len >= IOE_HEADER_SIZE + 8 &&
+		 ioe_gsc_period_of(ioe_get_be64(message.data + IOE_HEADER_SIZE)) == group->period));
+}
+
+static int judge_reports(struct batch *batch, struct ioe_taking *takings, size_t count)
+{
+	const struct ioe_ledger *ledger = batch->ledger;
+	const uint32_t now = ioe_policy_time(&ledger->device->policy);
+
+	for (size_t place = 0; place < ledger->group_count; place++) {
+		const struct ioe_ledger_group *group = &ledger->groups[place];
+
+		batch->count = 0;
+		for (size_t i = 0; i < count && (group->period == 0 || now < group->closes); i++) {
+			if (may_be_under(&takings[i], group)) {
+				batch->left[batch->count++] = &takings[i];
+			}
+		}
+		IOE_TRY(open_under(batch, group->group));
 	}
 	return 0;
 }
@@ -203,12 +259,10 @@ int ioe_ledger_take(struct ioe_ledger *ledger, struct ioe_taking *takings, size_
 	for (size_t i = 0; i < count; i++) {
 		takings[i].result = IOE_ERR_TYPE;
 		takings[i].sender.name_len = 0;
+		takings[i].has_note = false;
 	}
-	select_kind(&batch, takings, count, IOE_TYPE_SIGNED_READING, IOE_TYPE_SIGNED_READING);
-	IOE_TRY(judge(&batch, IOE_HANDLE_AUTHORITY, IOE_CLS_AUTHORITY));
-	select_kind(&batch, takings, count, IOE_TYPE_ANONYMOUS_READING,
-		    IOE_TYPE_ANONYMOUS_READING_TO_SEVERAL);
-	IOE_TRY(judge(&batch, IOE_HANDLE_GROUP, IOE_GSC_GROUP_KEY));
+	IOE_TRY(judge_signed(&batch, takings, count));
+	IOE_TRY(judge_reports(&batch, takings, count));
 	for (size_t i = 0; i < count; i++) {
 		IOE_TRY(takings[i].result == 0 ? take_once(ledger, &takings[i]) : 0);
 	}

@@ -3,30 +3,42 @@
 #include "fleet/keys/bulletin.h"
 
 #include "fleet/keys/clock.h"
-
-static uint32_t number_of(const struct ioe_policy *policy)
-{
-	uint32_t number = 0;
-
-	if (IOE_HAS(BULLETIN)) {
-		(void)ioe_bulletin_number(policy, &number);
-	}
-	return number;
-}
+#include "schemes/policy.h"
 
 uint32_t ioe_held_bulletin_number(struct ioe_device *device)
 {
-	return number_of(&device->policy);
+	return (uint32_t)ioe_policy_order(&device->policy);
 }
 
 static int put_in_force(struct ioe_device *device, struct ioe_bytes issuer,
 			struct ioe_bytes bulletin)
 {
+	const uint64_t before = ioe_policy_order(&device->policy);
+
 	IOE_TRY(ioe_bulletin_apply(&device->policy, BYTES(issuer), BYTES(bulletin)));
+
 	/* Its time of issue follows its number. */
-	ioe_clock_raise(device, ioe_get_be32(bulletin.data + IOE_HEADER_SIZE + 4));
+	const uint32_t issued = ioe_get_be32(bulletin.data + IOE_HEADER_SIZE + 4);
+
+	if (before != 0 && before >> 32 != ioe_policy_order(&device->policy) >> 32) {
+		ioe_clock_begin_again(device, issued);
+	}
+	ioe_clock_raise(device, issued);
 	ioe_keys_unload_listed(device);
 	return 0;
+}
+
+/* The record leaves a term of 0 out. Gives whether there is one, even if it is damaged. */
+static bool read_stored_order(struct ioe_device *device)
+{
+	uint8_t order[8] = {0};
+	int err = ioe_state_read(device, IOE_TYPE_STORED_BULLETIN_NUMBER, order + 4, 4);
+
+	if (err == IOE_ERR_CORRUPT) {
+		err = ioe_state_read(device, IOE_TYPE_STORED_BULLETIN_NUMBER, order, sizeof(order));
+	}
+	device->bulletin.stored_order = ioe_get_be64(order);
+	return err != IOE_ERR_NOT_FOUND;
 }
 
 static int restore_bulletin(struct ioe_device *device)
@@ -55,34 +67,32 @@ static int restore_bulletin(struct ioe_device *device)
 
 void ioe_held_policy_restore(struct ioe_device *device)
 {
-	uint8_t number[4] = {0};
-
 	(void)ioe_policy_init(&device->policy, device->config->policy_entries,
 			      device->config->policy_size);
 	device->bulletin.in_force.len = 0;
 	ioe_clock_restore(device);
 
-	const bool had_one = ioe_state_read(device, IOE_TYPE_STORED_BULLETIN_NUMBER, number,
-					    sizeof(number)) != IOE_ERR_NOT_FOUND;
+	const bool had_one = read_stored_order(device);
+	const uint32_t number = (uint32_t)device->bulletin.stored_order;
 
-	device->bulletin.stored_number = ioe_get_be32(number);
 	if (!IOE_HAS(BULLETIN)) {
-		if (device->bulletin.stored_number > 0) {
+		if (number > 0) {
 			device_log(device, IOE_SEVERITY_WARNING,
-				   "Bulletin %u does not apply: CONFIG_IOE_BULLETIN is off",
-				   device->bulletin.stored_number, 0);
+				   "Bulletin %u does not apply: CONFIG_IOE_BULLETIN is off", number,
+				   0);
 		}
 		return;
 	}
 
 	const int err = restore_bulletin(device);
 
-	device->bulletin.is_lost = (err != 0 && (had_one || err != IOE_ERR_NOT_FOUND)) ||
-				   number_of(&device->policy) < device->bulletin.stored_number;
+	device->bulletin.is_lost =
+		(err != 0 && (had_one || err != IOE_ERR_NOT_FOUND)) ||
+		ioe_policy_order(&device->policy) < device->bulletin.stored_order;
 	if (device->bulletin.is_lost) {
 		device_log(device, IOE_SEVERITY_ERROR,
 			   "Bulletin %u is lost, so every peer is refused until it comes again",
-			   device->bulletin.stored_number, 0);
+			   number, 0);
 	}
 }
 
@@ -107,22 +117,24 @@ static void keep(struct ioe_device *device, const struct key_record *issuer,
 		(struct ioe_bytes){record + IOE_HEADER_SIZE + 2 + issuer->len, bulletin.len};
 }
 
-static int save(struct ioe_device *device, uint32_t number)
+static int save(struct ioe_device *device)
 {
-	uint8_t number_bytes[4];
+	const uint64_t order = ioe_policy_order(&device->policy);
+	const size_t len = order >> 32 != 0 ? 8 : 4;
+	uint8_t bytes[8];
 
-	ioe_put_be32(number_bytes, number);
+	ioe_put_be64(bytes, order);
 	IOE_TRY(ioe_store_write(device, IOE_SHELF_STATE, IOE_TYPE_STORED_BULLETIN,
 				device->config->bulletin_record, device->bulletin.unsaved_len));
-	IOE_TRY(ioe_state_write(device, IOE_TYPE_STORED_BULLETIN_NUMBER, number_bytes,
-				sizeof(number_bytes)));
-	device->bulletin.stored_number = number;
+	IOE_TRY(ioe_state_write(device, IOE_TYPE_STORED_BULLETIN_NUMBER, bytes + 8 - len, len));
+	device->bulletin.stored_order = order;
 	device->bulletin.unsaved_len = 0;
 	return 0;
 }
 
-/* Verifies a bulletin without putting it in force, and gives its number. */
-static int peek(uint32_t *number, const struct key_record *issuer, struct ioe_bytes bulletin)
+/* Verifies a bulletin without putting it in force. */
+static int check_not_earlier(const struct ioe_device *device, const struct key_record *issuer,
+			     struct ioe_bytes bulletin)
 {
 	struct ioe_policy scratch;
 
@@ -130,41 +142,78 @@ static int peek(uint32_t *number, const struct key_record *issuer, struct ioe_by
 
 	const int err = ioe_bulletin_apply(&scratch, RECORD(*issuer), BYTES(bulletin));
 
-	*number = number_of(&scratch);
-	return err == IOE_ERR_FULL ? 0 : err;
+	IOE_TRY(err == IOE_ERR_FULL ? 0 : err);
+	return ioe_policy_order(&scratch) < device->bulletin.stored_order ? IOE_ERR_STALE : 0;
+}
+
+/* With no root, a bulletin may hand over to the issuers that it lists. Leaves the one that signed.
+ */
+static int try_each_issuer(struct ioe_device *device, struct key_record *issuer,
+			   struct ioe_bytes bulletin)
+{
+	const bool has_root = ioe_policy_order(&device->policy) >> 32 != 0;
+	int err = put_in_force(device, (struct ioe_bytes){RECORD(*issuer)}, bulletin);
+
+	for (size_t i = 0; !has_root && (err == IOE_ERR_FORGED || err == IOE_ERR_REVOKED); i++) {
+		issuer->len = IOE_BULLETIN_ISSUER_MAX_SIZE;
+		if (ioe_policy_key(&device->policy, issuer->bytes, &issuer->len, IOE_KEY_ISSUER,
+				   i) != 0) {
+			break;
+		}
+		err = put_in_force(device, (struct ioe_bytes){RECORD(*issuer)}, bulletin);
+	}
+	return err;
+}
+
+/* The handle takes the root of the bulletin in force, or else the key that verified that. */
+static int pin(struct ioe_device *device, ioe_handle key, struct key_record *scratch)
+{
+	const uint8_t *verifier = device->config->bulletin_record + IOE_HEADER_SIZE + 2;
+	uint8_t root[IOE_BULLETIN_ISSUER_MAX_SIZE];
+	struct ioe_field wanted = {root, sizeof(root)};
+
+	if (ioe_bulletin_root(&device->policy, root, &wanted.len) != 0) {
+		wanted = (struct ioe_field){verifier, ioe_get_be16(verifier - 2)};
+	}
+	IOE_TRY(ioe_key_read(device, scratch, key, IOE_BULLETIN_ISSUER));
+	return ioe_fields_equal(wanted, (struct ioe_field){RECORD(*scratch)})
+		       ? 0
+		       : ioe_key_write(device, key, IOE_BYTES(wanted.data, wanted.len));
 }
 
 /* One that cannot be stored still applies until a restart, and may be offered again. */
-int ioe_held_bulletin_replace(struct job *job, const struct key_record *issuer)
+int ioe_held_bulletin_replace(struct job *job)
 {
 	struct ioe_device *device = job->device;
 	const struct ioe_bytes bulletin = job->request.data;
-	uint32_t number;
+	struct key_record issuer;
+	int err = ioe_key_read(device, &issuer, job->request.key, IOE_BULLETIN_ISSUER);
 
+	if (err != 0) {
+		/* The handle may have been that of a secret. */
+		ioe_wipe(&issuer, sizeof(issuer));
+		return err;
+	}
+	/* A flash image brings a bulletin whose root is not yet in the handle. */
+	(void)ioe_bulletin_root(&device->policy, issuer.bytes, &issuer.len);
 	if (bulletin.len > device->config->bulletin_max ||
-	    issuer->len > IOE_BULLETIN_ISSUER_MAX_SIZE) {
+	    issuer.len > IOE_BULLETIN_ISSUER_MAX_SIZE) {
 		return IOE_ERR_LENGTH;
 	}
-	if (device->bulletin.is_lost) {
-		IOE_TRY(peek(&number, issuer, bulletin));
-		if (number < device->bulletin.stored_number) {
-			return IOE_ERR_STALE;
-		}
-	}
+	IOE_TRY(device->bulletin.is_lost ? check_not_earlier(device, &issuer, bulletin) : 0);
 	lock_out_lanes(device);
-
-	int err = put_in_force(device, (struct ioe_bytes){RECORD(*issuer)}, bulletin);
-
+	err = try_each_issuer(device, &issuer, bulletin);
 	device->bulletin.is_lost &= err != 0;
 	let_in_lanes(device);
 	if (err == 0) {
-		keep(device, issuer, bulletin);
+		keep(device, &issuer, bulletin);
 	} else if (err != IOE_ERR_REPEATED || device->bulletin.unsaved_len == 0) {
 		return err;
 	}
 
-	job->reply.value = number_of(&device->policy);
-	err = save(device, job->reply.value);
+	job->reply.value = ioe_held_bulletin_number(device);
+	err = pin(device, job->request.key, &issuer);
+	err = err == 0 ? save(device) : err;
 	device_log(device, err != 0 ? IOE_SEVERITY_ERROR : IOE_SEVERITY_INFO,
 		   err != 0 ? "Bulletin %u applies but is not stored" : "Bulletin %u applies",
 		   job->reply.value, err);

@@ -14,6 +14,6 @@ int ioe_held_policy_erase(struct ioe_device *device);
 
 uint32_t ioe_held_bulletin_number(struct ioe_device *device);
 /* Applies the job's, and stores it. */
-int ioe_held_bulletin_replace(struct job *job, const struct key_record *issuer);
+int ioe_held_bulletin_replace(struct job *job);
 
 #endif /* IOE_FLEET_KEYS_BULLETIN_H_ */

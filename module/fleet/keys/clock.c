@@ -2,12 +2,17 @@
 
 /*
  * The time. A bound on it is stored before any later time is used, and a restart begins at that
- * bound, so the policy's time never runs backwards. The clock itself resumes from where it was, so
- * restarts do not add up to a lead.
+ * bound, so the policy's time never runs backwards within a term. The clock itself resumes from
+ * where it was, so restarts do not add up to a lead.
  */
 
 #include "fleet/keys/clock.h"
 #include "fleet/keys/store.h"
+
+/* The most that a clock is taken to gain: one part in this many, as an RC oscillator may. */
+#define DRIFT_PARTS 1000
+/* An announcement is this many seconds old when it arrives, or more. */
+#define TRANSIT     2
 
 static int64_t uptime(struct ioe_device *device)
 {
@@ -22,7 +27,8 @@ static uint32_t saturated(int64_t time)
 void ioe_clock_set(struct ioe_device *device, uint32_t time)
 {
 	device->clock.is_set = time != 0;
-	device->clock.start = time - uptime(device);
+	device->clock.right_at = uptime(device);
+	device->clock.start = time - device->clock.right_at;
 }
 
 static void reach(struct ioe_device *device, uint32_t time)
@@ -52,6 +58,25 @@ void ioe_clock_raise(struct ioe_device *device, uint32_t time)
 	if (time > ioe_clock_now(device)) {
 		ioe_clock_set(device, time);
 	}
+}
+
+void ioe_clock_correct(struct ioe_device *device, uint32_t time)
+{
+	const int64_t now = ioe_clock_now(device);
+	const int64_t may_have_gained = (uptime(device) - device->clock.right_at) / DRIFT_PARTS;
+
+	ioe_clock_raise(device, time);
+	if (now > (int64_t)time + TRANSIT && may_have_gained > 0) {
+		ioe_clock_set(device,
+			      (uint32_t)IOE_MAX(now - may_have_gained, (int64_t)time + TRANSIT));
+	}
+}
+
+void ioe_clock_begin_again(struct ioe_device *device, uint32_t time)
+{
+	ioe_clock_set(device, time);
+	device->clock.latest = device->clock.bound = 0;
+	(void)ioe_clock_refresh(device);
 }
 
 uint32_t ioe_clock_refresh(struct ioe_device *device)

@@ -2,6 +2,8 @@
 
 #include "fleet/keys/key_types.h"
 
+#include "schemes/gsc/periods.h"
+
 #define LOADER(name)                                                                               \
 	__attribute__((unused)) static int name(__attribute__((unused)) struct ioe_device *device, \
 						__attribute__((unused)) void *object,              \
@@ -21,6 +23,13 @@ LOADER(load_verifier)
 LOADER(load_member)
 {
 	return ioe_gsc_member_load(object, BYTES(record));
+}
+
+LOADER(check_periods)
+{
+	struct ioe_gsc_span span;
+
+	return ioe_gsc_periods_span(&span, BYTES(record));
 }
 
 LOADER(load_destination)
@@ -85,6 +94,7 @@ const struct key_type ioe_key_types[] = {
 #endif
 #ifdef CONFIG_IOE_GSC
 	{IOE_GSC_MEMBER_KEY, load_member, IN(member)},
+	{IOE_GSC_PERIODS, check_periods, NOWHERE},
 	{IOE_GSC_DESTINATION_KEY, load_destination, IN(destination)},
 #endif
 #ifdef CONFIG_IOE_GSC_VERIFY

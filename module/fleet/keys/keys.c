@@ -5,6 +5,7 @@
 #include "fleet/keys/bulletin_keys.h"
 #include "fleet/keys/entropy.h"
 #include "fleet/keys/key_types.h"
+#include "wire/identity.h"
 
 enum lane ioe_type_lane(uint8_t type)
 {
@@ -151,14 +152,41 @@ int ioe_key_load_anchor(void *object_pointer, struct job *job, uint32_t key, enu
 }
 
 #ifdef CONFIG_IOE_GSC
-int ioe_key_load_for_sending(const struct ioe_gsc_member **member,
-			     const struct ioe_gsc_destination **destinations, const struct job *job)
+int ioe_key_load_period(struct ioe_device *device, const struct ioe_gsc_member **member,
+			ioe_handle key, uint32_t period)
+{
+	struct loaded *held = held_by(device, ioe_key_type_named(IOE_GSC_MEMBER_KEY));
+	uint8_t member_key[IOE_GSC_MEMBER_KEY_SIZE];
+	struct key_record periods;
+
+	*member = &device->objects.member;
+	if (held->key == key && held->choice == period) {
+		return 0;
+	}
+
+	int err = ioe_key_read(device, &periods, key, IOE_GSC_PERIODS);
+
+	if (err == 0) {
+		err = ioe_gsc_period_key(member_key, RECORD(periods), period);
+	}
+	if (err == 0) {
+		err = ioe_gsc_member_load(&device->objects.member, member_key, sizeof(member_key));
+	}
+	if (err == 0) {
+		*held = (struct loaded){key, false, (uint16_t)period};
+	}
+	ioe_wipe(&periods, sizeof(periods));
+	ioe_wipe(member_key, sizeof(member_key));
+	return err;
+}
+
+int ioe_key_load_destinations(const struct ioe_gsc_destination **destinations,
+			      const struct job *job)
 {
 	struct ioe_device *device = job->device;
 	struct ioe_gsc_destination *several = job->device->objects.several;
 	const struct ioe_request *request = &job->request;
 
-	IOE_TRY(ioe_key_load(device, member, request->key, IOE_GSC_MEMBER_KEY));
 	IOE_TRY(job_may_continue(job));
 	if (request->value == 0) {
 		IOE_TRY(ioe_key_load(device, destinations, request->peer, IOE_GSC_DESTINATION_KEY));
@@ -174,14 +202,25 @@ int ioe_key_load_for_sending(const struct ioe_gsc_member **member,
 }
 #endif
 
-int ioe_signer_generation(uint32_t *generation, const struct ioe_cls_signer *signer)
+int ioe_key_identity(struct ioe_device *device, struct ioe_identity *identity, uint32_t key)
 {
 	uint8_t public_key[IOE_CLS_PUBLIC_KEY_MAX_SIZE];
 	size_t len = sizeof(public_key);
-	const uint8_t *name = public_key + IOE_HEADER_SIZE;
+	const struct ioe_cls_signer *signer;
+	struct ioe_reader reader;
 
-	IOE_TRY(ioe_cls_public_key(signer, public_key, &len));
-	*generation = ioe_get_be32(name + 1 + name[0]);
+	lock_state(device);
+
+	int err = IOE_HAS(CLS) ? ioe_key_load(device, &signer, key, IOE_CLS_KEY)
+			       : IOE_ERR_UNSUPPORTED;
+
+	if (err == 0) {
+		err = ioe_cls_public_key(signer, public_key, &len);
+	}
+	unlock_state(device);
+	IOE_TRY(err);
+	(void)ioe_read_header(&reader, IOE_TYPE_CLS_PUBLIC_KEY, public_key, len);
+	ioe_identity_decode(identity, ioe_read_identity(&reader));
 	return 0;
 }
 

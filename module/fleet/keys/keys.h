@@ -29,12 +29,15 @@ int ioe_key_load(struct ioe_device *device, void *object_pointer, uint32_t key,
 /* The same for an authority or group. If it gives IOE_ERR_FORGED, the job runs with the next. */
 int ioe_key_load_anchor(void *object_pointer, struct job *job, uint32_t key,
 			enum ioe_key_type type);
-/* The member and the destinations of a request to signcrypt. */
-int ioe_key_load_for_sending(const struct ioe_gsc_member **member,
-			     const struct ioe_gsc_destination **destinations,
-			     const struct job *job);
+/* A member's credential for one period, from the periods in that handle. */
+int ioe_key_load_period(struct ioe_device *device, const struct ioe_gsc_member **member,
+			ioe_handle key, uint32_t period);
+/* Those of a request to signcrypt. */
+int ioe_key_load_destinations(const struct ioe_gsc_destination **destinations,
+			      const struct job *job);
 
-int ioe_signer_generation(uint32_t *generation, const struct ioe_cls_signer *signer);
+/* That of a cls key. */
+int ioe_key_identity(struct ioe_device *device, struct ioe_identity *identity, uint32_t key);
 
 /* These are for the slow lane. Writing checks the record first, by loading it. */
 int ioe_key_check_vacant(struct ioe_device *device, uint32_t key);

@@ -209,28 +209,27 @@ int ioe_store_delete(struct ioe_device *device, enum ioe_shelf shelf, uint16_t i
 	return may_be_long(shelf, index) ? delete_all_pieces(device, index) : 0;
 }
 
-int ioe_state_read(struct ioe_device *device, enum ioe_type type, uint8_t *fields, size_t len)
+int ioe_state_read(struct ioe_device *device, uint16_t index, uint8_t *fields, size_t len)
 {
 	uint8_t record[IOE_FRAME_SIZE + STATE_FIELDS_MAX];
 	size_t record_len = sizeof(record);
 
-	const int err = ioe_store_read(device, IOE_SHELF_STATE, type, record, &record_len);
+	const int err = ioe_store_read(device, IOE_SHELF_STATE, index, record, &record_len);
 
 	IOE_TRY(err == IOE_ERR_LENGTH ? IOE_ERR_CORRUPT : err);
 	IOE_TRY(ioe_frame_check(record, record_len));
-	if (record[0] != type || record_len != IOE_FRAME_SIZE + len) {
+	if (record[0] != (uint8_t)index || record_len != IOE_FRAME_SIZE + len) {
 		return IOE_ERR_CORRUPT;
 	}
 	ioe_append(fields, (struct ioe_field){record + IOE_HEADER_SIZE, len});
 	return 0;
 }
 
-int ioe_state_write(struct ioe_device *device, enum ioe_type type, const uint8_t *fields,
-		    size_t len)
+int ioe_state_write(struct ioe_device *device, uint16_t index, const uint8_t *fields, size_t len)
 {
 	uint8_t record[IOE_FRAME_SIZE + STATE_FIELDS_MAX];
 
 	return ioe_store_write(
-		device, IOE_SHELF_STATE, type, record,
-		ioe_record_write(record, (uint8_t)type, 1, IOE_FIELDS({fields, len})));
+		device, IOE_SHELF_STATE, index, record,
+		ioe_record_write(record, (uint8_t)index, 1, IOE_FIELDS({fields, len})));
 }

@@ -23,10 +23,10 @@ size_t ioe_frame(uint8_t *record, uint8_t type, uint8_t suite, struct ioe_bytes 
 		 struct ioe_bytes second);
 int ioe_frame_check(const uint8_t *record, size_t len);
 
-/* The short records of IOE_SHELF_STATE, whose index is their type. Each has one size. */
-#define STATE_FIELDS_MAX 18
-int ioe_state_read(struct ioe_device *device, enum ioe_type type, uint8_t *fields, size_t len);
-int ioe_state_write(struct ioe_device *device, enum ioe_type type, const uint8_t *fields,
-		    size_t len);
+/* The short records of IOE_SHELF_STATE, whose index is their type, and 256 more for each further.
+ */
+#define STATE_FIELDS_MAX 93
+int ioe_state_read(struct ioe_device *device, uint16_t index, uint8_t *fields, size_t len);
+int ioe_state_write(struct ioe_device *device, uint16_t index, const uint8_t *fields, size_t len);
 
 #endif /* IOE_FLEET_KEYS_STORE_H_ */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Random waits spread a fleet's requests. */
+/* Only its own timers and authentic messages make a node ask. Random waits spread a fleet's
+ * requests. */
 
 #include "fleet/node/parts.h"
 
@@ -20,27 +21,52 @@ static int64_t some_time_within(const struct node *node, uint32_t ms)
 					 : ms);
 }
 
-/* The number need not be authentic: it may take that very bulletin to verify the announcement. */
-void ioe_catch_up_hear(struct node *node, ioe_address source, struct ioe_bytes announcement)
+static bool hears_unasked(const struct node *node)
 {
+	return node->config->link->can_broadcast && node->config->link->is_listening;
+}
+
+/* One that listens lets two announcements go missing. */
+static int64_t end_of_patience(const struct node *node)
+{
+	const int64_t period = node->pace->announce;
+
+	return hears_unasked(node)
+		       ? some_time_within(node, node->pace->announce / 2) + period * 9 / 4
+		       : node_now(node) + period;
+}
+
+void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement)
+{
+	const uint32_t generation = ioe_get_be32(announcement.data + IOE_HEADER_SIZE);
+	const uint32_t bulletin = ioe_get_be32(announcement.data + ANNOUNCED_BULLETIN_OFFSET);
+	const struct ioe_status status = node_status(node);
 	struct catch_up *own = &node->catch_up;
 
-	if (node->keys->issuer == 0 || announcement.len < ANNOUNCED_BULLETIN_OFFSET + 4 ||
-	    own->query_due != NEVER) {
-		return;
+	if (status.epoch >> 32 == generation) {
+		own->asking_due = end_of_patience(node);
+		own->wait_ms = 0;
 	}
-	own->address = node->config->link->can_broadcast ? source : IOE_TO_GATEWAY;
-	own->bulletin = ioe_get_be32(announcement.data + ANNOUNCED_BULLETIN_OFFSET);
-	if (IOE_HAS(BULLETIN) && own->bulletin > node_status(node).bulletin) {
+	if (IOE_HAS(BULLETIN) && node->keys->issuer != 0 && bulletin > status.bulletin &&
+	    own->query_due == NEVER) {
+		own->address = node->config->link->can_broadcast
+				       ? node_status_at(node, generation).gateway_address
+				       : IOE_TO_GATEWAY;
+		own->bulletin = bulletin;
 		own->query_due = some_time_within(node, node->pace->catch_up);
 	}
+}
+
+void ioe_catch_up_on_annexes(struct node *node)
+{
+	node->catch_up.annex_due = some_time_within(node, node->pace->catch_up);
 }
 
 static int plan_query(struct node *node, ioe_address gateway)
 {
 	IOE_TRY(node->config->gateway_name.len > 0 ? node_resolve(node, &gateway) : IOE_ERR_STATE);
 	node->catch_up.address = gateway;
-	node->catch_up.bulletin = UINT32_MAX;
+	node->catch_up.bulletin = 0;
 	node->catch_up.query_due = 0;
 	return 0;
 }
@@ -52,32 +78,63 @@ int ioe_catch_up_ask(struct node *node, ioe_address gateway)
 	return 0;
 }
 
-static void send_query(struct node *node)
+static void ask_for_news(struct node *node)
 {
-	uint8_t message[QUERY_SIZE] = {IOE_TYPE_BULLETIN_QUERY, 1, 1};
+	uint8_t query[IOE_HEADER_SIZE + IOE_NEWS_QUESTION_SIZE];
+	uint8_t *question = ioe_record_start(query, IOE_TYPE_QUERY, 1);
 	const uint32_t held = node_status(node).bulletin;
 
 	node->catch_up.query_due = NEVER;
-	if (held < node->catch_up.bulletin) {
-		ioe_put_be32(message + IOE_HEADER_SIZE, held);
+	if (node->catch_up.bulletin == 0 || held < node->catch_up.bulletin) {
+		question[0] = IOE_TOPIC_NEWS;
+		ioe_put_be32(question + 1, held);
 		(void)node_send(node, IOE_LANE_UPKEEP, node->catch_up.address,
-				IOE_BYTES(message, sizeof(message)));
+				IOE_BYTES(query, sizeof(query)));
 	}
 }
 
-static int ask_for_keys_if_due(struct node *node)
+static int send_unless_empty(struct node *node, size_t len)
 {
-	size_t len = node->message_max;
-
-	IOE_TRY(ioe_service_request_renewal(node->service, node->scratch, &len, false));
 	return len > 0 ? node_send(node, IOE_LANE_UPKEEP, IOE_TO_GATEWAY,
 				   IOE_BYTES(node->scratch, len))
 		       : 0;
 }
 
+static int ask_for_keys_if_due(struct node *node)
+{
+	size_t len = node_message_max(node);
+
+	IOE_TRY(ioe_service_request_renewal(node->service, node->scratch, &len, false));
+	return send_unless_empty(node, len);
+}
+
+static int ask_for_annex_if_lacking(struct node *node)
+{
+	size_t len = node->message_max;
+
+	node->catch_up.annex_due = NEVER;
+	IOE_TRY(ioe_service_request_annex(node->service, 0, node->scratch, &len));
+	node->catch_up.annex_due = len > 0 ? node_now(node) + node->pace->announce : NEVER;
+	return send_unless_empty(node, len);
+}
+
+static void ask_the_silent(struct node *node)
+{
+	struct catch_up *own = &node->catch_up;
+
+	/* The last query had no answer. */
+	if (own->wait_ms != 0 && node->config->link->can_broadcast) {
+		__attribute__((unused)) const int err =
+			ioe_service_choose_gateway(node->service, 0);
+	}
+	own->wait_ms = own->wait_ms == 0 ? FIRST_WAIT_MS : 2 * own->wait_ms;
+	own->wait_ms = IOE_MIN(own->wait_ms, node->pace->announce);
+	own->asking_due = node_now(node) + own->wait_ms;
+	(void)plan_query(node, IOE_TO_GATEWAY);
+}
+
 int64_t ioe_catch_up_run(struct node *node)
 {
-	const struct ioe_link *link = node->config->link;
 	const uint32_t renewal_ms = node->pace->renewal;
 	struct catch_up *own = &node->catch_up;
 
@@ -89,22 +146,26 @@ int64_t ioe_catch_up_run(struct node *node)
 	} else if (own->renewal_due < 0) {
 		own->renewal_due = some_time_within(node, renewal_ms);
 	}
+	if (!IOE_HAS(LOGIN) || !IOE_HAS(BULLETIN)) {
+		own->annex_due = NEVER;
+	}
+	if (own->asking_due < 0 && hears_unasked(node)) {
+		own->asking_due = end_of_patience(node);
+	}
 
 	const int64_t now = node_now(node);
 
-	if (link->can_broadcast && link->is_listening) {
-		own->asking_due = NEVER;
-	} else if (now >= own->asking_due) {
-		own->wait_ms = own->wait_ms == 0 ? FIRST_WAIT_MS : 2 * own->wait_ms;
-		own->wait_ms = IOE_MIN(own->wait_ms, node->pace->announce);
-		own->asking_due = now + own->wait_ms;
-		(void)plan_query(node, IOE_TO_GATEWAY);
+	if (now >= own->asking_due) {
+		ask_the_silent(node);
 	}
 	if (now >= own->query_due) {
-		send_query(node);
+		ask_for_news(node);
+	} else if (now >= own->annex_due) {
+		node_warn(node, ask_for_annex_if_lacking(node), IOE_TEXT("No login key asked for"));
 	} else if (now >= own->renewal_due) {
 		own->renewal_due = some_time_within(node, renewal_ms / 2) + renewal_ms / 2;
 		node_warn(node, ask_for_keys_if_due(node), IOE_TEXT("No renewal asked for"));
 	}
-	return IOE_MIN(IOE_MIN(own->query_due, own->renewal_due), own->asking_due);
+	return IOE_MIN(IOE_MIN(own->query_due, own->renewal_due),
+		       IOE_MIN(own->asking_due, own->annex_due));
 }

@@ -5,85 +5,135 @@
 
 #define RETRY_MS         10000
 #define BROADCAST_GAP_MS 60000
+/* A node that can verify no announcement, and knows no gateway, waits for the bulletin. */
+#define BULLETIN_ROUNDS  36
 
-static void tell_everyone(struct news *news, bool with_bulletin)
+/* Over a link that cannot broadcast, no node of format version 1 has ever come. */
+static uint8_t announcements(const struct node *node)
 {
-	news->everyone.address = IOE_TO_ALL;
-	news->everyone.wants_bulletin |= with_bulletin;
+	return WANT_ANNOUNCEMENT | (node->config->link->can_broadcast ? WANT_UNADDRESSED : 0);
 }
 
-void ioe_news_offer(struct node *node, ioe_address address, bool with_bulletin)
+static bool has_room_for(struct news *news, struct asker asker)
+{
+	for (struct asker *each = news->askers; each < news->askers + news->asker_count; each++) {
+		if (each->address == asker.address) {
+			each->question =
+				(asker.wants & WANT_ANNEX) != 0 ? asker.question : each->question;
+			each->wants |= asker.wants;
+			return true;
+		}
+	}
+	if (news->asker_count == ASKERS_MAX) {
+		return false;
+	}
+	news->askers[news->asker_count++] = asker;
+	return true;
+}
+
+/* One that finds no room asks again. */
+void ioe_news_offer(struct node *node, struct asker asker)
+{
+	(void)has_room_for(&node->news, asker);
+}
+
+void ioe_news_offer_since(struct node *node, ioe_address address, uint64_t epoch, int result)
 {
 	struct news *news = &node->news;
-	const int64_t now = node_now(node);
-	bool anyone_wants_bulletin = with_bulletin;
+	const bool with_bulletin =
+		epoch < news->first_epoch || (result != 0 && result != IOE_ERR_STALE);
+	const uint8_t wants = announcements(node) | (with_bulletin ? WANT_BULLETIN : 0);
 
-	for (size_t i = 0; i < news->asker_count; i++) {
-		if (news->askers[i].address == address) {
-			news->askers[i].wants_bulletin |= with_bulletin;
-			return;
-		}
-		anyone_wants_bulletin |= news->askers[i].wants_bulletin;
-	}
-	if (news->asker_count < ASKERS_MAX) {
-		news->askers[news->asker_count++] = (struct asker){address, with_bulletin};
-	} else if (node->config->link->can_broadcast &&
-		   now >= news->may_broadcast_at[with_bulletin]) {
-		news->may_broadcast_at[with_bulletin] = now + BROADCAST_GAP_MS;
-		tell_everyone(news, anyone_wants_bulletin);
-		news->asker_count = 0;
+	if (!has_room_for(news, (struct asker){.address = address, .wants = wants}) &&
+	    result == 0 && node->config->link->can_broadcast &&
+	    node_now(node) >= news->may_broadcast_at[with_bulletin]) {
+		news->may_broadcast_at[with_bulletin] = node_now(node) + BROADCAST_GAP_MS;
+		news->everyone.wants |= wants;
 	}
 }
 
-static int send_bulletin(struct node *node, uint32_t lane, ioe_address to)
-{
-	size_t len = node->message_max;
-	const int err =
-		ioe_service_get_bulletin(node->service, node->keys->key, NULL, node->scratch, &len);
+/* These make a letter in the scratch buffer, or leave its length 0. */
 
+static int make_bulletin(struct node *node, size_t *len)
+{
+	const int err =
+		ioe_service_get_bulletin(node->service, node->keys->key, NULL, node->scratch, len);
+
+	*len = err == 0 ? *len : 0;
 	if (err == IOE_ERR_NOT_FOUND || err == IOE_ERR_UNSUPPORTED) {
 		return 0;
 	}
-	IOE_TRY(err == IOE_ERR_BUFFER ? IOE_ERR_LENGTH : err);
-	return node_send(node, lane, to, IOE_BYTES(node->scratch, len));
+	return err == IOE_ERR_BUFFER ? IOE_ERR_LENGTH : err;
 }
 
-/* In the scratch buffer. It begins an epoch, if one is due. */
-static int make_announcement(struct node *node, size_t *len)
+static int make_annex(struct node *node, size_t *len, const struct ioe_question *question)
 {
-	*len = node->message_max;
-	IOE_TRY(HAS_LEDGER(node) ? ioe_ledger_announce(node->ledger, node->scratch, len)
-				 : ioe_service_announce_epoch(node->service, node->keys->key,
-							      node->scratch, len));
-	node->news.epoch = ioe_get_be64(node->scratch + IOE_HEADER_SIZE);
+	if (!HAS_LEDGER(node) || node->ledger->store.annex_for(question, node->scratch, len) != 0) {
+		*len = 0;
+	}
 	return 0;
 }
 
-static int send_announcement(struct node *node, uint32_t lane, ioe_address to)
+/* It begins an epoch, if one is due. */
+static int make_announcement(struct node *node, size_t *len, bool is_addressed)
 {
-	size_t len;
+	const struct ioe_link *link = node->config->link;
+	const ioe_address own = link->can_broadcast ? link->address : 0;
+	const struct ioe_request request = {.op = IOE_OP_ANNOUNCE_EPOCH,
+					    .key = node->keys->key,
+					    .value = is_addressed ? IOE_ADDRESSED + own : 0};
+	struct ioe_reply reply = {.data = node->scratch, .len = *len};
 
-	IOE_TRY(make_announcement(node, &len));
-	if (to == IOE_TO_ALL && !node->config->link->can_broadcast) {
-		return 0;
-	}
-	return node_send(node, lane, to, IOE_BYTES(node->scratch, len));
+	IOE_TRY(HAS_LEDGER(node)
+			? ioe_ledger_announce(node->ledger, reply.data, &reply.len, request.value)
+			: node->service->call(node->service->context, &request, &reply));
+	*len = reply.len;
+	node->news.epoch = ioe_get_be64(node->scratch + IOE_HEADER_SIZE);
+	return link->can_broadcast && own == 0 ? IOE_ERR_STATE : 0;
 }
 
-/*
- * Each is made as it leaves, so it has the latest time. The bulletin goes first, since a device may
- * need it to verify the announcement. Returns IOE_PENDING if that is still to come.
- */
+/* The next thing that it wants. Each is made as it leaves, so it has the latest time. */
 static int serve(struct node *node, uint32_t lane, struct asker *asker)
 {
-	if (!asker->wants_bulletin) {
-		const int result = send_announcement(node, lane, asker->address);
+	const uint8_t want = asker->wants & (uint8_t)-asker->wants;
+	size_t len = node->message_max;
+	int result = want == WANT_BULLETIN ? make_bulletin(node, &len)
+		     : want == WANT_ANNEX
+			     ? make_annex(node, &len, &asker->question)
+			     : make_announcement(node, &len, want == WANT_ANNOUNCEMENT);
 
-		return IOE_MIN(result, 0);
+	asker->wants &= (uint8_t)~want;
+	if (result == 0 && len > 0 &&
+	    (asker->address != IOE_TO_ALL || node->config->link->can_broadcast)) {
+		result = node_send(node, lane, asker->address, IOE_BYTES(node->scratch, len));
 	}
-	asker->wants_bulletin = false;
-	node_warn(node, send_bulletin(node, lane, asker->address), IOE_TEXT("No bulletin sent"));
-	return IOE_PENDING;
+	if (want == WANT_BULLETIN) {
+		node_warn(node, result, IOE_TEXT("No bulletin sent"));
+		return 0;
+	}
+	asker->wants = result < 0 ? 0 : asker->wants;
+	return result;
+}
+
+static void begin_round(struct node *node)
+{
+	struct news *news = &node->news;
+	const uint32_t bulletin = node_status(node).bulletin;
+	const bool is_new = bulletin != news->bulletin;
+
+	news->rounds = is_new ? 0 : (news->rounds + 1) % BULLETIN_ROUNDS;
+	news->everyone.address = IOE_TO_ALL;
+	news->everyone.wants |= announcements(node);
+	if (news->rounds == 0 && node->config->link->can_broadcast) {
+		news->everyone.wants |= WANT_BULLETIN;
+	}
+	news->bulletin = bulletin;
+	news->due = node_now(node) + node->pace->announce;
+	/* Readings wait for the epoch, so it must not wait for the link. */
+	if (is_new || node->is_sending[IOE_LANE_SPREAD]) {
+		(void)make_announcement(node, &(size_t){node->message_max}, false);
+		news->first_epoch = is_new ? news->epoch : news->first_epoch;
+	}
 }
 
 int64_t ioe_news_run(struct node *node)
@@ -94,21 +144,11 @@ int64_t ioe_news_run(struct node *node)
 		return NEVER;
 	}
 	if (node_now(node) >= news->due) {
-		const uint32_t bulletin = node_status(node).bulletin;
-
-		tell_everyone(news,
-			      bulletin != news->bulletin && node->config->link->can_broadcast);
-		news->bulletin = bulletin;
-		news->due = node_now(node) + node->pace->announce;
-		/* Readings wait for the epoch, so it must not wait for the link. */
-		if (news->everyone.wants_bulletin || node->is_sending[IOE_LANE_SPREAD]) {
-			(void)make_announcement(node, &(size_t){0});
-		}
+		begin_round(node);
 	}
-	while (news->everyone.address == IOE_TO_ALL && !node->is_sending[IOE_LANE_SPREAD]) {
+	while (news->everyone.wants != 0 && !node->is_sending[IOE_LANE_SPREAD]) {
 		const int result = serve(node, IOE_LANE_SPREAD, &news->everyone);
 
-		news->everyone.address = result == IOE_PENDING ? IOE_TO_ALL : 0;
 		if (result < 0) {
 			news->due = node_now(node) + RETRY_MS;
 			/* The bulletin may not have left either. */
@@ -117,8 +157,8 @@ int64_t ioe_news_run(struct node *node)
 		}
 	}
 	while (news->asker_count > 0 && !node->is_sending[IOE_LANE_UPKEEP]) {
-		/* One that is not answered asks again after the next announcement. */
-		if (serve(node, IOE_LANE_UPKEEP, &news->askers[0]) != IOE_PENDING) {
+		(void)serve(node, IOE_LANE_UPKEEP, &news->askers[0]);
+		if (news->askers[0].wants == 0) {
 			memmove(news->askers, news->askers + 1,
 				--news->asker_count * sizeof(news->askers[0]));
 		}

@@ -7,7 +7,7 @@
 #define WORDS(bytes) (((bytes) + 7) / 8)
 #define STATE_WORDS  IOE_NODE_WORDS(0, 0, 0)
 
-_Static_assert(WORDS(sizeof(struct node)) <= STATE_WORDS &&
+_Static_assert(WORDS(sizeof(struct node)) <= STATE_WORDS - IOE_NODE_PROOF_WORDS_ &&
 		       WORDS(sizeof(struct peer)) <= IOE_NODE_WORDS(0, 1, 0) - STATE_WORDS &&
 		       WORDS(sizeof(struct pooled_report)) <= IOE_NODE_WORDS(0, 0, 1) - STATE_WORDS,
 	       "IOE_NODE_WORDS");
@@ -66,7 +66,8 @@ int ioe_node_start(struct ioe_node *node, const struct ioe_node_config *config)
 		.pool_bytes = buffers + 2 * node->message_max,
 		.pool_size = node->pool,
 		.pool_due = NEVER,
-		.catch_up = {.query_due = NEVER, .renewal_due = -1},
+		.proof.envelope = (uint8_t *)(node->memory + STATE_WORDS - IOE_NODE_PROOF_WORDS_),
+		.catch_up = {.query_due = NEVER, .asking_due = -1, .renewal_due = -1},
 	};
 	return 0;
 }
@@ -108,7 +109,11 @@ void ioe_node_sent(struct ioe_node *node, uint32_t lane, int result)
 	}
 	own->is_sending[lane] = false;
 	if (lane == IOE_LANE_APPLICATION) {
-		node_tell(own, &(struct ioe_event){.type = IOE_EVENT_SENT, .result = result});
+		result = ioe_failover_go_on(own, result);
+		if (result != IOE_PENDING) {
+			node_tell(own,
+				  &(struct ioe_event){.type = IOE_EVENT_SENT, .result = result});
+		}
 	} else if (lane == IOE_LANE_SPREAD && own->is_forwarding) {
 		own->is_forwarding = false;
 		node_warn(own, result, IOE_TEXT("The gateway did not confirm a forwarded report"));

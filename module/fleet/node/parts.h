@@ -7,16 +7,42 @@
 
 #include "fleet/node/state.h"
 
-/* catch_up.c: asking the gateway for a bulletin that was missed, and for new keys. */
+/* catch_up.c: asking the gateway for what the node lacks, and leaving one that is silent. */
 int64_t ioe_catch_up_run(struct node *node);
-/* For every announcement, accepted or not. */
-void ioe_catch_up_hear(struct node *node, ioe_address source, struct ioe_bytes announcement);
+/* For an announcement that was accepted. */
+void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement);
+/* After a bulletin, or a key that it named. */
+void ioe_catch_up_on_annexes(struct node *node);
 /* Asks at the next poll. */
 int ioe_catch_up_ask(struct node *node, ioe_address gateway);
 
+/* failover.c: the application's readings. */
+int ioe_failover_send(struct node *node, ioe_address to, struct ioe_bytes payload);
+/* For the result of that lane's letter. Gives the next one's, if there is another to try. */
+int ioe_failover_go_on(struct node *node, int result);
+
 /* news.c: a gateway's announcements and answers. */
 int64_t ioe_news_run(struct node *node);
-void ioe_news_offer(struct node *node, ioe_address address, bool with_bulletin);
+void ioe_news_offer(struct node *node, struct asker asker);
+/* For the sender of a reading of that epoch. Only those that were accepted can make it tell all. */
+void ioe_news_offer_since(struct node *node, ioe_address address, uint64_t epoch, int result);
+
+/* proof.c: showing peers that this node is not revoked. */
+#define HAS_PROOFS (IOE_NODE_PROOF_WORDS_ > 0)
+/* Puts the proof before a handshake's message, if that peer needs it; or asks for it. */
+int ioe_proof_attach(struct node *node, struct ioe_bytes *message, ioe_address peer);
+/* If it is time to. Gives when it next will be. */
+int64_t ioe_proof_ask_again(struct node *node);
+/* Keeps one that is this node's own. */
+int ioe_proof_take(struct node *node, struct ioe_bytes proof);
+/* Gives the service a peer's proof, and leaves the message that follows it. */
+int ioe_proof_detach(struct node *node, struct ioe_bytes *message);
+
+/* strangers.c: each address may cause only so much work that comes to nothing. */
+int ioe_strangers_admit(const struct node *node, ioe_address address, bool is_costly);
+void ioe_strangers_charge(struct node *node, ioe_address address, bool is_costly, uint32_t work_ms);
+/* For one that has proved who it is. */
+void ioe_strangers_forgive(struct node *node, ioe_address address);
 
 /* report_pool.c: a forwarder's reports, which leave together and in random order. */
 int64_t ioe_pool_run(struct node *node);
@@ -30,6 +56,8 @@ int ioe_sessions_connect(struct node *node, ioe_address address, ioe_handle key,
 /* Gives IOE_PENDING until the message ends a handshake, and then the peer's identity. */
 int ioe_sessions_shake(struct node *node, struct ioe_identity *identity, ioe_address source,
 		       struct ioe_bytes message);
+/* Sends what has waited for the node's proof. */
+void ioe_sessions_resume(struct node *node);
 void ioe_sessions_sent(struct node *node, struct peer *peer, int result);
 /* Into the scratch buffer. */
 int ioe_sessions_open(struct node *node, struct ioe_identity *sender, size_t *len,

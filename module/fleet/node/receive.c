@@ -4,6 +4,7 @@
 
 #include "fleet/gateway/ledger.h"
 #include "fleet/node/parts.h"
+#include "transport/reading.h"
 
 struct arrival {
 	struct node *node;
@@ -12,6 +13,8 @@ struct arrival {
 	/* Of the plaintext in the scratch buffer. */
 	size_t len;
 	bool raises_event;
+	/* Whether its sender is still a stranger, though the message was not refused. */
+	bool is_unproven;
 };
 
 /* Each of these says that it has a use for the message, by this call. */
@@ -24,35 +27,55 @@ static void expect(struct arrival *arrival, enum ioe_event_type type, bool has_i
 
 static int take_bulletin(struct arrival *arrival)
 {
-	const struct node *node = arrival->node;
+	struct node *node = arrival->node;
 
 	IOE_TRY(IOE_HAS(BULLETIN) && node->keys->issuer != 0 ? 0 : IOE_ERR_UNSUPPORTED);
 	expect(arrival, IOE_EVENT_BULLETIN, false);
-	return ioe_service_apply_bulletin(node->service, node->keys->issuer, NULL,
-					  arrival->event.message);
+	IOE_TRY(ioe_service_apply_bulletin(node->service, node->keys->issuer, NULL,
+					   arrival->event.message));
+	ioe_catch_up_on_annexes(node);
+	return 0;
 }
 
 static int take_announcement(struct arrival *arrival)
 {
 	struct node *node = arrival->node;
-	const struct ioe_event *event = &arrival->event;
+	const struct ioe_bytes message = arrival->event.message;
 
-	IOE_TRY(node->config->gateway_name.len > 0 ? 0 : IOE_ERR_UNSUPPORTED);
+	/* Where the address matters, the gateway also sends one that signs it. */
+	if (node->config->gateway_name.len == 0 ||
+	    (node->config->link->can_broadcast && message.data[0] == IOE_TYPE_EPOCH_ANNOUNCEMENT)) {
+		return IOE_ERR_UNSUPPORTED;
+	}
 	expect(arrival, IOE_EVENT_EPOCH, false);
-	ioe_catch_up_hear(node, event->source, event->message);
-	IOE_TRY(ioe_service_accept_epoch(node->service, node->keys->authority,
-					 node->config->link->can_broadcast ? event->source : 0,
-					 node->config->gateway_name, event->message));
-	node->catch_up.asking_due = node_now(node) + node->pace->announce;
-	node->catch_up.wait_ms = 0;
+	IOE_TRY(ioe_service_accept_epoch(node->service, node->keys->authority, 0,
+					 node->config->gateway_name, message));
+	ioe_catch_up_hear(node, message);
+	return 0;
+}
+
+static int take_proof(struct arrival *arrival)
+{
+	return ioe_proof_take(arrival->node, arrival->event.message);
+}
+
+static int take_login_key(struct arrival *arrival)
+{
+	IOE_TRY(ioe_service_apply_annex(arrival->node->service, arrival->event.message));
+	ioe_catch_up_on_annexes(arrival->node);
 	return 0;
 }
 
 static int take_parcel(struct arrival *arrival)
 {
-	IOE_TRY(IOE_HAS(RENEWAL) && arrival->node->keys->key != 0 ? 0 : IOE_ERR_UNSUPPORTED);
+	struct node *node = arrival->node;
+
+	IOE_TRY(IOE_HAS(RENEWAL) && node->keys->key != 0 ? 0 : IOE_ERR_UNSUPPORTED);
 	expect(arrival, IOE_EVENT_RENEWAL, false);
-	return ioe_service_accept_renewal(arrival->node->service, arrival->event.message);
+	IOE_TRY(ioe_service_accept_renewal(node->service, arrival->event.message));
+	/* Under another key, the reading that is on its way would get a second receipt. */
+	node->failover.tries_left = 0;
+	return 0;
 }
 
 static int take_handshake(struct arrival *arrival)
@@ -62,14 +85,16 @@ static int take_handshake(struct arrival *arrival)
 					      event->message);
 
 	if (result == IOE_PENDING) {
+		arrival->is_unproven = true;
 		return 0;
 	}
 	expect(arrival, IOE_EVENT_SESSION, true);
-	if (result == 0 && HAS_LEDGER(arrival->node)) {
-		return ioe_ledger_note_address(arrival->node->ledger, &arrival->identity,
-					       event->source);
-	}
-	return result;
+	IOE_TRY(result);
+	ioe_strangers_forgive(arrival->node, event->source);
+	return HAS_LEDGER(arrival->node)
+		       ? ioe_ledger_note_address(arrival->node->ledger, &arrival->identity,
+						 event->source)
+		       : 0;
 }
 
 static int take_from_session(struct arrival *arrival)
@@ -101,23 +126,35 @@ static int take_from_session(struct arrival *arrival)
 static int take_query(struct arrival *arrival)
 {
 	const struct ioe_bytes query = arrival->event.message;
+	const uint8_t *body = query.data + IOE_HEADER_SIZE;
+	struct asker asker = {.address = arrival->event.source, .wants = WANT_ANNOUNCEMENT};
+	size_t size = IOE_NEWS_QUESTION_SIZE;
 
-	if (query.len != QUERY_SIZE || query.data[1] != 1 || query.data[2] != 1) {
+	if (query.data[0] == IOE_TYPE_BULLETIN_QUERY) {
+		asker.wants = WANT_UNADDRESSED;
+		size = 4;
+	} else if (query.len > IOE_HEADER_SIZE && body[0] != IOE_TOPIC_NEWS) {
+		asker.wants = WANT_ANNEX;
+		size = sizeof(asker.question);
+	}
+	if (query.len != IOE_HEADER_SIZE + size || query.data[1] != 1 || query.data[2] != 1) {
 		return IOE_ERR_LENGTH;
 	}
-	ioe_news_offer(arrival->node, arrival->event.source,
-		       ioe_get_be32(query.data + IOE_HEADER_SIZE) <
-			       node_status(arrival->node).bulletin);
+	/* A number above the gateway's may be of an earlier term. */
+	if (asker.wants == WANT_ANNEX) {
+		memcpy(&asker.question, body, size);
+	} else if (ioe_get_be32(body + size - 4) != node_status(arrival->node).bulletin) {
+		asker.wants |= WANT_BULLETIN;
+	}
+	ioe_news_offer(arrival->node, asker);
+	arrival->is_unproven = true;
 	return 0;
 }
 
 /* After these, the sender may have missed an announcement or a bulletin. */
-static int tell_if_behind(const struct arrival *arrival, int result)
+static bool may_be_behind(int result)
 {
-	if (result == IOE_ERR_STALE || result == IOE_ERR_REVOKED || result == IOE_ERR_EXPIRED) {
-		ioe_news_offer(arrival->node, arrival->event.source, false);
-	}
-	return result;
+	return result == IOE_ERR_STALE || result == IOE_ERR_REVOKED || result == IOE_ERR_EXPIRED;
 }
 
 /* In the ledger, or else in the service's replay caches. */
@@ -126,6 +163,7 @@ static int take_once(struct arrival *arrival)
 	struct node *node = arrival->node;
 	const struct ioe_node_keys *keys = node->keys;
 	struct ioe_event *event = &arrival->event;
+	const size_t note = ioe_note_len(BYTES(event->message));
 	uint32_t must_announce = 0;
 
 	arrival->len = node->message_max;
@@ -146,8 +184,10 @@ static int take_once(struct arrival *arrival)
 				  node->scratch, &arrival->len, IOE_NO_BYTES, event->message)
 			: ioe_service_verify_reading(node->service, keys->authority,
 						     &arrival->identity, &must_announce,
-						     node->scratch, &arrival->len, IOE_NO_BYTES,
-						     event->message));
+						     node->scratch, &arrival->len,
+						     IOE_BYTES(event->message.data, note),
+						     IOE_BYTES(event->message.data + note,
+							       event->message.len - note)));
 	event->payload = IOE_BYTES(node->scratch, arrival->len);
 	node->news.due = must_announce != 0 ? 0 : node->news.due;
 	return 0;
@@ -159,10 +199,18 @@ static int take_reading(struct arrival *arrival)
 	const struct ioe_event *event = &arrival->event;
 
 	expect(arrival, IOE_EVENT_READING, true);
-	IOE_TRY(tell_if_behind(arrival, take_once(arrival)));
-	if (ioe_get_be64(event->message.data + IOE_HEADER_SIZE) != node->news.epoch) {
-		ioe_news_offer(node, event->source, false);
+
+	const int result = take_once(arrival);
+
+	if (result == 0 || may_be_behind(result)) {
+		const uint8_t *reading = event->message.data + ioe_note_len(BYTES(event->message));
+		const uint64_t epoch = ioe_get_be64(reading + IOE_HEADER_SIZE);
+
+		if (result != 0 || epoch != node->news.epoch) {
+			ioe_news_offer_since(node, event->source, epoch, result);
+		}
 	}
+	IOE_TRY(result);
 	return HAS_LEDGER(node)
 		       ? ioe_ledger_note_address(node->ledger, &arrival->identity, event->source)
 		       : 0;
@@ -184,9 +232,14 @@ static int take_renewal_request(struct arrival *arrival)
 	if (!HAS_LEDGER(arrival->node)) {
 		return IOE_ERR_UNSUPPORTED;
 	}
-	IOE_TRY(tell_if_behind(
-		arrival, ioe_ledger_take_request(ledger, &arrival->identity, event->message)));
-	return ioe_ledger_note_address(ledger, &arrival->identity, event->source);
+
+	const int result =
+		ioe_ledger_take_request(ledger, &arrival->identity, event->source, event->message);
+
+	if (may_be_behind(result)) {
+		ioe_news_offer_since(arrival->node, event->source, 0, result);
+	}
+	return result;
 }
 
 enum audience {
@@ -198,34 +251,85 @@ enum audience {
 
 #define AT_GATEWAY(take) FOR_GATEWAY, IOE_HAS(SERVICE_GATEWAY) ? (take) : NULL
 
+/* About what each takes of a Cortex-M4, in milliseconds; or for an answer, of the air. */
+enum work {
+	WORK_CHECK = 20,
+	WORK_ANSWER = 250,
+	WORK_PAIRING = 500,
+};
+
 static const struct route {
 	uint8_t first_type;
 	uint8_t last_type;
+	enum work work;
 	enum audience audience;
 	int (*take)(struct arrival *arrival);
 } routes[] = {
-	{IOE_TYPE_BULLETIN, IOE_TYPE_BULLETIN, FOR_ANY_NODE, take_bulletin},
-	{IOE_TYPE_EPOCH_ANNOUNCEMENT, IOE_TYPE_EPOCH_ANNOUNCEMENT, FOR_ANY_NODE, take_announcement},
-	{IOE_TYPE_PARCEL, IOE_TYPE_PARCEL, FOR_ANY_NODE, take_parcel},
-	{IOE_TYPE_CLS_HANDSHAKE_1, IOE_TYPE_CLS_HANDSHAKE_3, FOR_THIS_NODE, take_handshake},
-	{IOE_TYPE_IDKA_HANDSHAKE_1, IOE_TYPE_IDKA_HANDSHAKE_3, FOR_THIS_NODE, take_handshake},
-	{IOE_TYPE_SESSION_MESSAGE, IOE_TYPE_SESSION_MESSAGE, FOR_THIS_NODE, take_from_session},
-	{IOE_TYPE_SIGNED_READING, IOE_TYPE_SIGNED_READING, AT_GATEWAY(take_reading)},
-	{IOE_TYPE_ANONYMOUS_READING, IOE_TYPE_ANONYMOUS_READING_TO_SEVERAL,
+	{IOE_TYPE_BULLETIN, IOE_TYPE_BULLETIN, WORK_CHECK, FOR_ANY_NODE, take_bulletin},
+	{IOE_TYPE_EPOCH_ANNOUNCEMENT, IOE_TYPE_EPOCH_ANNOUNCEMENT, WORK_CHECK, FOR_ANY_NODE,
+	 take_announcement},
+	{IOE_TYPE_ADDRESSED_ANNOUNCEMENT, IOE_TYPE_ADDRESSED_ANNOUNCEMENT, WORK_CHECK, FOR_ANY_NODE,
+	 take_announcement},
+	{IOE_TYPE_PROOF, IOE_TYPE_PROOF, WORK_CHECK, FOR_ANY_NODE, take_proof},
+	{IOE_TYPE_LOGIN_AUTHORITY, IOE_TYPE_LOGIN_AUTHORITY, WORK_CHECK, FOR_ANY_NODE,
+	 take_login_key},
+	{IOE_TYPE_LOGIN_PROVIDER, IOE_TYPE_LOGIN_PROVIDER, WORK_CHECK, FOR_ANY_NODE,
+	 take_login_key},
+	{IOE_TYPE_PARCEL, IOE_TYPE_PARCEL, WORK_CHECK, FOR_ANY_NODE, take_parcel},
+	{IOE_TYPE_CLS_HANDSHAKE_1, IOE_TYPE_CLS_HANDSHAKE_3, WORK_ANSWER, FOR_THIS_NODE,
+	 take_handshake},
+	{IOE_TYPE_IDKA_HANDSHAKE_1, IOE_TYPE_IDKA_HANDSHAKE_3, WORK_PAIRING, FOR_THIS_NODE,
+	 take_handshake},
+	{IOE_TYPE_SESSION_MESSAGE, IOE_TYPE_SESSION_MESSAGE, WORK_CHECK, FOR_THIS_NODE,
+	 take_from_session},
+	{IOE_TYPE_SIGNED_READING, IOE_TYPE_SIGNED_READING, WORK_CHECK, AT_GATEWAY(take_reading)},
+	{IOE_TYPE_READING_WITH_NOTE, IOE_TYPE_READING_WITH_NOTE, WORK_CHECK,
+	 AT_GATEWAY(take_reading)},
+	{IOE_TYPE_ANONYMOUS_READING, IOE_TYPE_ANONYMOUS_READING_TO_SEVERAL, WORK_PAIRING,
 	 AT_GATEWAY(take_report)},
-	{IOE_TYPE_BULLETIN_QUERY, IOE_TYPE_BULLETIN_QUERY, AT_GATEWAY(take_query)},
-	{IOE_TYPE_RENEWAL_REQUEST, IOE_TYPE_RENEWAL_REQUEST, AT_GATEWAY(take_renewal_request)},
+	{IOE_TYPE_BULLETIN_QUERY, IOE_TYPE_BULLETIN_QUERY, WORK_ANSWER, AT_GATEWAY(take_query)},
+	{IOE_TYPE_QUERY, IOE_TYPE_QUERY, WORK_ANSWER, AT_GATEWAY(take_query)},
+	{IOE_TYPE_RENEWAL_REQUEST, IOE_TYPE_RENEWAL_REQUEST, WORK_CHECK,
+	 AT_GATEWAY(take_renewal_request)},
+	{IOE_TYPE_DATED_RENEWAL_REQUEST, IOE_TYPE_DATED_RENEWAL_REQUEST, WORK_CHECK,
+	 AT_GATEWAY(take_renewal_request)},
 };
+
+static int follow(const struct route *route, struct arrival *arrival)
+{
+	struct node *node = arrival->node;
+	const ioe_address source = arrival->event.source;
+	const bool is_costly = route->work > WORK_CHECK;
+
+	IOE_TRY(ioe_strangers_admit(node, source, is_costly));
+
+	const int result = route->take(arrival);
+	/* These are found before any work is done. */
+	const bool was_free = result == IOE_ERR_LENGTH || result == IOE_ERR_UNSUPPORTED ||
+			      result == IOE_ERR_NOT_FOUND;
+
+	if ((result != 0 && !was_free) || arrival->is_unproven) {
+		ioe_strangers_charge(node, source, is_costly, route->work);
+	}
+	return result;
+}
 
 static int route(struct arrival *arrival, bool is_to_all)
 {
-	const uint8_t type = arrival->event.message.data[0];
+	struct ioe_bytes *message = &arrival->event.message;
+
+	if (message->data[0] == IOE_TYPE_MESSAGE_WITH_PROOF) {
+		IOE_TRY(ioe_strangers_admit(arrival->node, arrival->event.source, true));
+		IOE_TRY(ioe_proof_detach(arrival->node, message));
+	}
+
+	const uint8_t type = message->data[0];
 
 	for (const struct route *each = routes; each < routes + IOE_COUNT(routes); each++) {
 		if (type >= each->first_type && type <= each->last_type &&
 		    (each->audience != FOR_THIS_NODE || !is_to_all) &&
 		    (each->audience != FOR_GATEWAY || arrival->node->config->is_gateway)) {
-			return each->take(arrival);
+			return follow(each, arrival);
 		}
 	}
 	return IOE_ERR_TYPE;

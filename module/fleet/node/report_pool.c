@@ -52,6 +52,20 @@ static struct pooled_report *next_to_leave(struct node *node)
 	return next;
 }
 
+/* Its epoch shows which gateway it was made for. */
+static ioe_address address_for(const struct node *node, struct ioe_bytes report)
+{
+	const bool has_choice = node->config->forward_to == IOE_TO_GATEWAY &&
+				node->config->link->can_broadcast &&
+				report.len >= IOE_HEADER_SIZE + 4;
+	const ioe_address own =
+		has_choice ? node_status_at(node, ioe_get_be32(report.data + IOE_HEADER_SIZE))
+				     .gateway_address
+			   : 0;
+
+	return own != 0 ? own : node->config->forward_to;
+}
+
 int64_t ioe_pool_run(struct node *node)
 {
 	while (!node->is_sending[IOE_LANE_SPREAD]) {
@@ -61,8 +75,9 @@ int64_t ioe_pool_run(struct node *node)
 			return node->pool_due;
 		}
 
-		const int result = node_send(node, IOE_LANE_SPREAD, node->config->forward_to,
-					     IOE_BYTES(bytes_of(node, report), report->len));
+		const struct ioe_bytes message = {bytes_of(node, report), report->len};
+		const int result =
+			node_send(node, IOE_LANE_SPREAD, address_for(node, message), message);
 
 		ioe_wipe(report, sizeof(*report));
 		node->is_forwarding = result == IOE_PENDING;

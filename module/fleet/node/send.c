@@ -9,7 +9,7 @@
 /* For what goes in a session, after its first byte. */
 #define CONTENT_MAX(node) ((node)->message_max - IOE_SESSION_OVERHEAD - 1)
 
-static int enter(const struct node *node, ioe_address *address, struct ioe_bytes bytes)
+static int enter(struct node *node, ioe_address *address, struct ioe_bytes bytes)
 {
 	if (node == NULL) {
 		return IOE_ERR_STATE;
@@ -17,6 +17,8 @@ static int enter(const struct node *node, ioe_address *address, struct ioe_bytes
 	if (bytes.data == NULL && bytes.len > 0) {
 		return IOE_ERR_ARGUMENT;
 	}
+	/* Its buffer or its lane is about to be used. */
+	node->failover.tries_left = 0;
 	return node->report_len > 0 ? IOE_ERR_BUSY : node_resolve(node, address);
 }
 
@@ -29,18 +31,16 @@ static int explained(int result)
 int ioe_node_send_reading(struct ioe_node *node, ioe_address to, struct ioe_bytes payload)
 {
 	struct node *own = node_of(node);
+	ioe_address address = to;
 
-	IOE_TRY(enter(own, &to, payload));
+	IOE_TRY(enter(own, &address, payload));
 
-	size_t len = own->message_max;
-	const int err = ioe_service_sign_reading(own->service, own->keys->key, own->outgoing, &len,
-						 IOE_NO_BYTES, payload);
+	const int result = ioe_failover_send(own, to, payload);
 
-	if (err == IOE_ERR_NO_EPOCH) {
-		(void)ioe_catch_up_ask(own, to);
+	if (result == IOE_ERR_NO_EPOCH) {
+		(void)ioe_catch_up_ask(own, address);
 	}
-	IOE_TRY(explained(err));
-	return node_send(own, IOE_LANE_APPLICATION, to, IOE_BYTES(own->outgoing, len));
+	return explained(result);
 }
 
 int ioe_node_send_report(struct ioe_node *node, ioe_address forwarder,
@@ -51,10 +51,14 @@ int ioe_node_send_report(struct ioe_node *node, ioe_address forwarder,
 	IOE_TRY(enter(own, &forwarder, payload));
 
 	size_t len = CONTENT_MAX(own);
+	const int err = ioe_service_signcrypt_reading(own->service, own->keys->member,
+						      own->keys->destination, 1, own->outgoing + 1,
+						      &len, IOE_NO_BYTES, payload);
 
-	IOE_TRY(explained(ioe_service_signcrypt_reading(
-		own->service, own->keys->member, own->keys->destination, 1, own->outgoing + 1, &len,
-		IOE_NO_BYTES, payload)));
+	if (err == IOE_ERR_NO_EPOCH) {
+		(void)ioe_catch_up_ask(own, IOE_TO_GATEWAY);
+	}
+	IOE_TRY(explained(err));
 
 	const int result =
 		ioe_sessions_connect(own, forwarder, own->keys->key, forwarder_name, WAITER_REPORT);

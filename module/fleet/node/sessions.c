@@ -111,11 +111,28 @@ static void open_session(const struct node *node, struct peer *opened,
 	opened->identity = *identity;
 }
 
-static int send_step(struct node *node, const struct peer *peer, const uint8_t *message, size_t len)
+static int send_step(struct node *node, struct peer *peer, const uint8_t *bytes, size_t len)
 {
 	const uint32_t lane = IOE_LANE_FIRST_PEER + (uint32_t)(peer - node->peers);
-	const int result =
-		len > 0 ? node_send(node, lane, peer->address, IOE_BYTES(message, len)) : 0;
+	struct ioe_bytes message = {bytes, len};
+
+	if (len == 0) {
+		return 0;
+	}
+
+	const int err = ioe_proof_attach(node, &message, peer->address);
+
+	peer->awaits_proof = err == IOE_ERR_NO_PROOF;
+	if (peer->awaits_proof) {
+		peer->refusal = err;
+		/* A new tree within a handshake ends it: the last message cannot wait. */
+		return bytes[0] == IOE_TYPE_CLS_HANDSHAKE_3 || bytes[0] == IOE_TYPE_IDKA_HANDSHAKE_3
+			       ? err
+			       : 0;
+	}
+	IOE_TRY(err);
+
+	const int result = node_send(node, lane, peer->address, message);
 
 	return IOE_MIN(result, 0);
 }
@@ -186,17 +203,37 @@ static int step(struct node *node, struct peer *peer, struct ioe_identity *ident
 	return 0;
 }
 
-static int answer(struct node *node, struct ioe_identity *identity, ioe_address source,
-		  struct ioe_bytes message)
+void ioe_sessions_resume(struct node *node)
 {
-	const ioe_handle key = message.data[0] == IOE_TYPE_IDKA_HANDSHAKE_1
-				       ? node->keys->idka_server
-				       : node->keys->key;
+	struct ioe_identity nobody;
 
+	EACH_PEER(node) {
+		if (each->awaits_proof && each->state != PEER_FREE) {
+			each->refusal = IOE_ERR_TIMEOUT;
+			(void)step(node, each, &nobody, IOE_NO_BYTES);
+		}
+	}
+}
+
+static struct peer *find_answering(const struct node *node, ioe_address address, ioe_handle key)
+{
+	EACH_PEER(node) {
+		if (each->state == PEER_ANSWERING && each->address == address &&
+		    (each->key == node->keys->earlier_idka_server) ==
+			    (key == node->keys->earlier_idka_server)) {
+			return each;
+		}
+	}
+	return NULL;
+}
+
+static int answer(struct node *node, struct ioe_identity *identity, ioe_address source,
+		  struct ioe_bytes message, ioe_handle key)
+{
 	IOE_TRY(key != 0 ? 0 : IOE_ERR_UNSUPPORTED);
 
 	/* A repeat gets the same answer, and any other is a new attempt. */
-	struct peer *earlier = find(node, source, PEER_ANSWERING);
+	struct peer *earlier = find_answering(node, source, key);
 	const int result = earlier != NULL ? step(node, earlier, identity, message) : IOE_ERR_TAKEN;
 
 	if (result == IOE_PENDING) {
@@ -223,22 +260,32 @@ static int answer(struct node *node, struct ioe_identity *identity, ioe_address 
 int ioe_sessions_shake(struct node *node, struct ioe_identity *identity, ioe_address source,
 		       struct ioe_bytes message)
 {
+	const struct ioe_node_keys *keys = node->keys;
 	const uint8_t type = message.data[0];
 	const bool is_answer =
 		type == IOE_TYPE_CLS_HANDSHAKE_2 || type == IOE_TYPE_IDKA_HANDSHAKE_2;
+	int result = IOE_ERR_NOT_FOUND;
 
-	if (type == IOE_TYPE_CLS_HANDSHAKE_1 || type == IOE_TYPE_IDKA_HANDSHAKE_1) {
-		return answer(node, identity, source, message);
+	if (type == IOE_TYPE_CLS_HANDSHAKE_1) {
+		return answer(node, identity, source, message, keys->key);
 	}
-
-	struct peer *peer = find(node, source, is_answer ? PEER_CONNECTING : PEER_ANSWERING);
-
-	IOE_TRY(peer != NULL ? 0 : IOE_ERR_NOT_FOUND);
-
-	const int result = step(node, peer, identity, message);
-
-	/* A refused answer may have been someone else's, so only the deadline ends the wait. */
-	peer->refusal = result < 0 ? result : peer->refusal;
+	/* Nothing shows which master key the node's is from, and it refuses the other's answer. */
+	if (type == IOE_TYPE_IDKA_HANDSHAKE_1) {
+		result = answer(node, identity, source, message, keys->idka_server);
+		if (result == IOE_PENDING) {
+			(void)answer(node, identity, source, message, keys->earlier_idka_server);
+		}
+		return result;
+	}
+	EACH_PEER(node) {
+		if (result < 0 && each->address == source &&
+		    each->state == (is_answer ? PEER_CONNECTING : PEER_ANSWERING)) {
+			result = step(node, each, identity, message);
+			/* A refused answer may have been someone else's, so only the deadline ends
+			 * the wait. */
+			each->refusal = result < 0 ? result : each->refusal;
+		}
+	}
 	return result;
 }
 
@@ -257,7 +304,7 @@ static int after_use(const struct node *node, struct peer *peer, int result)
 	if (result == 0) {
 		peer->since = node_now(node);
 	} else if (result == IOE_ERR_REVOKED || result == IOE_ERR_EXPIRED ||
-		   result == IOE_ERR_EXHAUSTED) {
+		   result == IOE_ERR_EXHAUSTED || result == IOE_ERR_NO_PROOF) {
 		release(node, peer, result);
 	}
 	return result;
@@ -361,6 +408,7 @@ int64_t ioe_sessions_run(struct node *node)
 			due = now;
 		}
 		if (each->state == PEER_CONNECTING || each->state == PEER_ANSWERING) {
+			due = IOE_MIN(due, each->awaits_proof ? ioe_proof_ask_again(node) : NEVER);
 			due = IOE_MIN(due, each->since + node->pace->handshake);
 		}
 	}

@@ -11,16 +11,14 @@
 
 #include "arch/bytes.h"
 #include "fleet/macros.h"
+#include "fleet/query.h"
 #include "wire/record.h"
 #include "wire/try.h"
 
 #define NEVER INT64_MAX
 
-/* A header, and the number of the asker's bulletin. */
-#define QUERY_SIZE (IOE_HEADER_SIZE + 4)
-
-/* Queries are not authentic, so when this many wait, one message to all answers them. */
-#define ASKERS_MAX 8
+#define ASKERS_MAX  8
+#define DEBTORS_MAX 10
 
 /* The first byte of a session's plaintext. */
 enum content {
@@ -46,6 +44,8 @@ struct peer {
 	ioe_handle key;
 	/* Whether the link still has the handshake's latest message. */
 	bool is_sending;
+	/* That message has not left, since this node's own proof must go with it. */
+	bool awaits_proof;
 	/* What the waiter is told if time runs out. */
 	int refusal;
 	/* When the handshake began, or the session was last used. */
@@ -62,10 +62,27 @@ struct pooled_report {
 	struct ioe_identity sender;
 };
 
-/* Who waits for an announcement. */
+/* In the order in which they leave: a device may need the bulletin to verify the rest. */
+enum want {
+	WANT_BULLETIN = 1 << 0,
+	WANT_ANNEX = 1 << 1,
+	WANT_ANNOUNCEMENT = 1 << 2,
+	/* For the nodes of format version 1. */
+	WANT_UNADDRESSED = 1 << 3,
+};
+
 struct asker {
 	ioe_address address;
-	bool wants_bulletin;
+	uint8_t wants;
+	/* For an annex. */
+	struct ioe_question question;
+};
+
+/* A stranger, and when the work that it has caused will have been waited out. */
+struct debtor {
+	int64_t paid_at;
+	ioe_address address;
+	bool is_costly;
 };
 
 struct node {
@@ -87,6 +104,23 @@ struct node {
 	bool is_sending[IOE_LANE_FIRST_PEER];
 	bool is_forwarding;
 
+	/* While a reading in the outgoing buffer may yet go to another gateway. */
+	struct failover {
+		uint8_t tries_left;
+		size_t len, payload_len;
+		/* The epoch and the counter that it first had. */
+		uint8_t first[12];
+	} failover;
+
+	/* Within the start of an IOE_TYPE_MESSAGE_WITH_PROOF. */
+	struct own_proof {
+		uint8_t *envelope;
+		uint32_t tree;
+		int64_t may_ask_at;
+	} proof;
+
+	struct debtor debtors[DEBTORS_MAX];
+
 	/* No peer lies past those that were ever used. */
 	struct peer *peers;
 	size_t peer_count;
@@ -99,13 +133,15 @@ struct node {
 	int64_t pool_due;
 
 	struct catch_up {
-		/* A query is sent if the node's bulletin is then still below this. */
+		/* A query is sent unless the node's bulletin has then reached this, which may be 0.
+		 */
 		int64_t query_due;
 		ioe_address address;
 		uint32_t bulletin;
-		/* On a link that brings no news unasked. */
+		/* When the gateway will have been silent for too long. */
 		int64_t asking_due;
 		uint32_t wait_ms;
+		int64_t annex_due;
 		/* Negative until it is first drawn. */
 		int64_t renewal_due;
 	} catch_up;
@@ -115,7 +151,9 @@ struct node {
 		/* The latest that were sent. */
 		uint64_t epoch;
 		uint32_t bulletin;
-		/* Its address is IOE_TO_ALL while it waits. */
+		/* The first that was announced with that bulletin. */
+		uint64_t first_epoch;
+		uint8_t rounds;
 		struct asker everyone;
 		struct asker askers[ASKERS_MAX];
 		size_t asker_count;
@@ -137,13 +175,28 @@ static inline int64_t node_now(const struct node *node)
 	return node->service->uptime(node->service->context);
 }
 
+/* With the epoch and the address of the gateway of that generation, or for 0 of the one in use. */
+static inline struct ioe_status node_status_at(const struct node *node, uint32_t generation)
+{
+	const struct ioe_request request = {
+		.op = IOE_OP_STATUS, .key = node->keys->key, .value = generation};
+	struct ioe_status status = {0};
+	struct ioe_reply reply = {.data = (uint8_t *)&status, .len = sizeof(status)};
+
+	(void)node->service->call(node->service->context, &request, &reply);
+	return status;
+}
+
 static inline struct ioe_status node_status(const struct node *node)
 {
-	struct ioe_status status;
+	return node_status_at(node, 0);
+}
 
-	return ioe_service_status(node->service, node->keys->key, &status) == 0
-		       ? status
-		       : (struct ioe_status){0};
+static inline size_t node_message_max(const struct node *node)
+{
+	const size_t of_link = node->config->link->message_max;
+
+	return of_link != 0 ? IOE_MIN(of_link, node->message_max) : node->message_max;
 }
 
 static inline int node_random(const struct node *node, uint32_t *number)

@@ -320,3 +320,20 @@ int ioe_service_accept_renewal(const struct ioe_service *service, struct ioe_byt
 {
 	return call(service, REQUEST(ACCEPT_RENEWAL, .data = parcel), NO_RESULTS);
 }
+
+int ioe_service_choose_gateway(const struct ioe_service *service, uint32_t address)
+{
+	return call(service, REQUEST(CHOOSE_GATEWAY, .value = address), NO_RESULTS);
+}
+
+int ioe_service_request_annex(const struct ioe_service *service, ioe_handle key, uint8_t *query,
+			      size_t *query_len)
+{
+	return call(service, REQUEST(REQUEST_ANNEX, .key = key),
+		    RESULTS(.data = query, .len = query_len));
+}
+
+int ioe_service_apply_annex(const struct ioe_service *service, struct ioe_bytes annex)
+{
+	return call(service, REQUEST(APPLY_ANNEX, .data = annex), NO_RESULTS);
+}

@@ -236,7 +236,7 @@ int ioe_op_erase(struct job *job)
 	}
 	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_CLS_PENDING));
 	IOE_TRY(ioe_held_policy_erase(device));
-	IOE_TRY(ioe_sensor_erase(device));
+	IOE_TRY(ioe_gateways_erase(device));
 	if (device->config->port->scrub != NULL) {
 		IOE_TRY(device->config->port->scrub(device->config->context));
 	}

@@ -43,6 +43,9 @@ int ioe_op_announce_epoch(struct job *job);
 int ioe_op_verify_reading(struct job *job);
 int ioe_op_unsigncrypt_reading(struct job *job);
 int ioe_op_random(struct job *job);
+int ioe_op_choose_gateway(struct job *job);
+int ioe_op_request_annex(struct job *job);
+int ioe_op_apply_annex(struct job *job);
 
 /* enrolment.c */
 int ioe_enrolment_check_open(struct ioe_device *device);
@@ -58,8 +61,47 @@ struct ioe_login_context ioe_login_context_of(struct job *job, struct ioe_progre
 int ioe_parcel_install(struct job *job, struct key_record *scratch, ioe_handle handle,
 		       struct ioe_bytes pending);
 
-/* sensor.c */
-void ioe_sensor_describe(struct ioe_device *device, struct ioe_status *status);
-int ioe_sensor_erase(struct ioe_device *device);
+/* login_renewal.c. Each does nothing unless a provider under a new login authority is waiting. */
+bool ioe_login_renewal_is_due(struct job *job, struct key_record *scratch);
+/* Leaves its pending secret in the one record, and the request at the start of the reply's buffer.
+ */
+int ioe_login_renewal_begin(struct job *job, struct key_record *login_pending, size_t *request_len,
+			    struct key_record *scratch, struct ioe_bytes cls_pending);
+int ioe_login_renewal_finish(struct ioe_device *device, struct key_record *scratch,
+			     const struct key_record *login_pending, struct ioe_bytes response);
+
+/* periods.c */
+#define HAS_PERIODS (IOE_HAS(GSC) && IOE_HAS(RENEWAL))
+/* Whether it should ask for more. Unless its expiry is what ends them, it also lacks keys. */
+int ioe_periods_check_due(struct ioe_device *device, bool *is_due, bool *lacks_keys,
+			  struct key_record *scratch, uint32_t expires);
+int ioe_periods_install(struct ioe_device *device, struct key_record *scratch,
+			struct ioe_bytes periods);
+/* Its credential for that epoch, or else its lasting key. */
+int ioe_periods_load_member(const struct ioe_gsc_member **member, struct job *job, uint64_t epoch);
+
+/* messages.c: the job's group, under a policy whose hidden members that receiver has revealed. */
+int ioe_load_group_for(const struct ioe_gsc_group **group, struct job *job,
+		       const struct key_record *receiver);
+
+/* announcing.c */
+bool ioe_is_further_gateway(struct ioe_device *device, ioe_handle key);
+/* `form` is the value of an IOE_OP_ANNOUNCE_EPOCH. */
+int ioe_announce(struct ioe_device *device, uint8_t *announcement, size_t *len, ioe_handle key,
+		 uint64_t epoch, uint32_t form);
+
+/* gateways.c, under the state lock. IOE_ERR_NO_EPOCH if it has heard none. */
+int ioe_gateway_in_use(struct ioe_device *device, const struct known_gateway **gateway);
+/* Whether the bulletin in force was there to refuse it when it last announced. */
+bool ioe_gateway_is_vouched_for(const struct ioe_device *device,
+				const struct known_gateway *gateway);
+void ioe_gateways_describe(struct ioe_device *device, struct ioe_status *status,
+			   uint32_t generation);
+int ioe_gateways_erase(struct ioe_device *device);
+
+/* sensor.c. The counter's record also names the gateway that was in use when it was written. */
+int ioe_counter_read(struct ioe_device *device, struct known_gateway *last_used);
+/* After an announcement. */
+int ioe_counter_keep_up(struct ioe_device *device, bool is_new_epoch);
 
 #endif /* IOE_FLEET_OPERATIONS_HANDLERS_H_ */

@@ -128,6 +128,20 @@ static int verify_with_pqid(struct job *job, const struct key_record *authority)
 			       BYTES(request->data));
 }
 
+/* While the login authority rolls over, a signer may be under the one before. */
+static int verify_under_either(struct job *job)
+{
+	const ioe_handle earlier = IOE_HANDLE_EARLIER_LOGIN_AUTHORITY;
+	const int err = ioe_key_use(job, IOE_LOGIN_AUTHORITY, verify_with_pqid);
+
+	if (err != IOE_ERR_CREDENTIAL || job->request.key != IOE_HANDLE_LOGIN_AUTHORITY ||
+	    ioe_key_type(job->device, earlier) != IOE_LOGIN_AUTHORITY) {
+		return err;
+	}
+	job->request.key = earlier;
+	return ioe_key_use(job, IOE_LOGIN_AUTHORITY, verify_with_pqid);
+}
+
 int ioe_op_sign(struct job *job)
 {
 	struct ioe_device *device = job->device;
@@ -163,7 +177,7 @@ int ioe_op_verify(struct job *job)
 				      BYTES(request->data));
 	}
 	if (IOE_HAS(PQID) && type == IOE_LOGIN_AUTHORITY) {
-		return ioe_key_use(job, type, verify_with_pqid);
+		return verify_under_either(job);
 	}
 	if (IOE_HAS(BLS) && type == IOE_BLS_PEER) {
 		IOE_TRY(check_no_ad(job));
@@ -181,18 +195,31 @@ int ioe_op_signcrypt(struct job *job)
 	const struct ioe_gsc_destination *destinations;
 	const struct ioe_gsc_member *member;
 
-	IOE_TRY(ioe_key_load_for_sending(&member, &destinations, job));
+	IOE_TRY(ioe_key_load(job->device, &member, request->key, IOE_GSC_MEMBER_KEY));
+	IOE_TRY(ioe_key_load_destinations(&destinations, job));
 	return ioe_gsc_signcrypt(member, &job->device->rng, OUTPUT(job), destinations,
 				 1 + request->value, BYTES(request->ad), BYTES(request->data));
 }
 #endif
 
+int ioe_load_group_for(const struct ioe_gsc_group **group, struct job *job,
+		       const struct key_record *receiver)
+{
+	/* If this fails, the group refuses everyone. */
+	if (IOE_HAS(BULLETIN) && IOE_HAS(GSC_VERIFY)) {
+		lock_out_lanes(job->device);
+		(void)ioe_bulletin_reveal(&job->device->policy, RECORD(*receiver));
+		let_in_lanes(job->device);
+	}
+	IOE_TRY(ioe_key_load_anchor(group, job, job->request.peer, IOE_GSC_GROUP_KEY));
+	return job_may_continue(job);
+}
+
 static int open_message(struct job *job, const struct key_record *receiver)
 {
 	const struct ioe_gsc_group *group;
 
-	IOE_TRY(ioe_key_load_anchor(&group, job, job->request.peer, IOE_GSC_GROUP_KEY));
-	IOE_TRY(job_may_continue(job));
+	IOE_TRY(ioe_load_group_for(&group, job, receiver));
 	return ioe_gsc_unsigncrypt(group, OUTPUT(job), RECORD(*receiver), BYTES(job->request.ad),
 				   BYTES(job->request.data));
 }

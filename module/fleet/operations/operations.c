@@ -84,6 +84,11 @@ static const struct operation operations[OP_COUNT] = {
 					     SLOW | PRIVILEGED | JUDGES_PEERS | HAS_OUTPUT),
 	[IOE_OP_ACCEPT_RENEWAL] = OPERATION(accept_renewal, IOE_HAS(RENEWAL), SLOW | PRIVILEGED),
 	[IOE_OP_RANDOM] = OPERATION(random, true, HAS_OUTPUT),
+
+	[IOE_OP_CHOOSE_GATEWAY] =
+		OPERATION(choose_gateway, IOE_HAS(READING) && IOE_HAS(CLS), PRIVILEGED),
+	[IOE_OP_REQUEST_ANNEX] = OPERATION(request_annex, IOE_HAS(BULLETIN), SLOW | HAS_OUTPUT),
+	[IOE_OP_APPLY_ANNEX] = OPERATION(apply_annex, IOE_HAS(BULLETIN), SLOW | PRIVILEGED),
 };
 
 const char *ioe_op_name(enum ioe_op op)

@@ -2,9 +2,10 @@
 
 /* New keys for the standard handles, even on a locked device. All of it runs in the slow lane. */
 
-#include <ioe/renewal.h>
+#include "transport/renewal.h"
 
 #include "fleet/operations/handlers.h"
+#include "schemes/policy.h"
 
 struct pending {
 	size_t len;
@@ -19,15 +20,37 @@ static int read_pending(struct ioe_device *device, struct pending *pending)
 }
 
 struct asking {
-	struct key_record key;
-	/* The member's key, and then the authority. */
-	struct key_record other;
+	/* Each serves as scratch too. */
+	struct key_record key, other;
 	struct pending pending;
 	struct ioe_cls_signer signer;
+	struct ioe_identity identity;
+	struct ioe_renewal_details details;
 };
 
-static int check_due(struct ioe_device *device, bool *is_due, struct asking *own)
+static bool has_other_rights(const struct ioe_device *device, const struct ioe_identity *own)
 {
+	uint8_t key[IOE_TREE_KEY_SIZE];
+	struct ioe_field entries;
+	struct ioe_field listed;
+
+	if (!IOE_HAS(BULLETIN) || ioe_policy_entries(&device->policy, &entries) != 0 ||
+	    ioe_tree_key(key, own->name, own->name_len) != 0) {
+		return false;
+	}
+	while (ioe_policy_next(&entries, POLICY_RIGHTS, &listed)) {
+		if (memcmp(listed.data, key, POLICY_RIGHTS_KEY_SIZE) == 0) {
+			return ioe_get_be32(listed.data + POLICY_RIGHTS_KEY_SIZE) != own->rights;
+		}
+	}
+	return false;
+}
+
+static int check_due(struct job *job, bool *is_due, struct asking *own)
+{
+	struct ioe_device *device = job->device;
+	bool *lacks_keys = &own->details.lacks_keys;
+
 	own->other.len = 0;
 	if (ioe_key_type(device, IOE_HANDLE_MEMBER) == IOE_GSC_MEMBER_KEY && IOE_HAS(GSC)) {
 		IOE_TRY(ioe_key_read(device, &own->other, IOE_HANDLE_MEMBER, IOE_GSC_MEMBER_KEY));
@@ -39,24 +62,39 @@ static int check_due(struct ioe_device *device, bool *is_due, struct asking *own
 				   RECORD(own->key), RECORD(own->other));
 
 	unlock_state(device);
-	return err;
+	IOE_TRY(err);
+	*lacks_keys = has_other_rights(device, &own->identity) ||
+		      ioe_login_renewal_is_due(job, &own->other);
+	*is_due |= *lacks_keys;
+	return HAS_PERIODS ? ioe_periods_check_due(device, is_due, lacks_keys, &own->other,
+						   own->identity.expires)
+			   : 0;
 }
 
-static int sign_request(struct job *job, const struct asking *own)
+static int sign_request(struct job *job, struct asking *own)
 {
-	return ioe_renewal_request(&own->signer, &job->device->rng, OUTPUT(job), RECORD(own->other),
-				   RECORD(own->pending));
+	const struct ioe_bytes pending = {RECORD(own->pending)};
+	struct ioe_field *login = &own->details.login_request;
+
+	*login = (struct ioe_field){job->reply.data, 0};
+	if (ioe_login_renewal_is_due(job, &own->other)) {
+		IOE_TRY(ioe_login_renewal_begin(job, &own->key, &login->len, &own->other, pending));
+	}
+	IOE_TRY(ioe_key_read(job->device, &own->other, IOE_HANDLE_AUTHORITY, IOE_CLS_AUTHORITY));
+	return ioe_renewal_request_with(&own->signer, &job->device->rng, OUTPUT(job),
+					(struct ioe_field){RECORD(own->other)},
+					(struct ioe_field){BYTES(pending)}, &own->details);
 }
 
 static int start_afresh(struct job *job, struct asking *own)
 {
-	const uint8_t *name = own->key.bytes + IOE_HEADER_SIZE;
 	size_t unused_len = job->reply.len;
 
 	own->pending.len = sizeof(own->pending.bytes);
+	IOE_TRY(ioe_key_read(job->device, &own->other, IOE_HANDLE_AUTHORITY, IOE_CLS_AUTHORITY));
 	IOE_TRY(ioe_cls_request(&job->device->rng, own->pending.bytes, &own->pending.len,
-				job->reply.data, &unused_len, RECORD(own->other), name + 1,
-				name[0]));
+				job->reply.data, &unused_len, RECORD(own->other),
+				own->identity.name, own->identity.name_len));
 	IOE_TRY(ioe_store_write(job->device, IOE_SHELF_STATE, IOE_TYPE_CLS_PENDING,
 				RECORD(own->pending)));
 	return sign_request(job, own);
@@ -70,16 +108,16 @@ static int ask(struct job *job, struct asking *own)
 
 	IOE_TRY(err == IOE_ERR_STORAGE ? err : 0);
 	IOE_TRY(ioe_key_read(device, &own->key, IOE_HANDLE_KEY, IOE_CLS_KEY));
+	IOE_TRY(ioe_key_identity(device, &own->identity, IOE_HANDLE_KEY));
+	own->details =
+		(struct ioe_renewal_details){.is_dated = true, .time = ioe_clock_refresh(device)};
+	IOE_TRY(check_due(job, &is_due, own));
 	/* One that has begun must end, since a power cut may have left only some of its keys. */
-	if (err == IOE_ERR_NOT_FOUND && job->request.value == 0) {
-		IOE_TRY(check_due(device, &is_due, own));
-		if (!is_due) {
-			job->reply.len = 0;
-			return 0;
-		}
+	if (err == IOE_ERR_NOT_FOUND && job->request.value == 0 && !is_due) {
+		job->reply.len = 0;
+		return 0;
 	}
 	IOE_TRY(ioe_cls_signer_load(&own->signer, RECORD(own->key)));
-	IOE_TRY(ioe_key_read(device, &own->other, IOE_HANDLE_AUTHORITY, IOE_CLS_AUTHORITY));
 	if (err == 0 && ioe_frame_check(RECORD(own->pending)) == 0) {
 		err = sign_request(job, own);
 		/* The parcel for this secret may be on its way, so only a new authority ends it. */
@@ -109,17 +147,28 @@ static int next_record(struct ioe_bytes *record, struct ioe_bytes *rest)
 	return record->len > 0 ? 0 : IOE_ERR_LENGTH;
 }
 
+struct unpacking {
+	struct key_record *scratch;
+	/* NULL in an enrolment. */
+	struct key_record *login_pending;
+};
+
 /* It leaves out what this build, or this application, has no place for. */
-static int store_other_key(struct ioe_device *device, struct ioe_bytes record)
+static int store_other_key(struct ioe_device *device, const struct unpacking *room,
+			   struct ioe_bytes record)
 {
 	const uint8_t type = record.data[0];
 	const ioe_handle key =
 		type == IOE_GSC_MEMBER_KEY ? IOE_HANDLE_MEMBER : IOE_HANDLE_IDKA_NODE;
-	const uint8_t held = ioe_key_type(device, key);
 
+	if (HAS_PERIODS && type == IOE_GSC_PERIODS) {
+		return ioe_periods_install(device, room->scratch, record);
+	}
+	if (IOE_HAS(LOGIN) && type == IOE_TYPE_LOGIN_RESPONSE && room->login_pending != NULL) {
+		return ioe_login_renewal_finish(device, room->scratch, room->login_pending, record);
+	}
 	if ((type != IOE_GSC_MEMBER_KEY && type != IOE_IDKA_NODE_KEY) ||
-	    key > device->config->handles ||
-	    (held != type && held != KEY_NONE && held != KEY_DAMAGED)) {
+	    !key_has_place(device, key, type)) {
 		return 0;
 	}
 
@@ -128,49 +177,73 @@ static int store_other_key(struct ioe_device *device, struct ioe_bytes record)
 	return err == IOE_ERR_UNSUPPORTED ? 0 : err;
 }
 
+static int open_parcel(struct job *job, struct ioe_bytes *contents, struct ioe_bytes pending)
+{
+	*contents = (struct ioe_bytes){job->reply.data, job->output_size};
+	return ioe_parcel_open(job->reply.data, &contents->len, BYTES(pending),
+			       BYTES(job->request.data));
+}
+
 /* Each write leaves a set of keys that works, and the cls key's ends an enrolment. */
-static int install(struct job *job, struct key_record *key, ioe_handle handle,
+static int install(struct job *job, const struct unpacking *room, ioe_handle handle,
 		   struct ioe_bytes pending)
 {
-	struct ioe_bytes rest = {job->reply.data, job->output_size};
+	struct key_record *key = room->scratch;
+	struct ioe_bytes response;
 	struct ioe_bytes record;
+	struct ioe_bytes rest;
 
-	IOE_TRY(ioe_parcel_open(job->reply.data, &rest.len, BYTES(pending),
-				BYTES(job->request.data)));
-	IOE_TRY(next_record(&record, &rest));
-	IOE_TRY(ioe_cls_accept(key->bytes, &key->len, BYTES(pending), BYTES(record)));
+	IOE_TRY(open_parcel(job, &rest, pending));
+	/* That is slow, so the parcel must be authentic first; and it uses the same buffer. */
+	if (IOE_HAS(LOGIN) && room->login_pending != NULL) {
+		IOE_TRY(ioe_login_renewal_begin(job, room->login_pending, &record.len, key,
+						pending));
+		IOE_TRY(record.len > 0 ? open_parcel(job, &rest, pending) : 0);
+	}
+	IOE_TRY(next_record(&response, &rest));
+	key->len = sizeof(key->bytes);
+	IOE_TRY(ioe_cls_accept(key->bytes, &key->len, BYTES(pending), BYTES(response)));
 	while (rest.len > 0) {
 		IOE_TRY(next_record(&record, &rest));
-		IOE_TRY(store_other_key(job->device, record));
+		IOE_TRY(store_other_key(job->device, room, record));
 	}
+	/* The others have used its room. */
+	key->len = sizeof(key->bytes);
+	IOE_TRY(ioe_cls_accept(key->bytes, &key->len, BYTES(pending), BYTES(response)));
 	return ioe_key_write(job->device, handle, (struct ioe_bytes){RECORD(*key)});
+}
+
+static int install_and_wipe(struct job *job, const struct unpacking *room, ioe_handle handle,
+			    struct ioe_bytes pending)
+{
+	const int err = install(job, room, handle, pending);
+
+	ioe_wipe(room->scratch, sizeof(*room->scratch));
+	ioe_wipe(job->reply.data, job->output_size);
+	return err;
 }
 
 int ioe_parcel_install(struct job *job, struct key_record *scratch, ioe_handle handle,
 		       struct ioe_bytes pending)
 {
-	scratch->len = sizeof(scratch->bytes);
-
-	const int err = install(job, scratch, handle, pending);
-
-	ioe_wipe(scratch, sizeof(*scratch));
-	ioe_wipe(job->reply.data, job->output_size);
-	return err;
+	return install_and_wipe(job, &(struct unpacking){scratch, NULL}, handle, pending);
 }
 
 int ioe_op_accept_renewal(struct job *job)
 {
 	struct ioe_device *device = job->device;
-	struct key_record scratch;
+	struct key_record records[1 + IOE_HAS(LOGIN)];
+	const struct unpacking room = {records, IOE_HAS(LOGIN) ? records + 1 : NULL};
 	struct pending pending;
 	int err = ioe_key_type(device, IOE_HANDLE_KEY) == IOE_CLS_KEY
 			  ? read_pending(device, &pending)
 			  : IOE_ERR_NOT_FOUND;
 
 	if (err == 0) {
-		err = ioe_parcel_install(job, &scratch, IOE_HANDLE_KEY,
-					 (struct ioe_bytes){RECORD(pending)});
+		err = install_and_wipe(job, &room, IOE_HANDLE_KEY,
+				       (struct ioe_bytes){RECORD(pending)});
 	}
+	ioe_wipe(records, sizeof(records));
 	ioe_wipe(&pending, sizeof(pending));
 	IOE_TRY(err);
 	device_log(device, IOE_SEVERITY_INFO, "The keys are renewed", 0, 0);

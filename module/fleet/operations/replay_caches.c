@@ -135,12 +135,11 @@ static bool is_due(const struct stored_cache *stored)
 static int announce(struct job *job)
 {
 	struct ioe_device *device = job->device;
-	const struct ioe_cls_signer *signer;
-	uint32_t generation;
+	struct ioe_identity own;
 
-	IOE_TRY(ioe_key_load(device, &signer, job->request.key, IOE_CLS_KEY));
-	IOE_TRY(ioe_signer_generation(&generation, signer));
+	IOE_TRY(ioe_key_identity(device, &own, job->request.key));
 
+	const uint32_t generation = own.generation;
 	const int err = device->caches.is_ready ? 0 : resume(device);
 
 	IOE_TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
@@ -156,10 +155,8 @@ static int announce(struct job *job)
 	while (is_due(&device->caches.each[SIGNED]) || is_due(&device->caches.each[ANONYMOUS])) {
 		IOE_TRY(advance(device));
 	}
-	return ioe_epoch_announce(signer, &device->rng, OUTPUT(job),
-				  &(struct ioe_announcement){device->caches.epoch,
-							     ioe_clock_now(device),
-							     ioe_held_bulletin_number(device)});
+	return ioe_announce(device, OUTPUT(job), job->request.key, device->caches.epoch,
+			    job->request.value);
 }
 
 int ioe_op_announce_epoch(struct job *job)
@@ -194,8 +191,7 @@ static int open_reading(struct job *job, const struct key_record *receiver)
 	const struct ioe_gsc_group *group;
 
 	IOE_TRY(device->caches.is_ready ? 0 : IOE_ERR_STATE);
-	IOE_TRY(ioe_key_load_anchor(&group, job, request->peer, IOE_GSC_GROUP_KEY));
-	IOE_TRY(job_may_continue(job));
+	IOE_TRY(ioe_load_group_for(&group, job, receiver));
 	IOE_TRY(ioe_reading_unsigncrypt(group, &device->caches.each[ANONYMOUS].cache, OUTPUT(job),
 					RECORD(*receiver), BYTES(request->ad),
 					BYTES(request->data)));

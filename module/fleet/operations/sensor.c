@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Sending readings: the announcement last heard, and a counter that no restart repeats. */
+/* Sending readings, with one counter for all gateways, which no restart repeats. */
 
 #include <ioe/transport.h>
 
@@ -9,140 +9,111 @@
 /* One flash write covers this many readings, and a restart skips what is left of them. */
 #define COUNTERS_PER_WRITE 256U
 
-static int read_state(struct ioe_device *device)
+int ioe_counter_read(struct ioe_device *device, struct known_gateway *last_used)
 {
 	uint8_t fields[18] = {0};
-
-	if (device->sensor.is_read) {
-		return 0;
-	}
-
 	const int err = ioe_state_read(device, IOE_TYPE_STORED_COUNTER, fields, sizeof(fields));
 
 	IOE_TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
-	device->sensor.stored.heard.epoch = ioe_get_be64(fields);
-	device->sensor.next = device->sensor.stored.reserved = ioe_get_be32(fields + 8);
-	device->sensor.stored.heard.bulletin = ioe_get_be32(fields + 12);
-	device->sensor.stored.address = ioe_get_be16(fields + 16);
-	device->sensor.has_heard = err == 0;
-	device->sensor.is_read = true;
+	*last_used = (struct known_gateway){
+		.is_known = err == 0,
+		.address = ioe_get_be16(fields + 16),
+		.heard = {.epoch = ioe_get_be64(fields), .bulletin = ioe_get_be32(fields + 12)}};
+	device->sensor.next = device->sensor.reserved = ioe_get_be32(fields + 8);
+	device->sensor.has_read_counter = true;
 	return 0;
 }
 
-/* No gateway would take a reading that is in none of its epochs. */
-static int read_epoch(struct ioe_device *device)
+static int reserve(struct ioe_device *device, uint32_t bound)
 {
-	IOE_TRY(read_state(device));
-	return device->sensor.has_heard ? 0 : IOE_ERR_NO_EPOCH;
-}
-
-static int write_state(struct ioe_device *device, const struct sensor_record *stored)
-{
+	const struct known_gateway *gateway = &device->sensor.gateways[device->sensor.in_use];
 	uint8_t fields[18];
 
-	ioe_put_be64(fields, stored->heard.epoch);
-	ioe_put_be32(fields + 8, stored->reserved);
-	ioe_put_be32(fields + 12, stored->heard.bulletin);
-	ioe_put_be16(fields + 16, stored->address);
+	ioe_put_be64(fields, gateway->heard.epoch);
+	ioe_put_be32(fields + 8, bound);
+	ioe_put_be32(fields + 12, gateway->heard.bulletin);
+	ioe_put_be16(fields + 16, gateway->address);
 	IOE_TRY(ioe_state_write(device, IOE_TYPE_STORED_COUNTER, fields, sizeof(fields)));
-	device->sensor.stored = *stored;
-	device->sensor.is_read = device->sensor.has_heard = true;
+	device->sensor.reserved = bound;
 	return 0;
 }
 
-void ioe_sensor_describe(struct ioe_device *device, struct ioe_status *status)
+/*
+ * An epoch can come again, so the counter runs on while it has room. One whose record is damaged
+ * starts again too: a counter that repeats is refused, but leaks nothing.
+ */
+int ioe_counter_keep_up(struct ioe_device *device, bool is_new_epoch)
 {
-	(void)read_state(device);
-	status->epoch = device->sensor.stored.heard.epoch;
-	status->gateway_bulletin = device->sensor.stored.heard.bulletin;
-	status->gateway_address = device->sensor.stored.address;
-}
+	struct sensor *sensor = &device->sensor;
 
-/* It also mends a damaged record. A counter that repeats then is refused, but leaks nothing. */
-int ioe_op_accept_epoch(struct job *job)
-{
-	struct ioe_device *device = job->device;
-	const struct ioe_request *request = &job->request;
-	const struct ioe_cls_verifier *verifier;
-	const int err = read_state(device);
-	const struct sensor_record old = device->sensor.stored;
-	struct sensor_record new = old;
-
-	IOE_TRY(err == IOE_ERR_CORRUPT ? 0 : err);
-	IOE_TRY(request->value <= UINT16_MAX ? 0 : IOE_ERR_ARGUMENT);
-	IOE_TRY(ioe_key_load_anchor(&verifier, job, request->key, IOE_CLS_AUTHORITY));
-	IOE_TRY(ioe_epoch_accept(verifier, &new.heard, BYTES(request->name), BYTES(request->data)));
-	ioe_clock_raise(device, new.heard.time);
-	(void)ioe_clock_refresh(device);
-
-	const bool is_new_epoch = new.heard.epoch != old.heard.epoch;
-	/* An epoch can come again, so the counter runs on while it has room. */
-	const bool restarts_counter = is_new_epoch && old.reserved > INT32_MAX;
-
-	/* Anyone can repeat an announcement from an address of their own, but not come first. */
-	if (is_new_epoch || new.heard.time > old.heard.time || old.address == 0) {
-		new.address = (uint16_t)request->value;
+	if (!sensor->has_read_counter || (is_new_epoch && sensor->reserved > INT32_MAX)) {
+		IOE_TRY(reserve(device, 0));
+		sensor->next = 0;
+		sensor->has_read_counter = true;
 	}
-	new.reserved = restarts_counter ? 0 : old.reserved;
-	if (is_new_epoch || new.heard.bulletin != old.heard.bulletin ||
-	    new.address != old.address || !device->sensor.has_heard) {
-		IOE_TRY(write_state(device, &new));
-	}
-	device->sensor.stored = new;
-	device->sensor.next = restarts_counter ? 0 : device->sensor.next;
 	return 0;
 }
 
 int ioe_op_sign_reading(struct job *job)
 {
 	struct ioe_device *device = job->device;
+	struct sensor *sensor = &device->sensor;
 	const struct ioe_request *request = &job->request;
 	const struct ioe_cls_signer *signer;
+	const struct known_gateway *gateway;
 
 	IOE_TRY(ioe_key_load(device, &signer, request->key, IOE_CLS_KEY));
-	IOE_TRY(read_epoch(device));
-	if (device->sensor.next == device->sensor.stored.reserved) {
-		struct sensor_record more = device->sensor.stored;
 
-		if (more.reserved > UINT32_MAX - COUNTERS_PER_WRITE) {
+	const int err = ioe_gateway_in_use(device, &gateway);
+
+	IOE_TRY(err != IOE_ERR_STORAGE && !sensor->has_read_counter ? IOE_ERR_CORRUPT : err);
+	if (sensor->next == sensor->reserved) {
+		if (sensor->reserved > UINT32_MAX - COUNTERS_PER_WRITE) {
 			return IOE_ERR_EXHAUSTED;
 		}
-		more.reserved += COUNTERS_PER_WRITE;
-		IOE_TRY(write_state(device, &more));
+		IOE_TRY(reserve(device, sensor->reserved + COUNTERS_PER_WRITE));
 	}
-	return ioe_reading_sign(signer, &device->rng, OUTPUT(job),
-				device->sensor.stored.heard.epoch, device->sensor.next++,
-				BYTES(request->ad), BYTES(request->data));
+	return ioe_reading_sign(signer, &device->rng, OUTPUT(job), gateway->heard.epoch,
+				sensor->next++, BYTES(request->ad), BYTES(request->data));
 }
 
 #ifdef CONFIG_IOE_GSC
+/* A further gateway has announced its own, which will do only if no bulletin has come since. */
+static int load_destinations(const struct ioe_gsc_destination **destinations, struct job *job,
+			     const struct known_gateway *gateway)
+{
+	struct ioe_gsc_destination *own = job->device->objects.several;
+
+	if (gateway->tag == 0 || job->request.peer != IOE_HANDLE_DESTINATION ||
+	    job->request.value != 0) {
+		return ioe_key_load_destinations(destinations, job);
+	}
+	if (!ioe_gateway_is_vouched_for(job->device, gateway) || gateway->destination[0] == 0) {
+		return IOE_ERR_NO_EPOCH;
+	}
+	*destinations = own;
+	return ioe_gsc_destination_load(own, gateway->destination, sizeof(gateway->destination));
+}
+
 int ioe_op_signcrypt_reading(struct job *job)
 {
 	struct ioe_device *device = job->device;
 	const struct ioe_request *request = &job->request;
 	const struct ioe_gsc_destination *destinations;
 	const struct ioe_gsc_member *member;
+	const struct known_gateway *in_use;
 
-	IOE_TRY(ioe_key_load_for_sending(&member, &destinations, job));
 	lock_state(device);
 
-	const int err = read_epoch(device);
-	const uint64_t epoch = device->sensor.stored.heard.epoch;
+	const int err = ioe_gateway_in_use(device, &in_use);
+	const struct known_gateway gateway = err == 0 ? *in_use : (struct known_gateway){0};
 
 	unlock_state(device);
+	IOE_TRY(ioe_periods_load_member(&member, job, gateway.heard.epoch));
+	IOE_TRY(load_destinations(&destinations, job, &gateway));
 	IOE_TRY(err);
-	return ioe_reading_signcrypt(member, &device->rng, OUTPUT(job), epoch, destinations,
-				     1 + request->value, BYTES(request->ad), BYTES(request->data));
+	return ioe_reading_signcrypt(member, &device->rng, OUTPUT(job), gateway.heard.epoch,
+				     destinations, 1 + request->value, BYTES(request->ad),
+				     BYTES(request->data));
 }
 #endif
-
-int ioe_sensor_erase(struct ioe_device *device)
-{
-	lock_state(device);
-
-	const int err = ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_STORED_COUNTER);
-
-	memset(&device->sensor, 0, sizeof(device->sensor));
-	unlock_state(device);
-	return err;
-}

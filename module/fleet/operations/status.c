@@ -3,6 +3,7 @@
 /* Operations on what a device knows of its fleet: the time and the bulletin. */
 
 #include "fleet/operations/handlers.h"
+#include "schemes/policy.h"
 
 int ioe_op_set_time(struct job *job)
 {
@@ -13,7 +14,7 @@ int ioe_op_set_time(struct job *job)
 
 int ioe_op_apply_bulletin(struct job *job)
 {
-	return ioe_key_use(job, IOE_BULLETIN_ISSUER, ioe_held_bulletin_replace);
+	return ioe_held_bulletin_replace(job);
 }
 
 int ioe_op_get_bulletin(struct job *job)
@@ -32,7 +33,8 @@ int ioe_op_status(struct job *job)
 	memset(&status, 0, sizeof(status));
 	status.time = ioe_clock_refresh(job->device);
 	status.bulletin = ioe_held_bulletin_number(job->device);
-	ioe_sensor_describe(job->device, &status);
+	status.tree = ioe_policy_tree(&job->device->policy);
+	ioe_gateways_describe(job->device, &status, job->request.value);
 	return job_reply_with(job, (const uint8_t *)&status, sizeof(status));
 }
 

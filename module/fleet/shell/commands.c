@@ -229,6 +229,7 @@ static const char *name_of_type(uint32_t type)
 		{IOE_CLS_KEY, "cls-key"},
 		{IOE_GSC_GROUP_KEY, "gsc-group"},
 		{IOE_GSC_MEMBER_KEY, "gsc-member"},
+		{IOE_GSC_PERIODS, "gsc-periods"},
 		{IOE_GSC_RECEIVER_KEY, "gsc-receiver"},
 		{IOE_GSC_DESTINATION_KEY, "gsc-destination"},
 		{IOE_IDKA_NODE_KEY, "idka-node"},
@@ -270,11 +271,16 @@ static int run_keys(const struct ioe_shell *sh, __attribute__((unused)) char **a
 static int run_info(const struct ioe_shell *sh, __attribute__((unused)) char **argv)
 {
 	static const char *const words[] = {
-		IOE_HAS(CLS) ? " cls" : "",         IOE_HAS(GSC) ? " gsc" : "",
-		IOE_HAS(IDKA) ? " idka" : "",       IOE_HAS(BLS) ? " bls" : "",
-		IOE_HAS(PQID) ? " pqid" : "",       IOE_HAS(CID) ? " cid" : "",
-		IOE_HAS(LPQS) ? " lpqs" : "",       IOE_HAS(BULLETIN) ? " bulletin" : "",
+		IOE_HAS(CLS) ? " cls" : "",
+		IOE_HAS(GSC) ? " gsc" : "",
+		IOE_HAS(IDKA) ? " idka" : "",
+		IOE_HAS(BLS) ? " bls" : "",
+		IOE_HAS(PQID) ? " pqid" : "",
+		IOE_HAS(CID) ? " cid" : "",
+		IOE_HAS(LPQS) ? " lpqs" : "",
+		IOE_HAS(BULLETIN) ? " bulletin" : "",
 		IOE_HAS(RENEWAL) ? " renewal" : "",
+		IOE_HAS(RENEWAL) && IOE_HAS(GSC) ? " periods" : "",
 	};
 
 	print(sh, "schemes");

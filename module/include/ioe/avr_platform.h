@@ -37,6 +37,8 @@
 #define EPERM 1
 #undef ENOENT
 #define ENOENT 2
+#undef ESRCH
+#define ESRCH 3
 #undef EIO
 #define EIO 5
 #undef ENXIO

@@ -142,6 +142,11 @@ IOE_CHECKED int ioe_service_request_renewal(const struct ioe_service *service, u
 					    size_t *request_len, bool anyway);
 IOE_CHECKED int ioe_service_accept_renewal(const struct ioe_service *service,
 					   struct ioe_bytes parcel);
+IOE_CHECKED int ioe_service_choose_gateway(const struct ioe_service *service, uint32_t address);
+/** The query is empty if no key is lacking. */
+IOE_CHECKED int ioe_service_request_annex(const struct ioe_service *service, ioe_handle key,
+					  uint8_t *query, size_t *query_len);
+IOE_CHECKED int ioe_service_apply_annex(const struct ioe_service *service, struct ioe_bytes annex);
 
 /** @} */
 

@@ -46,6 +46,8 @@ extern "C" {
 #define IOE_ERR_EXPIRED     (-ETIME)
 /** The policy has not been told the time, so it cannot judge an expiry. */
 #define IOE_ERR_NO_TIME     (-ENODEV)
+/** The bulletin leaves some revocations out, and no proof or list shows this sender's standing. */
+#define IOE_ERR_NO_PROOF    (-ESRCH)
 /** Authentic, but encrypted to another receiver. */
 #define IOE_ERR_RECEIVER    (-ENXIO)
 /** Valid objects that do not belong together: another name, suite or group. */
@@ -81,7 +83,7 @@ extern "C" {
 /** @} */
 
 /** @name From the service and the mesh @{ */
-/** The queue is full. */
+/** The queue is full, or a node has done enough for this stranger for now. */
 #define IOE_ERR_BUSY      (-EBUSY)
 #define IOE_ERR_TIMEOUT   (-ETIMEDOUT)
 #define IOE_ERR_CANCELLED (-ECANCELED)

@@ -59,7 +59,7 @@ struct ioe_gsc_destination {
 
 /** A group's public key, loaded for verifying. */
 struct ioe_gsc_group {
-	uint64_t opaque[51];
+	uint64_t opaque[54];
 };
 
 /** One message in a batch. The first members are the arguments of ioe_gsc_unsigncrypt(). */
@@ -192,6 +192,7 @@ int ioe_gsc_group_revoke(struct ioe_gsc_group *group, const uint8_t *revocation,
  * @retval IOE_ERR_FORGED  Not from this group, or the message or associated data differ.
  * @retval IOE_ERR_REVOKED From a revoked member, or the policy has retired the group.
  * @retval IOE_ERR_FULL    The policy could not take a revocation or a bulletin.
+ * @retval IOE_ERR_NO_PROOF The bulletin hides its revoked members: see ioe_bulletin_reveal().
  */
 int ioe_gsc_verify(const struct ioe_gsc_group *group, const uint8_t *ad, size_t ad_len,
 		   const uint8_t *message, size_t message_len);

@@ -30,6 +30,14 @@ enum ioe_standard_handle {
 	IOE_HANDLE_LOGIN_KEY = 11,
 	IOE_HANDLE_LOGIN_AUTHORITY = 12,
 	IOE_HANDLE_PROVIDER_KEY = 13,
+	/** With CONFIG_IOE_RENEWAL: a gsc member's credentials for the periods ahead. */
+	IOE_HANDLE_PERIODS = 14,
+	/** The service fills these while a key rolls over. */
+	IOE_HANDLE_EARLIER_PERIODS = 15,
+	IOE_HANDLE_NEXT_PROVIDER = 16,
+	IOE_HANDLE_EARLIER_LOGIN_AUTHORITY = 17,
+	/** At `ioe gateway`. */
+	IOE_HANDLE_EARLIER_IDKA_SERVER = 18,
 };
 
 #endif /* IOE_HANDLES_H_ */

@@ -64,13 +64,16 @@ struct ioe_link {
 	/** The longest message, or 0 if the node's own limit will do. */
 	size_t message_max;
 	/**
-	 * Whether IOE_TO_ALL reaches the nodes. They then find their gateway by its announcements,
-	 * whose address must be from 1 to 65,535. Otherwise it is at `gateway`.
+	 * Whether IOE_TO_ALL reaches the nodes. They then find their gateways by the announcements.
+	 * Otherwise there is one at `gateway`.
 	 */
 	bool can_broadcast;
 	/** Whether this node hears messages at any time. Unless both are set, it asks for news. */
 	bool is_listening;
 	ioe_address gateway;
+	/** At a gateway that can broadcast: its own, from 1 to 65,535. It may change at any time.
+	 */
+	ioe_address address;
 	/**
 	 * May be NULL. Counts milliseconds against a sender, and returns its load. A handshake of a
 	 * sender with much load gives way to others.

@@ -68,6 +68,8 @@ struct ioe_node_keys {
 	ioe_handle member, destination, receiver, group;
 	/** A node key makes ioe_node_connect() use idka; a server key answers it. */
 	ioe_handle idka_node, idka_server;
+	/** While the idka master key rolls over, a server answers with this one too. */
+	ioe_handle earlier_idka_server;
 };
 
 /** In milliseconds. */
@@ -84,6 +86,8 @@ struct ioe_node_pace {
 	uint32_t patience;
 	/** A forwarder gathers reports for half to all of this. */
 	uint32_t pool;
+	/** How much work one stranger may cause at once: 0 for 8 seconds, or UINT32_MAX for any. */
+	uint32_t stranger;
 };
 
 /** Those of <ioe/handles.h>, but for an idka node key. */
@@ -94,7 +98,10 @@ extern const struct ioe_node_pace ioe_node_standard_pace;
 struct ioe_node_config {
 	const struct ioe_service *service;
 	const struct ioe_link *link;
-	/** A node takes epochs and the time from this gateway, and asks it for what it lacks. */
+	/**
+	 * A node takes epochs and the time from the gateway of this name, and from the fleet's
+	 * further ones, and asks them for what it lacks.
+	 */
 	struct ioe_bytes gateway_name;
 	/** A gateway announces epochs and takes readings. It needs CONFIG_IOE_SERVICE_GATEWAY. */
 	bool is_gateway;
@@ -118,8 +125,15 @@ struct ioe_node {
 	uint64_t *memory;
 };
 
+/* For a proof, and a handshake's message after it. */
+#if defined(CONFIG_IOE_BULLETIN) && defined(CONFIG_IOE_SESSION)
+#define IOE_NODE_PROOF_WORDS_ 128
+#else
+#define IOE_NODE_PROOF_WORDS_ 0
+#endif
+
 #define IOE_NODE_WORDS(message_max, peers, pool)                                                   \
-	(40 + 15 * (size_t)(peers) + 13 * (size_t)(pool) +                                         \
+	(92 + IOE_NODE_PROOF_WORDS_ + 15 * (size_t)(peers) + 13 * (size_t)(pool) +                 \
 	 (2 + (size_t)(pool)) * (((size_t)(message_max) + 7) / 8))
 
 /** Defines a static node. Its messages, a bulletin among them, have at most so many bytes. */
@@ -150,7 +164,8 @@ int ioe_node_receive(struct ioe_node *node, struct ioe_origin origin, struct ioe
 void ioe_node_sent(struct ioe_node *node, uint32_t lane, int result);
 
 /**
- * Signs a reading and sends it.
+ * Signs a reading and sends it. If it is for IOE_TO_GATEWAY and the link fails, it goes to each
+ * other gateway that the node has heard, and keeps its receipt.
  *
  * @retval IOE_ERR_NO_EPOCH It has heard no announcement, and asks for one.
  */
@@ -178,6 +193,15 @@ IOE_CHECKED int ioe_node_send_private(struct ioe_node *node, ioe_address to,
 
 /** Ends the session on this side only, and gives up a handshake that this node began. */
 int ioe_node_disconnect(struct ioe_node *node, ioe_address address);
+
+/**
+ * The proof that this device is not revoked, to send beside a signature of your own. It is empty
+ * while the bulletin lists every revoked name. Handshakes carry it by themselves.
+ *
+ * @param proof Holds until the next call to the node.
+ * @retval IOE_ERR_NO_PROOF It has none, and asks its gateway.
+ */
+IOE_CHECKED int ioe_node_proof(struct ioe_node *node, struct ioe_bytes *proof);
 
 /** Makes a gateway announce at its next poll, after any bulletin that it has not yet sent. */
 int ioe_node_announce(struct ioe_node *node);

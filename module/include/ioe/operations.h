@@ -28,6 +28,7 @@ enum ioe_key_type {
 	IOE_CLS_KEY = IOE_TYPE_CLS_KEY,
 	IOE_GSC_GROUP_KEY = IOE_TYPE_GSC_GROUP_KEY,
 	IOE_GSC_MEMBER_KEY = IOE_TYPE_GSC_MEMBER_KEY,
+	IOE_GSC_PERIODS = IOE_TYPE_GSC_PERIODS,
 	IOE_GSC_RECEIVER_KEY = IOE_TYPE_GSC_RECEIVER_KEY,
 	IOE_GSC_DESTINATION_KEY = IOE_TYPE_GSC_DESTINATION_KEY,
 	IOE_IDKA_NODE_KEY = IOE_TYPE_IDKA_NODE_KEY,
@@ -115,13 +116,21 @@ enum ioe_op {
 
 	/** [S] value: the Unix time. It runs on, outlasts a restart, and never runs backwards. */
 	IOE_OP_SET_TIME,
-	/** key: the issuer, data -> value: its number. It is stored, and applies to every
-	 * operation. */
+	/**
+	 * key: the issuer, data -> value: its number. It is stored, and applies to every operation.
+	 * If it names a root, or an issuer that the last one listed signed it, the handle takes
+	 * that.
+	 */
 	IOE_OP_APPLY_BULLETIN,
-	/** [S] key: the gateway's -> data. After each start, readings wait for one. */
+	/**
+	 * [S] key: the gateway's, value: 0, or IOE_ADDRESSED and its address, which nodes need ->
+	 * data. After each start, readings wait for one.
+	 */
 	IOE_OP_ANNOUNCE_EPOCH,
-	/** [S] key: the authority, name: the gateway's, data, value: its address. It gives the
-	 * time. */
+	/**
+	 * [S] key: the authority, name: the first gateway's, data, value: its address, unless the
+	 * announcement has one. It gives the time.
+	 */
 	IOE_OP_ACCEPT_EPOCH,
 	/**
 	 * As IOE_OP_SIGN -> data: the reading. The service keeps the epoch and the counter. Before
@@ -135,8 +144,10 @@ enum ioe_op {
 	/** As IOE_OP_UNSIGNCRYPT, and value: 1 if it is time to announce. */
 	IOE_OP_UNSIGNCRYPT_READING,
 
-	/** -> data: a struct ioe_status. For this and the next, a user thread names any of its
-	 * keys. */
+	/**
+	 * value: 0, or the generation of a gateway other than the one in use -> data: a struct
+	 * ioe_status. For this and the next, a user thread names any of its keys.
+	 */
 	IOE_OP_STATUS,
 	/** -> data: the bulletin in force, value: its number. */
 	IOE_OP_GET_BULLETIN,
@@ -149,17 +160,30 @@ enum ioe_op {
 	IOE_OP_ACCEPT_RENEWAL,
 	/** -> data: as many hedged random bytes as the reply takes. */
 	IOE_OP_RANDOM,
+
+	/** [S] value: the address of the gateway that readings are to be for, or 0 for the next. */
+	IOE_OP_CHOOSE_GATEWAY,
+	/**
+	 * An annex is what the bulletin has only the hash of: a proof, or a login scheme's key.
+	 * key: a cls key for its proof, or 0 for a key that is lacking -> data: the query, or none.
+	 */
+	IOE_OP_REQUEST_ANNEX,
+	/** [S] data. A proof holds until the next, and a key goes to its standard handle. */
+	IOE_OP_APPLY_ANNEX,
 };
 
-/** Whatever the device does not know is 0. */
+#define IOE_ADDRESSED 0x10000U
+
+/** Whatever the device does not know is 0. The epoch and the address are those of one gateway. */
 struct ioe_status {
 	uint64_t epoch;
 	uint32_t time;
 	/** The number of the bulletin in force, and the one that the gateway has announced. */
 	uint32_t bulletin;
 	uint32_t gateway_bulletin;
-	/** Where the latest announcement first came from. */
 	uint16_t gateway_address;
+	/** Not 0 if peers need proofs, which hold for as long as it stays the same. */
+	uint32_t tree;
 };
 
 struct ioe_bytes {

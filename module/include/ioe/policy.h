@@ -50,7 +50,7 @@ enum ioe_key_role {
 };
 
 struct ioe_policy {
-	IOE_OPAQUE_(7, IOE_AVR_POLICY_);
+	IOE_OPAQUE_(15, IOE_AVR_POLICY_);
 };
 
 /**
@@ -83,6 +83,7 @@ int ioe_policy_revoke(struct ioe_policy *policy, const struct ioe_identity *iden
  * @retval IOE_ERR_EXPIRED The time has reached its expiry.
  * @retval IOE_ERR_NO_TIME It has an expiry, and the policy has no time.
  * @retval IOE_ERR_FULL    The policy could not take a revocation or a bulletin.
+ * @retval IOE_ERR_NO_PROOF It needs ioe_bulletin_apply_proof() for this name.
  */
 int ioe_policy_check(const struct ioe_policy *policy, const struct ioe_identity *identity);
 

@@ -21,7 +21,7 @@
 extern "C" {
 #endif
 
-#define IOE_RENEWAL_REQUEST_MAX_SIZE (7 + IOE_IDENTITY_MAX_SIZE + 5 * IOE_CLS_SCALAR_MAX_SIZE)
+#define IOE_RENEWAL_REQUEST_MAX_SIZE (12 + IOE_IDENTITY_MAX_SIZE + 5 * IOE_CLS_SCALAR_MAX_SIZE)
 /** A parcel is at most this much longer than its contents. */
 #define IOE_PARCEL_MAX_OVERHEAD      (37 + IOE_NAME_MAX + IOE_CLS_SCALAR_MAX_SIZE)
 #define IOE_PARCEL_CONTENTS_MAX      16384U

@@ -58,7 +58,9 @@ int ioe_bulletin_issue(const struct ioe_policy *policy, const struct ioe_rng *rn
  * Verifies a bulletin, puts its entries in place of the last one's, and advances the time to it.
  *
  * Store a bulletin that gives 0 or IOE_ERR_FULL, and apply it after each start before any other.
+ * One of a later term may have a lower number, and sets the time even if that is earlier.
  *
+ * @param issuer The key that signed it, or the root that signed its term.
  * @retval IOE_ERR_REPEATED It has the number of the one in force.
  * @retval IOE_ERR_STALE    It has a lower number.
  * @retval IOE_ERR_REVOKED  The policy lists other issuers, and not this one.
@@ -72,6 +74,35 @@ int ioe_bulletin_apply(struct ioe_policy *policy, const uint8_t *issuer, size_t 
 /** The number of the bulletin in force, or 0, which tells a device whether it has missed one. */
 int ioe_bulletin_number(const struct ioe_policy *policy, uint32_t *number);
 
+/**
+ * The root that the bulletin in force names. Store it, and give it as the issuer from then on: it
+ * verifies every later term, and a thief of the bulletin key cannot replace it.
+ *
+ * @retval IOE_ERR_NOT_FOUND The fleet has none.
+ */
+int ioe_bulletin_root(const struct ioe_policy *policy, uint8_t *root, size_t *root_len);
+
+/** With a million revoked names. With 10,000 a proof has at most 491 bytes. */
+#define IOE_PROOF_MAX_SIZE 683
+
+/**
+ * Takes a peer's proof, where the bulletin has no room for all revoked names. The policy keeps the
+ * latest, so give it just before that peer's signature, or each message of its handshake.
+ *
+ * @retval IOE_ERR_FORGED It is not of this bulletin's tree.
+ */
+int ioe_bulletin_apply_proof(struct ioe_policy *policy, const uint8_t *proof, size_t proof_len);
+
+/**
+ * Decrypts the revoked gsc members of the bulletin in force, with the key of the fleet's first
+ * gateway. Call it after each bulletin. It needs CONFIG_IOE_GSC_VERIFY.
+ *
+ * @retval IOE_ERR_RECEIVER They are encrypted to another.
+ * @retval IOE_ERR_NO_PROOF They did not fit, and only the gateways' lists have them.
+ */
+int ioe_bulletin_reveal(struct ioe_policy *policy, const uint8_t *receiver_key,
+			size_t receiver_key_len);
+
 /** @} @name Epochs and the replay cache @{ */
 
 /**
@@ -80,7 +111,7 @@ int ioe_bulletin_number(const struct ioe_policy *policy, uint32_t *number);
  */
 #define IOE_EPOCH(generation, number) ((uint64_t)(generation) << 32 | (uint32_t)(number))
 
-#define IOE_EPOCH_ANNOUNCEMENT_MAX_SIZE (21 + IOE_IDENTITY_MAX_SIZE + 3 * IOE_CLS_SCALAR_MAX_SIZE)
+#define IOE_EPOCH_ANNOUNCEMENT_MAX_SIZE (78 + IOE_IDENTITY_MAX_SIZE + 3 * IOE_CLS_SCALAR_MAX_SIZE)
 
 /** What a gateway tells its sensors. */
 struct ioe_announcement {
@@ -89,6 +120,8 @@ struct ioe_announcement {
 	uint32_t time;
 	/** The number of its bulletin, or 0. */
 	uint32_t bulletin;
+	/** At a sensor: the highest number that it has both held and heard announced. */
+	uint32_t confirmed;
 };
 
 /** Seconds past its bulletin's time to which a sensor believes a gateway: 90 days. */
@@ -162,12 +195,13 @@ int ioe_epoch_announce(const struct ioe_cls_signer *gateway, const struct ioe_rn
  *
  * The time only rises, and no further than IOE_TIME_HORIZON, so that a stolen gateway cannot make
  * everyone expire. A build with CONFIG_IOE_BULLETIN takes none before its first bulletin. The epoch
- * falls only at the first announcement that names the policy's bulletin.
+ * falls only at the first announcement that names the policy's bulletin, and from then on those
+ * that name an earlier bulletin are refused.
  *
- * @param known What the sensor has heard, at first zeros. Store its epoch and bulletin, and give
- *              its time to ioe_policy_set_time().
+ * @param known What the sensor has heard, at first zeros. Store it, and give its time to
+ *              ioe_policy_set_time().
  * @retval IOE_ERR_MISMATCH Someone else announced it.
- * @retval IOE_ERR_STALE    It is an earlier epoch.
+ * @retval IOE_ERR_STALE    It is of an earlier epoch or bulletin.
  */
 int ioe_epoch_accept(const struct ioe_cls_verifier *verifier, struct ioe_announcement *known,
 		     const uint8_t *gateway_name, size_t gateway_name_len,

@@ -38,6 +38,9 @@ static uint32_t charge(void *unused, ioe_address sender, uint32_t ms)
 	return ioe_transfers_charge((struct ioe_fragment_origin){(uint16_t)sender, false}, ms);
 }
 
+static struct ioe_link link = {
+	.send = send_letter, .can_broadcast = true, .is_listening = true, .charge = charge};
+
 static void on_event(const struct ioe_event *event, void *unused)
 {
 	if (event->type == IOE_EVENT_SENT || event->type == IOE_EVENT_CONNECTED) {
@@ -61,6 +64,7 @@ static void lock_node(void)
 	int result;
 
 	(void)k_mutex_lock(&node_lock, K_FOREVER);
+	link.address = ioe_mesh_own_address();
 	/* A bridge has no node, and reports the ends itself. */
 	for (unsigned int lane = 0; lane < LANES && settings != NULL && settings->bridge == NULL;
 	     lane++) {
@@ -109,8 +113,6 @@ static ioe_address address_of(uint16_t address)
 
 static int start_node(const struct ioe_mesh_config *config)
 {
-	static const struct ioe_link link = {
-		.send = send_letter, .can_broadcast = true, .is_listening = true, .charge = charge};
 	static const struct ioe_node_pace pace = {
 		.announce = CONFIG_IOE_MESH_ANNOUNCE_SECONDS * MSEC_PER_SEC,
 		.catch_up = CONFIG_IOE_MESH_CATCH_UP_SECONDS * MSEC_PER_SEC,
@@ -123,9 +125,11 @@ static int start_node(const struct ioe_mesh_config *config)
 	static struct ioe_node_config node_config;
 	static struct ioe_node_keys keys;
 
-	keys = (struct ioe_node_keys){config->key,    config->authority,   config->issuer,
-				      config->member, config->destination, config->receiver,
-				      config->group,  config->idka_node,   config->idka_server};
+	keys = (struct ioe_node_keys){config->key,         config->authority,
+				      config->issuer,      config->member,
+				      config->destination, config->receiver,
+				      config->group,       config->idka_node,
+				      config->idka_server, 0};
 	node_config = (struct ioe_node_config){
 		.service = &ioe_system_service,
 		.link = &link,
@@ -169,15 +173,15 @@ static void enter(void)
 	k_sem_reset(&concluded);
 }
 
-/* A single message ends without the model's thread, which may be in the handler. */
+/* A single message ends, or fails over, without the model's thread, which may be in the handler. */
 static int leave(int result, bool has_handshake)
 {
-	if (unlock_node(result) == IOE_PENDING && has_handshake) {
-		(void)k_sem_take(&concluded, K_FOREVER);
-		result = conclusion;
-	} else if (result == IOE_PENDING) {
-		result = ioe_transfer_wait(IOE_LANE_APPLICATION);
+	while (unlock_node(result) == IOE_PENDING &&
+	       k_sem_take(&concluded, has_handshake ? K_FOREVER : K_NO_WAIT) != 0) {
+		ioe_transfer_wait(IOE_LANE_APPLICATION);
+		lock_node();
 	}
+	result = result == IOE_PENDING ? conclusion : result;
 	(void)k_mutex_unlock(&caller_lock);
 	return result;
 }

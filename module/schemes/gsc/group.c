@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "arch/bytes.h"
 #include "schemes/policy.h"
 
 IOE_ASSERT_FITS(struct gsc_group, struct ioe_gsc_group);
@@ -19,16 +20,29 @@ int ioe_gsc_group_load(struct ioe_gsc_group *group, struct ioe_policy *policy,
 		return IOE_ERR_ARGUMENT;
 	}
 	IOE_TRY(ioe_policy_argument_check(policy));
-	ioe_read_start(&reader, IOE_TYPE_GSC_GROUP_KEY, GSC_SUITE, group_key, group_key_len);
+	state.is_period =
+		group_key != NULL && group_key_len > 0 && group_key[0] == IOE_TYPE_GSC_PERIOD_GROUP;
+	ioe_read_start(&reader,
+		       state.is_period ? IOE_TYPE_GSC_PERIOD_GROUP : IOE_TYPE_GSC_GROUP_KEY,
+		       GSC_SUITE, group_key, group_key_len);
 
-	const uint8_t *P = ioe_read(&reader, IOE_G2_SIZE);
+	const struct ioe_field name =
+		ioe_read_field(&reader, state.is_period ? GSC_PERIOD_NAME_SIZE : 0);
+	const struct ioe_field P = ioe_read_field(&reader, IOE_G2_SIZE);
 
 	IOE_TRY(ioe_read_end(&reader));
-	IOE_TRY(ioe_g2_decode(&state.P, P));
-	IOE_TRY(ioe_gsc_fingerprint(state.fingerprint, P));
-	memcpy(state.P_bytes, P, sizeof(state.P_bytes));
+	IOE_TRY(ioe_g2_decode(&state.P, P.data));
+	ioe_append(state.P_bytes, state.is_period ? name : P);
+	IOE_TRY(ioe_gsc_fingerprint(state.fingerprint, state.P_bytes));
 	*(struct gsc_group *)group = state;
 	return 0;
+}
+
+void ioe_gsc_group_lend_lapses(struct ioe_gsc_group *group, const struct ioe_gsc_lapse *lapses,
+			       size_t count)
+{
+	((struct gsc_group *)group)->lapses = lapses;
+	((struct gsc_group *)group)->lapse_count = count;
 }
 
 int ioe_gsc_group_revoke(struct ioe_gsc_group *group, const uint8_t *revocation,
@@ -51,7 +65,8 @@ int ioe_gsc_group_revoke(struct ioe_gsc_group *group, const uint8_t *revocation,
 		return IOE_ERR_MISMATCH;
 	}
 	IOE_TRY(ioe_scalar_decode_key(&ioe_pairing_order, &id, id_bytes));
-	return ioe_policy_revoke_member(state->policy, fingerprint);
+	return ioe_policy_add(state->policy, POLICY_REVOKED_MEMBER, fingerprint,
+			      POLICY_MEMBER_SIZE);
 }
 
 static int check_sorted(struct ioe_field slots)
@@ -163,32 +178,72 @@ ioe_limb ioe_gsc_sender_is(const struct gsc_sender_test *test, const struct ioe_
 	return match;
 }
 
+/* Whether the policy, with what the group was lent, knows every member that has lapsed. */
+static int check_complete(const struct gsc_group *group)
+{
+	const struct ioe_field lists = ioe_policy_find(group->policy, POLICY_LISTS);
+
+	/* A period's group is listed only in the lists that come with its lapses. */
+	if (!group->is_period) {
+		IOE_TRY(ioe_policy_admit_key(group->policy, IOE_KEY_GROUP, GSC_SUITE,
+					     (struct ioe_field){group->P_bytes, IOE_G2_SIZE}));
+	}
+	if (group->lapses != NULL || lists.len == 0) {
+		return 0;
+	}
+	return !group->is_period && lists.data[POLICY_HASH_SIZE] == POLICY_MEMBERS_NONE
+		       ? 0
+		       : IOE_ERR_NO_PROOF;
+}
+
+/* Builds its table at the first id. */
+struct search {
+	const struct gsc_message *message;
+	bool has_table;
+	struct gsc_sender_test test;
+};
+
+static bool is_sender(struct search *search, const uint8_t id_bytes[GSC_SCALAR_SIZE])
+{
+	struct ioe_scalar id;
+
+	/* An id out of range is nobody's. */
+	if (ioe_scalar_decode(&ioe_pairing_order, &id, id_bytes) != 0) {
+		return false;
+	}
+	if (!search->has_table) {
+		ioe_gsc_sender_test_init(&search->test, search->message);
+		search->has_table = true;
+	}
+	return ioe_gsc_sender_is(&search->test, &id) != 0;
+}
+
 /* Not inlined, so that its table and the pairing do not hold the stack at once. */
 __attribute__((noinline)) int ioe_gsc_check_not_revoked(const struct gsc_group *group,
 							const struct gsc_message *message)
 {
-	struct gsc_sender_test test;
 	struct ioe_field entries;
 	struct ioe_field revoked;
-	struct ioe_scalar id;
-	bool has_table = false;
+	struct search search;
 
-	IOE_TRY(ioe_policy_admit_key(group->policy, IOE_KEY_GROUP, GSC_SUITE,
-				     (struct ioe_field){group->P_bytes, IOE_G2_SIZE}));
+	search.message = message;
+	search.has_table = false;
 	IOE_TRY(ioe_policy_entries(group->policy, &entries));
+	IOE_TRY(check_complete(group));
 	while (ioe_policy_next(&entries, POLICY_REVOKED_MEMBER, &revoked)) {
-		/* An id out of range is nobody's. */
-		if (memcmp(revoked.data, group->fingerprint, GSC_FINGERPRINT_SIZE) != 0 ||
-		    ioe_scalar_decode(&ioe_pairing_order, &id,
-				      revoked.data + GSC_FINGERPRINT_SIZE) != 0) {
-			continue;
-		}
-		if (!has_table) {
-			ioe_gsc_sender_test_init(&test, message);
-			has_table = true;
-		}
-		if (ioe_gsc_sender_is(&test, &id) != 0) {
+		if (memcmp(revoked.data, group->fingerprint, GSC_FINGERPRINT_SIZE) == 0 &&
+		    is_sender(&search, revoked.data + GSC_FINGERPRINT_SIZE)) {
 			return IOE_ERR_REVOKED;
+		}
+	}
+	for (size_t i = 0; i < group->lapse_count; i++) {
+		const uint32_t from = ioe_get_be32(group->lapses[i].from);
+
+		if (from > ioe_policy_time(group->policy)) {
+			break;
+		}
+		if (is_sender(&search, group->lapses[i].id)) {
+			return from == 0 ? IOE_ERR_REVOKED : IOE_ERR_EXPIRED;
 		}
 	}
 	return 0;

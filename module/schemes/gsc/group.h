@@ -11,8 +11,13 @@ struct gsc_group {
 	uint32_t loaded;
 	struct ioe_policy *policy;
 	struct ioe_g2 P;
+	/* Or a period's name. */
 	uint8_t P_bytes[IOE_G2_SIZE];
 	uint8_t fingerprint[GSC_FINGERPRINT_SIZE];
+	bool is_period;
+	/* NULL unless they were lent. */
+	const struct ioe_gsc_lapse *lapses;
+	size_t lapse_count;
 };
 
 struct gsc_message {

@@ -9,6 +9,7 @@
 
 #include "backends/pairing/pairing.h"
 #include "schemes/checks.h"
+#include "schemes/gsc/periods.h"
 #include "schemes/random.h"
 #include "wire/record.h"
 
@@ -57,10 +58,19 @@ struct gsc_content_key {
 	uint8_t com[IOE_SHA256_SIZE];
 };
 
+/* A group's fingerprint and a period's number. */
+#define GSC_PERIOD_NAME_SIZE (GSC_FINGERPRINT_SIZE + 4)
+
+/* What comes before the credentials in a member's periods. Secret. */
+struct gsc_periods_head {
+	uint8_t fingerprint[GSC_FINGERPRINT_SIZE];
+	uint8_t first[4];
+	uint8_t seed[IOE_SHA256_SIZE];
+};
+
 extern const struct ioe_domain ioe_gsc_domain;
 
-/* Names a group in roster entries and revocations, so that one misplaced is noticed. */
-int ioe_gsc_fingerprint(uint8_t out[GSC_FINGERPRINT_SIZE], const uint8_t P[IOE_G2_SIZE]);
+int ioe_gsc_period_id(struct ioe_scalar *id, const uint8_t seed[IOE_SHA256_SIZE], uint32_t period);
 
 /* KDF(point^secret, g', pk_w), for the sender or the receiver. With one receiver it is K. */
 int ioe_gsc_shared_key(uint8_t out[IOE_SHA256_SIZE], const struct ioe_g1 *point,

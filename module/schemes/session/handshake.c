@@ -50,7 +50,7 @@ int ioe_handshake_derive(const struct handshake *handshake, void *out, size_t le
 int ioe_handshake_check_name(const struct handshake *handshake, struct ioe_field identity)
 {
 	if (is_initiator(handshake) &&
-	    !ioe_identity_has_name(identity, ioe_kept(&handshake->peer.id))) {
+	    !ioe_policy_answers_to(handshake->policy, identity, ioe_kept(&handshake->peer.id))) {
 		return IOE_ERR_MISMATCH;
 	}
 	return 0;

@@ -23,6 +23,7 @@ void ioe_session_start(struct ioe_session *session, const struct ioe_policy *pol
 	state->sending = *sending;
 	state->receiving = *receiving;
 	state->peer = *peer;
+	ioe_policy_note_proven(policy, &state->peer);
 }
 
 /* The counter goes into the nonce, which also authenticates it. */

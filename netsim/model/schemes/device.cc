@@ -62,8 +62,12 @@ Device::Device(const ioe_rng *rng, NodeNumber number, Device *gateway)
 	};
 	m_link.context = m_config.context = this;
 	m_link.can_broadcast = m_link.is_listening = true;
+	m_link.address = AddressOf(number);
 	// No key expires here, and a sensor's application decides when to give a handshake up.
 	m_pace.renewal = m_pace.handshake = UINT32_MAX;
+	// A sensor is spared announcements with no news, and a study's processor has its own queue.
+	m_pace.announce = isGateway ? m_pace.announce : UINT32_MAX;
+	m_pace.stranger = UINT32_MAX;
 	m_config.service = &service;
 	m_config.link = &m_link;
 	m_config.gateway_name = SpanOf(m_gatewayName);
@@ -97,7 +101,9 @@ int Device::Send(const ioe_letter &letter)
 
 	if (letter.lane != IOE_LANE_UPKEEP && letter.lane != IOE_LANE_SPREAD) {
 		m_output = message;
-	} else if (message[0] != IOE_TYPE_EPOCH_ANNOUNCEMENT) {
+	} else if (message[0] == IOE_TYPE_EPOCH_ANNOUNCEMENT) {
+		// No node here is of format version 1.
+	} else if (message[0] != IOE_TYPE_ADDRESSED_ANNOUNCEMENT) {
 		post(letter.lane, letter.to == IOE_TO_ALL ? ALL_NODES : letter.to - 1, message);
 		return IOE_PENDING;
 	} else if (letter.to == IOE_TO_ALL) {

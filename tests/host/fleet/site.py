@@ -48,7 +48,7 @@ class Site:
     def add(self, address, name, link=None, peers=4, **config):
         sizes = {"peers": peers, "pool": 4 * ("forward_to" in config)}
         node = self.nodes[address] = Sensor(self.authority.keys_of(name), lambda: self.now, **sizes)
-        node.link, node.config = node.link | (link or {}), config
+        node.link, node.config = node.link | {"address": address} | (link or {}), config
         return node.start(b"" if address == GATEWAY else GATEWAY_NAME)
 
     def settle(self, seconds=0):

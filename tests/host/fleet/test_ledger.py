@@ -17,13 +17,15 @@ from support.nodes import GATEWAY_NAME, Chip, outcome
 @pytest.fixture
 def store(tmp_path):
     ledger = Ledger(tmp_path / "state")
-    yield LedgerStore(ledger, RenewalRequests(tmp_path / "requests"), print)
+    yield LedgerStore(ledger, RenewalRequests(tmp_path / "requests"), print, print)
     ledger.close()
 
 
 @pytest.fixture
 def core(authority, store):
-    running = GatewayCore(authority.keys_of(GATEWAY_NAME, generation=2), store, b"")
+    running = GatewayCore(
+        authority.keys_of(GATEWAY_NAME, generation=2), authority.issuer, store, b""
+    )
     running.run("keep_up", NOW)
     return running
 
@@ -38,7 +40,7 @@ def test_a_parcel_goes_down_only_if_it_answers_the_request_that_waits(authority,
     keys = authority.keys_of(b"pump")
     (request, parcel), (_, another) = asking(), asking()
     assert outcome(core.run, "check_parcel", parcel) == "not_found"
-    core.run("take_request", new_identity(), request)
+    core.run("take_request", new_identity(), 0, request)
     cut = (ffi.from_buffer("uint8_t[]", parcel), 20)
     verdicts = [outcome(core.run, "check_parcel", each) for each in (parcel, another, cut, b"x")]
     assert verdicts == ["ok", "mismatch", "mismatch", "length"]
@@ -47,7 +49,7 @@ def test_a_parcel_goes_down_only_if_it_answers_the_request_that_waits(authority,
 
 
 def test_an_earlier_gateway_does_not_take_over_a_later_ones_state(authority, store, core):
-    earlier = GatewayCore(authority.keys_of(GATEWAY_NAME), store, b"")
+    earlier = GatewayCore(authority.keys_of(GATEWAY_NAME), authority.issuer, store, b"")
     assert outcome(earlier.run, "keep_up", NOW + 1) == "stale"
 
 

@@ -9,7 +9,9 @@ from ioe._files.records import Kind
 from ioe._fleet import PENDING, TO_ALL, TO_GATEWAY
 from support.nodes import GATEWAY_NAME, KEY, MESSAGE_MAX, Chip, Sensor, outcome
 
-ANNOUNCEMENT, QUERY = Kind.EPOCH_ANNOUNCEMENT, Kind.BULLETIN_QUERY
+ANNOUNCEMENT, QUERY = Kind.ADDRESSED_ANNOUNCEMENT, Kind.QUERY
+# For firmware of format version 1, which a gateway also serves.
+BOTH, OLD_QUERY = [ANNOUNCEMENT, Kind.EPOCH_ANNOUNCEMENT], Kind.BULLETIN_QUERY
 
 
 def test_a_reading_is_taken_once_even_after_the_gateway_restarts(site, pump):
@@ -51,16 +53,11 @@ def test_a_bulletin_reaches_a_listener_at_once_and_a_sleeper_when_it_is_heard(si
     sleeper.is_awake = False
     site.gateway.chip.take_bulletin(site.authority.bulletin(1, b"sleeper"))
     site.gateway.call("announce")
-    assert site.settle() == [(GATEWAY, TO_ALL, Kind.BULLETIN), (GATEWAY, TO_ALL, ANNOUNCEMENT)]
+    assert site.settle() == [(GATEWAY, TO_ALL, kind) for kind in (Kind.BULLETIN, *BOTH)]
     assert (pump.chip.status.bulletin, sleeper.chip.status.bulletin) == (1, 0)
     sleeper.is_awake = True
     assert site.gateway.hear(3, sleeper.reading()) == "revoked"
-    assert [kind for *_, kind in site.settle()] == [
-        ANNOUNCEMENT,
-        QUERY,
-        Kind.BULLETIN,
-        ANNOUNCEMENT,
-    ]
+    assert site.settle() == [(GATEWAY, 3, kind) for kind in (Kind.BULLETIN, *BOTH)]
     assert sleeper.chip.status.bulletin == 1
 
 
@@ -89,7 +86,7 @@ def test_a_link_that_sends_in_the_background_gets_one_letter_in_a_lane(site, pum
     gateway, timeout = site.gateway, constant("ERR_TIMEOUT")
     gateway.link_result = pump.link_result = PENDING
     for address in (7, 8):
-        gateway.hear(address, bytes([QUERY, 1, 1, 0, 0, 0, 0]))
+        gateway.hear(address, bytes([OLD_QUERY, 1, 1, 0, 0, 0, 0]))
     ((first, lane, _),) = gateway.flush()
     assert gateway.flush() == []
     gateway.call("sent", lane, timeout)
@@ -197,7 +194,7 @@ def test_a_message_that_a_node_has_no_key_for_raises_no_event(site, lacking, kin
 
 
 def test_a_query_has_its_version_and_suite(site):
-    queries = (bytes([QUERY, *each, 0, 0, 0, 0]) for each in ((1, 1), (2, 1), (1, 2)))
+    queries = (bytes([OLD_QUERY, *each, 0, 0, 0, 0]) for each in ((1, 1), (2, 1), (1, 2)))
     assert [site.gateway.hear(2, each) for each in queries] == ["ok", "length", "length"]
 
 
@@ -205,5 +202,5 @@ def test_a_gateway_says_when_its_bulletin_is_too_long_to_send(site):
     gateway = site.gateway
     gateway.chip = Chip(site.authority.keys_of(GATEWAY_NAME), data_size=2 * MESSAGE_MAX)
     gateway.chip.take_bulletin(site.authority.bulletin(1, *(b"%060d" % n for n in range(40))))
-    assert [message[0] for *_, message in gateway.start(b"").flush()] == [ANNOUNCEMENT]
+    assert [message[0] for *_, message in gateway.start(b"").flush()] == BOTH
     assert gateway.results("warning") == ["length"]

@@ -68,7 +68,7 @@ def test_the_time_the_bulletin_and_the_firmware_are_told(shell, authority):
     schemes, *limits = shell("info")
     assert schemes.startswith("schemes cls gsc idka bls ")
     assert limits == ["handles 20", "line 999"]
-    assert bytes.fromhex(*shell("renew"))[0] == lib.IOE_TYPE_RENEWAL_REQUEST
+    assert bytes.fromhex(*shell("renew"))[0] == lib.IOE_TYPE_DATED_RENEWAL_REQUEST
 
 
 @pytest.mark.parametrize(

@@ -279,5 +279,5 @@ def test_a_new_bulletin_lets_the_epoch_fall_once(transport):
     verifier.policy.apply(issuer, model.bulletin(RANDOM, key, 1, NOW))
     assert outcome(hears, EPOCH, 1) == outcome(hears, EPOCH, 2) == "STALE"
     verifier.policy.apply(issuer, model.bulletin(RANDOM, key, 2, NOW))
-    assert [outcome(hears, EPOCH, number) for number in (1, 2, 1)] == ["STALE", "OK", "OK"]
+    assert [outcome(hears, EPOCH, number) for number in (1, 2, 1)] == ["STALE", "OK", "STALE"]
     assert (outcome(hears, EPOCH - 1, 2), known[0]) == ("STALE", EPOCH)

@@ -13,7 +13,7 @@ from typing import Any
 
 from ioe._authority import clock_check, journal
 from ioe._authority.vault import Vault
-from ioe._files import files, records
+from ioe._files import files, lists, records
 from ioe._files.bulletins import is_authentic, is_unknown, number_and_time
 from ioe._files.database import AUTHORITY
 from ioe._files.device_entry import Device
@@ -23,7 +23,10 @@ from ioe._files.records import Kind
 DATABASE, JOURNAL = "authority.db", "journal.ioe"
 # What may leave the authority's computer.
 BULLETIN_FILE, TRUST_FILE = Path("public/bulletin.ioe"), Path("public/trust.ioe")
+LISTS_FILE = BULLETIN_FILE.with_name(lists.FILE_NAME)
 PUBLIC_FILES = (BULLETIN_FILE, TRUST_FILE)
+# The purpose of the first gateway's keys. Each further one's has a slash and its name after that.
+GATEWAY = "gateway"
 HOW_TO_RECOVER = "Run `ioe recover` on the folder `bulletins` of the gateway's state, or on a copy."
 
 # A table, and the whole row to put in it.
@@ -58,7 +61,7 @@ def label(*place: object) -> bytes:
 
 @dataclass(frozen=True)
 class Key:
-    """A row of `keys`. Its purpose is a scheme, "bulletin" or "gateway"."""
+    """A row of `keys`. Its purpose is a scheme, "bulletin", "root" or a gateway's."""
 
     purpose: str
     number: int
@@ -85,17 +88,39 @@ class Key:
         return "keys", place | {"public": records.join(self.public), "secret": self.sealed}
 
 
+MEMBER_PLACE = ("id", "generation", "group_number", "serial")
+
+
+@dataclass(frozen=True)
+class Member:
+    """A row of `members`. Its serial counts the device's earlier ids in the group."""
+
+    place: tuple[str, int, int, int]
+    # Its lasting key and its roster entry.
+    secrets: Sequence[bytes]
+    # The last for which it was issued a credential, or 0.
+    last_period: int = 0
+
+
 class Authority:
     """Reading needs no passphrase. Secrets need unlock(), and commit() needs changing() too."""
 
-    def __init__(self, folder: Path, on_wait: Callable[[], None] = lambda: None) -> None:
-        if not (folder / DATABASE).is_file():
+    def __init__(
+        self,
+        folder: Path,
+        on_wait: Callable[[], None] = lambda: None,
+        db: sqlite3.Connection | None = None,
+    ) -> None:
+        """`db` is for one that is being founded."""
+        if db is None and not (folder / DATABASE).is_file():
             raise Unavailable(
                 f"there is no authority in {folder}",
                 "Check --authority. `ioe init` makes one, and `ioe restore` brings one back.",
             )
         self.folder, self._on_wait = folder, on_wait
-        self.db = AUTHORITY.connect(folder / DATABASE)
+        self.db = db or AUTHORITY.connect(folder / DATABASE)
+        # The operator's, for the log.
+        self.reason: str | None = None
         self.vault: Vault
         self._journal: journal.Journal
         self.is_clock_right = False
@@ -111,8 +136,32 @@ class Authority:
         return tuple(self.setting("schemes").split())
 
     @property
-    def issuer(self) -> bytes:
-        return self.current_keys()["bulletin"].public[0]
+    def issuers(self) -> list[bytes]:
+        """Every key that has signed its bulletins or terms. The first verifies the latest."""
+        keys = self.all_keys()
+        return [
+            key.public[0] for kind in ("root", "bulletin") for key in keys if key.purpose == kind
+        ]
+
+    def gateway_name(self, purpose: str = GATEWAY) -> str:
+        return str(self.setting("gateway_name")) + purpose.removeprefix(GATEWAY)
+
+    def gateway_purpose(self, name: str) -> str | None:
+        """That of a gateway of that name, whether or not there is one."""
+        first = self.gateway_name()
+        is_gateway = name == first or name.startswith(f"{first}/")
+        return GATEWAY + name.removeprefix(first) if is_gateway else None
+
+    def gateways(self) -> list[Key]:
+        """The current key of each, from the first."""
+        return [
+            key for name, key in sorted(self.current_keys().items()) if name.startswith(GATEWAY)
+        ]
+
+    def noted(self, deed: str, ids: Sequence[str] = (), **details: object) -> Row:
+        """A line of the log."""
+        about = {"time": int(time.time()), "deed": deed, "reason": self.reason}
+        return "log", about | {"ids": json.dumps(ids), "details": json.dumps(details)}
 
     @property
     def floor(self) -> int:
@@ -121,8 +170,22 @@ class Authority:
 
     @property
     def kept_members(self) -> list[bytes]:
-        """Revocations that `ioe recover` found in bulletins, whose members may be unknown here."""
+        """Revocations that `ioe recover` found, whose members may be unknown here."""
         return records.split(self.setting("kept_members") or b"")
+
+    def lists(self) -> list[bytes] | None:
+        """Those of its bulletin. The journal has none, so a restored authority may lack them."""
+        query = "SELECT records FROM lists WHERE bulletin = ?"
+        found = self.db.execute(query, (self.setting("bulletin"),)).fetchone()
+        return None if found is None else records.split(found[0])
+
+    def keep_lists(self, issued: bytes, held: Sequence[bytes]) -> None:
+        """Before that bulletin is committed."""
+        with self.db:
+            self.db.execute(
+                "DELETE FROM lists WHERE bulletin IS NOT ?", (self.setting("bulletin"),)
+            )
+            self.db.execute("INSERT INTO lists VALUES (?, ?)", (issued, records.join(held)))
 
     def now(self) -> int:
         """The fleet's time, by which expiry is judged. It is never before the bulletin's."""
@@ -153,6 +216,7 @@ class Authority:
         return [
             *(record for key in self.all_keys() for record in key.public),
             self.setting("bulletin"),
+            *(self.lists() or ()),
         ]
 
     def device(self, name: str, up_to_generation: int = 2**32) -> Device | None:
@@ -181,25 +245,22 @@ class Authority:
         place = label("keys", key.purpose, key.number) + records.join(key.public)
         return self._open(place, key.sealed)
 
-    def member_row(
-        self, device: Device, group: int, serial: int, member: tuple[bytes, bytes]
-    ) -> Row:
-        """`serial` is the number of ids that the device already has in the group."""
-        place = {"id": device.id, "generation": device.generation}
-        place |= {"group_number": group, "serial": serial}
-        secret = records.join(member)
-        sealed = self.vault.seal(label("members", *place.values()), secret)
-        return "members", place | {"secret": sealed}
+    def member_row(self, member: Member) -> Row:
+        place = dict(zip(MEMBER_PLACE, member.place, strict=True))
+        sealed = self.vault.seal(label("members", *member.place), records.join(member.secrets))
+        return "members", place | {"secret": sealed, "last_period": member.last_period}
 
-    def members(self, condition: str, *arguments: Any) -> list[list[bytes]]:
-        """In order, the key and roster entry of each that meets a condition with its device."""
-        query = (
-            "SELECT id, generation, group_number, serial, secret FROM members NATURAL JOIN devices"
-        )
-        rows = self.db.execute(
-            f"{query} WHERE {condition} ORDER BY 1, 2, 3, 4", arguments
-        ).fetchall()
-        return [self._open(label("members", *place), sealed) for *place, sealed in rows]
+    def members(self, condition: str, *arguments: Any) -> list[tuple[Member, Device]]:
+        """In order, each that meets a condition with its device."""
+        query = f"""SELECT {", ".join(MEMBER_PLACE)}, secret, last_period, devices.*
+                    FROM members NATURAL JOIN devices WHERE {condition} ORDER BY 1, 2, 3, 4"""
+        return [
+            (
+                Member(row[:4], self._open(label("members", *row[:4]), row[4]), row[5]),
+                Device(*row[6:]),
+            )
+            for row in self.db.execute(query, arguments).fetchall()
+        ]
 
     @property
     def journal_path(self) -> Path | None:
@@ -223,7 +284,7 @@ class Authority:
         except BadInput:
             return []
         latest = self.setting("bulletin")
-        return [each for each in held if each != latest and is_authentic(self.issuer, each)]
+        return [each for each in held if each != latest and is_authentic(self.issuers[:1], each)]
 
     def check_not_behind(self, path: Path) -> None:
         """Before a file with a bulletin is replaced, while the authority is changing."""
@@ -300,13 +361,19 @@ class Authority:
         put(self.db, rows)
         self._journal.append(end, _encode([setting("superseded", True)]))
 
+    def news_files(self) -> dict[str, bytes]:
+        """For a gateway's inbox, in the order in which to write them."""
+        issued = self.setting("bulletin")
+        whole = records.pack(Kind.LISTS_FILE, [issued, *(self.lists() or ())])
+        return {LISTS_FILE.name: whole, BULLETIN_FILE.name: issued}
+
     def publish(self) -> None:
-        files.make_folder(self.folder / BULLETIN_FILE.parent, files.PUBLIC)
-        trust = records.pack(Kind.TRUST_FILE, self.public_records())
-        for name, data in ((BULLETIN_FILE, self.setting("bulletin")), (TRUST_FILE, trust)):
-            path = self.folder / name
-            if not path.is_file() or path.read_bytes() != data:
-                files.write(path, data, is_public=True)
+        files.make_folder(folder := self.folder / BULLETIN_FILE.parent, files.PUBLIC)
+        public = (each for each in self.public_records() if each[0] != Kind.SEALED_MEMBERS)
+        trust = {TRUST_FILE.name: records.pack(Kind.TRUST_FILE, public)}
+        for name, data in (self.news_files() | trust).items():
+            if not (folder / name).is_file() or (folder / name).read_bytes() != data:
+                files.write(folder / name, data, is_public=True)
 
 
 def _encode(rows: Sequence[Row]) -> bytes:
@@ -318,6 +385,6 @@ def _decode(entry: bytes) -> list[Row]:
     decoded = json.loads(
         entry, object_hook=lambda d: b64decode(d["base64"]) if "base64" in d else d
     )
-    if decoded["schema"] != AUTHORITY.version:
+    if decoded["schema"] > AUTHORITY.version:
         raise Unavailable("a later ioe has written to the journal", "Install that version.")
     return [(table, row) for table, row in decoded["rows"]]

@@ -1,12 +1,23 @@
 # SPDX-License-Identifier: Apache-2.0
 """A backup is the whole database, encrypted. It never holds the journal."""
 
+import secrets
 import sqlite3
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from ioe._authority import founding, journal
-from ioe._authority.authority import DATABASE, Authority, position_rows, put, setting
+from ioe._authority.authority import (
+    DATABASE,
+    JOURNAL,
+    Authority,
+    Key,
+    Row,
+    position_rows,
+    put,
+    setting,
+)
 from ioe._authority.vault import LOCK_SIZE, NONCE_SIZE, TAG_SIZE, Vault
 from ioe._files import files, records
 from ioe._files.database import AUTHORITY
@@ -43,14 +54,18 @@ def save(authority: Authority, path: Path) -> None:
     files.write(path, head + authority.vault.seal(head, copy.serialize()), may_replace=False)
 
 
+def _new_journal_rows(authority: Authority, path: Path) -> list[Row]:
+    place = founding.journal_setting(authority.folder, path)
+    rows = [setting("journal", place), setting("journal_exists", False)]
+    return rows + position_rows(journal.Position.fresh())
+
+
 def start_new_journal(authority: Authority, path: Path) -> None:
     """Earlier backups cannot catch up from it. An authority that is behind stays so."""
     files.check_vacant(path)
     # A backup must follow, or there would be none that can catch up.
     _check_size(authority.db)
-    place = founding.journal_setting(authority.folder, path)
-    rows = [setting("journal", place), setting("journal_exists", False)]
-    rows += position_rows(journal.Position.fresh())
+    rows = _new_journal_rows(authority, path)
     if authority.journal_path is None:
         put(authority.db, [*rows, setting("behind", True), setting("superseded", False)])
         return
@@ -61,6 +76,25 @@ def start_new_journal(authority: Authority, path: Path) -> None:
         if failure.reason != "journal":
             raise
         put(authority.db, rows)
+
+
+def seal_anew(authority: Authority, passphrase: str) -> None:
+    """Under a new key and in a new journal, so that a thief of the old reads nothing more."""
+    with authority.changing():
+        keys = [(key, authority.secrets_of(key)) for key in authority.all_keys()]
+        members = authority.members("TRUE")
+        old = authority.journal_path or authority.folder / JOURNAL
+        path = old.with_name(f"journal-{secrets.token_hex(4)}{old.suffix}")
+        authority.vault = vault = Vault()
+        rows = [
+            replace(
+                Key.seal(vault, key.purpose, key.number, key.public, held), retired=key.retired
+            ).row
+            for key, held in keys
+        ]
+        rows += [authority.member_row(member) for member, _ in members]
+        rows += [setting("lock", vault.lock(passphrase)), *_new_journal_rows(authority, path)]
+        authority.leave_journal(rows)
 
 
 def catch_up(authority: Authority, path: Path) -> None:

@@ -3,6 +3,7 @@
 
 from ioe._authority.authority import Authority
 from ioe._files.records import Kind, select
+from ioe._files.suites import LOGIN_SCHEMES
 from ioe.login import Suite
 
 
@@ -11,9 +12,18 @@ def _can_enrol(record: bytes) -> bool:
     return record[0] == Kind.LOGIN_PROVIDER_KEY and record[2] >= Suite.CID_CSIDH512
 
 
-def gateway_records(authority: Authority) -> list[bytes]:
-    current, *overlapping = authority.keys_in_use("gateway")
-    secrets = authority.secrets_of(current)
-    for key in overlapping:
-        secrets += select(authority.secrets_of(key), Kind.GSC_RECEIVER_KEY)
-    return [*authority.public_records(), *(each for each in secrets if not _can_enrol(each))]
+def _receivers_of(authority: Authority, purpose: str) -> list[bytes]:
+    held = (each for key in authority.keys_in_use(purpose) for each in authority.secrets_of(key))
+    return select(list(held), Kind.GSC_RECEIVER_KEY)
+
+
+def gateway_secrets(authority: Authority, purpose: str) -> list[bytes]:
+    own = authority.secrets_of(authority.current_keys()[purpose])
+    secrets = [*select(own, Kind.CLS_KEY), *_receivers_of(authority, purpose)]
+    # One under each master key that is in use, the latest first.
+    for schemes, kind in (
+        (["idka"], Kind.IDKA_SERVER_KEY),
+        (LOGIN_SCHEMES, Kind.LOGIN_PROVIDER_KEY),
+    ):
+        secrets += select(own, kind)[: sum(len(authority.keys_in_use(each)) for each in schemes)]
+    return [each for each in secrets if not _can_enrol(each)]

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from hashlib import sha256
 
-from ioe import Error, Identity, cls, gsc, idka, login, renewal
-from ioe._authority.authority import Authority, Row
+from ioe import Error, Identity, _periods, cls, gsc, idka, login, renewal
+from ioe._authority import lapses
+from ioe._authority.authority import Authority, Member, Row, setting
 from ioe._authority.founding import FIRST_GENERATION, cls_key_for
 from ioe._authority.spellings import Spellings, plain
 from ioe._files import records
@@ -33,8 +34,8 @@ class Plan:
     device: Device
     # Whether an earlier command recorded it.
     is_recorded: bool
-    # Its key in the current group, if it has one.
-    member_key: bytes | None = None
+    # Its latest in the current group, if it has one.
+    member: Member | None = None
     # How many it has had in that group.
     member_keys: int = 0
 
@@ -49,12 +50,6 @@ class Issue:
 
 def digest_of(record: bytes) -> bytes:
     return sha256(record).digest()[:16]
-
-
-def cls_public_key(record: bytes, authority: bytes) -> bytes:
-    """The one that a cls key, response or renewal request has."""
-    end = records.HEADER_SIZE + 13 + len(records.name_in(record)) + len(authority) - 7
-    return bytes([Kind.CLS_PUBLIC_KEY]) + record[1:end]
 
 
 def anchors_for(public: Sequence[bytes], schemes: Sequence[str]) -> list[bytes]:
@@ -76,23 +71,25 @@ class Enroller:
         self._secret = cache(lambda purpose: self.authority.secrets_of(keys[purpose])[0])
         if not self.is_dry_run:
             # Opening one also checks its public half, which the devices get.
-            for purpose in keys:
-                self._secret(purpose)
+            for key in keys.values():
+                self.authority.secrets_of(key)
 
     @cached_property
     def spellings(self) -> Spellings:
         return Spellings(self.authority)
 
     def anchors(self, schemes: Sequence[str]) -> list[bytes]:
-        return anchors_for([each for key in self._keys.values() for each in key.public], schemes)
+        return anchors_for(
+            [each for _, key in sorted(self._keys.items()) for each in key.public], schemes
+        )
 
     def seal(self, cls_request: bytes, contents: Sequence[bytes]) -> bytes:
         return renewal.seal_parcel(self._secret("cls"), cls_request, contents)
 
-    def holder_of(self, record: bytes) -> tuple[str, int] | None:
+    def holder_of(self, digest: bytes) -> tuple[str, int] | None:
         """The id and generation for which a request was answered or a cls public key issued."""
         query = "SELECT id, generation FROM credentials WHERE digest = ?"
-        found = self.authority.db.execute(query, (digest_of(record),)).fetchone()
+        found = self.authority.db.execute(query, (digest,)).fetchone()
         return None if found is None else (found[0], found[1])
 
     def plan_again(self, device: Device) -> Plan:
@@ -105,7 +102,10 @@ class Enroller:
 
     def _plan(self, order: Order) -> Plan:
         name, schemes = quoted(order.id), " ".join(order.schemes)
-        if order.id not in self.spellings.names and plain(order.id) == plain(self._gateway_name):
+        first, spelt = plain(self._gateway_name), plain(order.id)
+        if (order.id not in self.spellings.names and spelt == first) or spelt.startswith(
+            f"{first}/"
+        ):
             raise ValueError(f"{name} is the gateway's name, and `ioe export` gives its keys")
         if (enrolled := self.spellings.enrolled_as(order.id)) != order.id:
             raise ValueError(f"{name} is enrolled as {quoted(enrolled)}, and keeps that spelling")
@@ -121,7 +121,8 @@ class Enroller:
         if not is_same or order.expires not in (known.expires, known.first_expires):
             raise ValueError(
                 f"{name} is already enrolled, in {known.schemes}, with the rights {known.rights} "
-                f"and the expiry {shown_time(known.expires) or 'never'}; to change that, revoke it"
+                f"and the expiry {shown_time(known.expires) or 'never'}; "
+                "`ioe rights` and `ioe renew` change those"
             )
         return self.plan_again(known)
 
@@ -155,39 +156,52 @@ class Enroller:
                 "The device must make it with this authority's public keys, under the same id.",
             ) from None
 
+    def _member_records(self, plan: Plan) -> tuple[list[bytes], list[Row]]:
+        device, manager_key, member = plan.device, self._secret("gsc"), plan.member
+        if member is None:
+            place = (device.id, device.generation, self._keys["gsc"].number, plan.member_keys)
+            member = Member(place, gsc.join(manager_key, device.identity))
+        made, rows = [member.secrets[0]], []
+        first, last = _periods.of(self.now), lapses.last_period(self.now, device.expires)
+        if device.format > 1 and "cls" in device.schemes.split() and first <= last:
+            made.append(_periods.issue(manager_key, member.secrets[0], first, last))
+            member = replace(member, last_period=max(last, member.last_period))
+            if 0 < device.expires <= lapses.horizon(self.now):
+                rows.append(setting("lists_are_due", True))
+        return made, [*rows, self.authority.member_row(member)]
+
     def issue(
         self, plan: Plan, requests: Mapping[str, bytes], only: Sequence[str] = SCHEMES
     ) -> Issue:
         """Makes any key that has no request. It touches no file, so threads may share it."""
         device, identity = plan.device, plan.device.identity
+        made, rows, noted = list[bytes](), list[Row](), list(map(digest_of, requests.values()))
         if "cls" in self._keys:
             device = replace(device, authority=self._keys["cls"].number)
-        made, noted = [], list(requests.values())
-        rows: list[Row] = [("devices", vars(device))]
         for scheme in (each for each in device.schemes.split() if each in only):
-            master_key = self._secret(scheme)
             if scheme in requests:
                 made.append(self._answer(scheme, identity, requests[scheme]))
             elif scheme in WITH_REQUESTS:
                 made.append(self._key_made_here(scheme, identity))
             elif scheme == "idka":
-                made.append(idka.extract(master_key, idka.Role.NODE, identity))
-            elif plan.member_key is not None:
-                made.append(plan.member_key)
+                made.append(idka.extract(self._secret(scheme), idka.Role.NODE, identity))
             else:
-                member, group = gsc.join(master_key, identity), self._keys[scheme].number
-                rows.append(self.authority.member_row(device, group, plan.member_keys, member))
-                made.append(member[0])
+                held, rows = self._member_records(plan)
+                made += held
             if scheme == "cls":
-                noted.append(cls_public_key(made[-1], self._keys[scheme].public[0]))
+                noted.append(records.key_digest(made[-1]))
+                device = replace(device, key=noted[-1])
+            elif scheme in LOGIN_SCHEMES:
+                number = self._keys[scheme].number
+                device = replace(device, login=number, first_expires=device.expires)
         holder = {"id": device.id, "generation": device.generation}
-        rows += [("credentials", {"digest": digest_of(each), **holder}) for each in noted]
-        return Issue(device, made, rows)
+        rows += [("credentials", {"digest": each, **holder}) for each in noted]
+        return Issue(device, made, [("devices", vars(device)), *rows])
 
     def _is_due(self, plan: Plan, requests: Mapping[str, bytes]) -> bool:
         """A request that was answered is answered again, but only for the same enrolment."""
         device = plan.device
-        holders = {self.holder_of(request) for request in requests.values()}
+        holders = {self.holder_of(digest_of(request)) for request in requests.values()}
         if holders - {None, (device.id, device.generation)}:
             raise BadInput(
                 f"this request is from a {quoted(device.id)} that has been revoked",
@@ -230,7 +244,8 @@ class Enroller:
                 if self.authority.current_keys() != self._keys or self.plan(orders) != plans:
                     self._load_keys()
                     continue
-                self.authority.commit([row for issue in issues for row in issue.rows])
+                note = self.authority.noted("enrol", [issue.device.id for issue in issues])
+                self.authority.commit([*(row for issue in issues for row in issue.rows), note])
                 deliver(issues)
                 devices = [replace(issue.device, delivered=True) for issue in issues]
                 self.authority.commit([("devices", vars(device)) for device in devices])

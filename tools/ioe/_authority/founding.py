@@ -5,8 +5,8 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from ioe import Identity, Policy, bulletin, cls, gsc, idka, login
-from ioe._authority import journal
+from ioe import Identity, bulletin, cls, gsc, idka, login
+from ioe._authority import issuing, journal
 from ioe._authority.authority import DATABASE, JOURNAL, Authority, Key, position_rows, put, setting
 from ioe._authority.vault import Vault
 from ioe._files import files
@@ -31,12 +31,16 @@ def master_pair(scheme: str, suite: int) -> Pair:
     return [secret], [public]
 
 
-def _bulletin_pair(suites: Mapping[str, int]) -> Pair:
-    suite: cls.Suite | login.Suite = cls.Suite(suites.get("cls", cls.Suite.P256))
-    if "pqid" in suites and "cls" not in suites:
-        suite = login.Suite(suites["pqid"])
-    key, issuer = bulletin.keygen(suite)
+def bulletin_pair(suite: int) -> Pair:
+    """A root is such a key too."""
+    key, issuer = bulletin.keygen(
+        cls.Suite(suite) if suite in list(cls.Suite) else login.Suite(suite)
+    )
     return [key], [issuer]
+
+
+def _bulletin_suite(suites: Mapping[str, int]) -> int:
+    return suites.get("cls") or suites.get("pqid") or cls.Suite.P256
 
 
 def cls_key_for(master_key: bytes, authority: bytes, identity: Identity) -> bytes:
@@ -95,25 +99,30 @@ def found(
     suites: Mapping[str, int],
     gateway_name: str,
     journal_path: Path | None,
+    reason: str | None = None,
 ) -> Authority:
     vault, connection = Vault(), AUTHORITY.in_memory()
     pairs = {scheme: master_pair(scheme, suite) for scheme, suite in suites.items()}
     pairs["gateway"] = gateway_pair(pairs, Identity(gateway_name.encode(), FIRST_GENERATION))
-    pairs["bulletin"] = _bulletin_pair(suites)
+    pairs["bulletin"] = bulletin_pair(_bulletin_suite(suites))
     keys = [Key.seal(vault, name, 1, public, secret) for name, (secret, public) in pairs.items()]
     settings = {
         "lock": vault.lock(passphrase),
         "schemes": " ".join(scheme for scheme in SCHEMES if scheme in suites),
         "insecure": not INSECURE_SUITES.isdisjoint(suites.values()),
         "gateway_name": gateway_name,
-        "bulletin": bulletin.issue(pairs["bulletin"][0][0], Policy(int(time.time())), 1),
         "journal": journal_setting(folder, journal_path or folder / JOURNAL),
     }
     rows = [setting(name, value) for name, value in settings.items()]
     put(connection, [*rows, *(key.row for key in keys), *position_rows(journal.Position.fresh())])
+    draft = Authority(folder, db=connection)
+    draft.vault, draft.reason = vault, reason
+    issued, held = issuing.compose(draft, 1, int(time.time()))
+    draft.keep_lists(issued, held)
+    put(connection, [setting("bulletin", issued), draft.noted("init", schemes=draft.schemes)])
     install(folder, connection.serialize())
 
     authority = Authority(folder)
-    authority.vault = vault
+    authority.vault, authority.reason = vault, reason
     with authority.changing():
         return authority

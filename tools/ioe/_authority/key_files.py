@@ -59,11 +59,11 @@ def _check_place(path: Path, device: Device, is_own: Callable[[list[bytes]], boo
 def enrol_fleet(
     enroller: Enroller, orders: Sequence[Order], folder: Path, advance: Callable[[int], object]
 ) -> list[Device]:
-    authority, (issuer,) = enroller.authority, enroller.anchors(())
+    authority, issuers = enroller.authority, set(enroller.authority.issuers)
 
     def check(device: Device) -> Path:
         path = folder / keys_name(device)
-        _check_place(path, device, lambda held: issuer in held)
+        _check_place(path, device, lambda held: not issuers.isdisjoint(held))
         return path
 
     def deliver(issues: Sequence[Issue]) -> None:
@@ -101,7 +101,9 @@ def answer_requests(enroller: Enroller, order: Order, path: Path) -> tuple[Devic
         return plan.is_recorded and bool(records.select(held, *RESPONSES))
 
     def deliver(issues: Sequence[Issue]) -> None:
-        response, *others = sorted(issues[0].records, key=lambda each: each[0] not in RESPONSES)
+        # Only some firmware has a place for periods, and that asks for them.
+        held = (each for each in issues[0].records if each[0] != Kind.GSC_PERIODS)
+        response, *others = sorted(held, key=lambda each: each[0] not in RESPONSES)
         beside = {files_beside(path)[HANDLE_NAMES[Kind(each[0])]]: each for each in others}
         for place, record in ({path: response} | beside).items():
             files.write(place, record)

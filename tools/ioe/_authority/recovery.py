@@ -10,24 +10,51 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
-from ioe import KeyRole
+from ioe import KeyRole, _periods
 from ioe._authority import backup, rollover
-from ioe._authority.authority import JOURNAL, PUBLIC_FILES, Authority, Key, Row, put, setting
-from ioe._authority.revocation import commit_with_bulletin
+from ioe._authority.authority import (
+    GATEWAY,
+    JOURNAL,
+    PUBLIC_FILES,
+    Authority,
+    Key,
+    Row,
+    put,
+    setting,
+)
+from ioe._authority.issuing import FINGERPRINT_END, commit_with_bulletin
+from ioe._authority.root import Root
+from ioe._core import lib
 from ioe._files import files, records
-from ioe._files.bulletins import Revoked, is_authentic, is_unknown, keys_in, number_and_time
+from ioe._files.bulletins import (
+    is_authentic,
+    is_unknown,
+    keys_in,
+    order,
+    root_of,
+    signer_of,
+    values,
+)
 from ioe._files.device_entry import Device
 from ioe._files.failures import BadInput, Unavailable
+from ioe._files.lists import Edition, Revoked
 from ioe._files.records import Kind
 from ioe._files.seen_bulletins import FOLDER
+from ioe._files.suites import LOGIN_SCHEMES
 
 # The floor counts seconds from 2025, as history is taken to have fewer bulletins than seconds. A
 # gateway's generation has 31 bits, which then last until 2093.
 FLOOR_BEGINS = 1_735_689_600
-# The gateway comes last, since its new key is made under the authority's.
-ROLES = {"cls": KeyRole.AUTHORITY, "gsc": KeyRole.GROUP, "gateway": KeyRole.GATEWAY}
+ROLES = {
+    "cls": (KeyRole.AUTHORITY, Kind.CLS_AUTHORITY),
+    **dict.fromkeys(LOGIN_SCHEMES, (KeyRole.AUTHORITY, Kind.LOGIN_AUTHORITY)),
+    "gsc": (KeyRole.GROUP, Kind.GSC_GROUP_KEY),
+    GATEWAY: (KeyRole.GATEWAY, Kind.GSC_DESTINATION_KEY),
+}
 
 
 @dataclass(frozen=True)
@@ -38,20 +65,29 @@ class Outcome:
     has_new_journal: bool
 
 
-def read_bulletins(authority: Authority, path: Path) -> list[bytes]:
+def read_bulletins(authority: Authority, path: Path, root: Root | None) -> list[Edition]:
     """Of any file that holds one, or of a gateway's state or its folder of bulletins."""
     if (path / FOLDER).is_dir():
         path /= FOLDER
     paths = (
         [each for each in files.listing(path) if each.suffix == ".ioe"] if path.is_dir() else [path]
     )
-    found = []
+    gateways = (key for key in authority.all_keys() if key.purpose.startswith(GATEWAY))
+    secrets = [each for key in gateways for each in authority.secrets_of(key)]
+    receivers, found = records.select(secrets, Kind.GSC_RECEIVER_KEY), []
     for each in paths:
-        for held in records.select(files.read_records(each), Kind.BULLETIN):
-            if not is_authentic(authority.issuer, held):
+        held = files.read_records(each)
+        for issued in records.select(held, Kind.BULLETIN):
+            # An earlier key may be stolen, so it vouches only for an earlier term.
+            is_earlier = order(issued)[0] < order(authority.setting("bulletin"))[0]
+            issuers = [
+                *authority.issuers[: None if is_earlier else 1],
+                *([root.public] if root else []),
+            ]
+            if not is_authentic(issuers, issued):
                 cause = f"the bulletin in {each} is damaged, or is another authority's"
                 raise BadInput(cause, "Check the path, or copy it again.")
-            found.append(held)
+            found.append(Edition(issued, held, receivers))
     if not found:
         raise BadInput(
             f"{path} holds no bulletin",
@@ -85,46 +121,59 @@ def _find_journal(authority: Authority, floor: int) -> bool:
 
 def _lost_revocations(authority: Authority, revoked: Revoked) -> Iterator[Device]:
     """With no expiry, since a lost renewal may have moved it, so that bulletins never drop them."""
-    now, gateway = int(time.time()), authority.setting("gateway_name")
+    now = int(time.time())
     for name, generation in ((name.decode(), each) for name, each in revoked.names.items()):
         known = [each for each in authority.generations(name) if each.generation <= generation]
         yield from (replace(each, revoked=now, expires=0) for each in known if each.revoked is None)
-        if name != gateway and generation not in (each.generation for each in known):
+        if not authority.gateway_purpose(name) and generation not in (
+            each.generation for each in known
+        ):
             yield Device(name, generation, 0, 0, "", now, delivered=True, revoked=now)
 
 
 def _take_keys(authority: Authority, issued: bytes) -> list[Row]:
     """Retires those that it no longer lists. A lost one is kept without its secret, to overlap."""
     rows = [setting("lists_providers", True)] if keys_in(issued, KeyRole.PROVIDER) else []
-    for purpose, role in ROLES.items():
-        listed = keys_in(issued, role)
+    for purpose, (role, kind) in ROLES.items():
         own = [key for key in authority.all_keys() if key.purpose == purpose]
-        lost = [each for each in listed if not any(each in key.public for key in own)]
-        if listed:
-            unlisted = [key for key in own if set(listed).isdisjoint(key.public)]
-            rows += [replace(key, retired=True).row for key in unlisted]
-        if lost and purpose != "gateway":
-            for number, public in enumerate(reversed(lost), own[0].number + 1):
-                rows.append(Key.seal(authority.vault, purpose, number, [public], []).row)
+        # A bulletin has only the start of a login authority.
+        listed = {e[:FINGERPRINT_END]: e for e in records.select(keys_in(issued, role), kind)}
+        starts = [{each[:FINGERPRINT_END] for each in key.public} for key in own]
+        if not own or not listed:
+            continue
+        unlisted = [key for key, held in zip(own, starts, strict=True) if held.isdisjoint(listed)]
+        rows += [replace(key, retired=True).row for key in unlisted]
+        lost = [each for start, each in listed.items() if not any(start in s for s in starts)]
+        for number, public in (
+            enumerate(reversed(lost), own[0].number + 1) if purpose != GATEWAY else ()
+        ):
+            rows.append(Key.seal(authority.vault, purpose, number, [public], []).row)
     return rows
 
 
-def _take_back(authority: Authority, shown: Sequence[bytes], floor: int) -> list[str]:
-    """`shown` is in order, and includes its own latest. Returns the ids that were lost."""
-    own = authority.setting("bulletin")
-    unknown = [each for each in shown if is_unknown(each, own)]
+def _take_back(
+    authority: Authority, shown: Sequence[Edition], floor: int
+) -> tuple[list[str], Revoked]:
+    """`shown` is in order, and includes its own latest. Also returns the ids that were lost."""
+    own, latest = authority.setting("bulletin"), shown[-1].bulletin
+    unknown = [each.bulletin for each in shown if is_unknown(each.bulletin, own)]
     for each in unknown:
         authority.commit(_take_keys(authority, each))
-    revoked = Revoked(*shown)
+    # A later term has undone whatever a thief revoked in an earlier one.
+    of_term = (each.revoked for each in shown if order(each.bulletin)[0] == order(latest)[0])
+    revoked = reduce(or_, of_term, Revoked())
     devices = list(_lost_revocations(authority, revoked))
+    members = {
+        records.frame(Kind.GSC_REVOCATION, e) for e in revoked.members | revoked.period_members
+    }
+    periods = {g.key for each in shown for g in each.groups(0) if _periods.of_group(g.key)}
     authority.commit(
         [
             *(("devices", vars(each)) for each in devices),
-            setting(
-                "kept_members", records.join(sorted({*revoked.members, *authority.kept_members}))
-            ),
-            setting("bulletin", shown[-1]),
-            setting("floor", max(floor, number_and_time(shown[-1])[0] + 1)),
+            setting("kept_members", records.join(sorted({*members, *authority.kept_members}))),
+            setting("kept_periods", records.join(sorted(periods))),
+            setting("bulletin", latest),
+            setting("floor", max(floor, order(latest)[1] + 1)),
             *(
                 setting("unrecorded_under", key.public[0])
                 for key in authority.keys_in_use("cls")[:1]
@@ -132,38 +181,101 @@ def _take_back(authority: Authority, shown: Sequence[bytes], floor: int) -> list
             *(_doubt_group(authority) if unknown or devices else []),
         ]
     )
-    return sorted({each.id for each in devices})
+    return sorted({each.id for each in devices}), revoked
 
 
-def _replace_keys(authority: Authority, revoked: Revoked) -> Iterator[str]:
-    spent_up_to = {
-        "gsc": authority.setting("doubted_group"),
-        "gateway": revoked.names.get(authority.setting("gateway_name").encode()),
-    }
-    for purpose in ROLES:
-        key = authority.current_keys().get(purpose)
-        if key is not None and (
+def _spent_purposes(authority: Authority, revoked: Revoked) -> list[str]:
+    """The gateways come last, since their new keys are made under the others."""
+    keys = authority.current_keys()
+    spent_up_to = {"gsc": authority.setting("doubted_group") or 0}
+    for name, last in revoked.names.items():
+        if purpose := authority.gateway_purpose(name.decode()):
+            spent_up_to[purpose] = last
+    spent = [
+        purpose
+        for purpose in dict.fromkeys([*authority.schemes, GATEWAY, *spent_up_to])
+        if (key := keys.get(purpose))
+        and (
             key.retired
-            or key.number <= (spent_up_to.get(purpose) or 0)
+            or key.number <= spent_up_to.get(purpose, 0)
             or not authority.secrets_of(key)
-        ):
-            authority.commit([each.row for each in rollover.successors(authority, key)])
-            yield purpose
+        )
+    ]
+    # No bulletin shows whether a lost rollover had replaced that too.
+    return ["idka"] * ("cls" in spent and "idka" in keys) + spent
 
 
-def recover(authority: Authority, seen: Sequence[bytes]) -> Outcome:
-    """`seen` has authentic bulletins. If it is interrupted, it can be run again."""
+def _lost_gateways(authority: Authority, revoked: Revoked) -> list[Row]:
+    """Two keys of each that was revoked, so that bulletins go on saying so."""
+    rows: list[Row] = []
+    for name in revoked.names:
+        purpose = authority.gateway_purpose(name.decode())
+        if purpose and purpose not in authority.current_keys():
+            rows.append(replace(Key.seal(authority.vault, purpose, 0, [], []), retired=True).row)
+    return rows
+
+
+def _lost_term(authority: Authority, root: Root | None) -> list[Row]:
+    """Its bulletin key or its root may be lost with it."""
+    latest, keys = authority.setting("bulletin"), authority.current_keys()
+    named = root_of(latest)
+    if named is None or (named, signer_of(latest)) == (
+        authority.issuers[0],
+        keys["bulletin"].public[0],
+    ):
+        return []
+    if root is None or root.public != named:
+        raise BadInput(
+            "a term began after the backup, so it needs another", "Give the root with --root."
+        )
+    number = keys["root"].number + 1 if "root" in keys else 1
+    if signer_of(latest) == keys["bulletin"].public[0]:
+        rows = [setting("term", records.join(values(latest, lib.POLICY_TERM)[:1]))]
+    else:
+        rows = rollover.new_bulletin_key(authority, root, with_overlap=False)
+    if named != authority.issuers[0]:
+        rows += [replace(key, retired=True).row for key in authority.keys_in_use("root")]
+        rows.append(Key.seal(authority.vault, "root", number, [named], []).row)
+    return rows
+
+
+def recover(authority: Authority, seen: Sequence[Edition], root: Root | None = None) -> Outcome:
+    """If it is interrupted, it can be run again."""
     floor = int(time.time()) - FLOOR_BEGINS
     has_new_journal = authority.journal_path is None and not _find_journal(authority, floor)
     with authority.in_step():
         published = (authority.own_bulletins_in(authority.folder / name) for name in PUBLIC_FILES)
-        shown = sorted(
-            {authority.setting("bulletin"), *seen}.union(*published), key=number_and_time
+        own = map(Edition, {authority.setting("bulletin")}.union(*published))
+        shown = sorted([*own, *seen], key=lambda each: order(each.bulletin))
+        _check_lists(authority, shown)
+        authority.confirm_clock(
+            max(
+                order(each.bulletin)[2]
+                for each in shown
+                if order(each.bulletin)[0] == order(shown[-1].bulletin)[0]
+            ),
+            is_recovering=True,
         )
-        authority.confirm_clock(max(number_and_time(each)[1] for each in shown), is_recovering=True)
         authority.commit([setting("behind", True)])
-        revoked = _take_back(authority, shown, floor)
-        replaced = list(_replace_keys(authority, Revoked(*shown)))
-        commit_with_bulletin(authority, [setting("behind", False)])
+        lost, revoked = _take_back(authority, shown, floor)
+        authority.commit(_lost_gateways(authority, revoked))
+        replaced = _spent_purposes(authority, revoked)
+        rows = rollover.successors(authority, replaced)
+        term = _lost_term(authority, root)
+        rows += term
+        note = authority.noted("recover", lost, new_keys=replaced, new_term=bool(term))
+        commit_with_bulletin(authority, [*rows, setting("behind", False), note])
         authority.publish()
-    return Outcome(revoked, replaced, has_new_journal)
+    return Outcome(lost, replaced, has_new_journal)
+
+
+def _check_lists(authority: Authority, shown: Sequence[Edition]) -> None:
+    """A bulletin with a tree does not itself name all whom it revokes."""
+    latest = shown[-1].bulletin
+    if is_unknown(latest, authority.setting("bulletin")) and all(
+        "readings" in each.lacks for each in shown if each.bulletin == latest
+    ):
+        raise BadInput(
+            f"bulletin {order(latest)[1]} has its revoked ids in its lists, which are missing",
+            "Give a gateway's folder `bulletins`, or the lists.ioe that came with it.",
+        )

@@ -6,17 +6,24 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ioe import Error, Identity, Policy, RefusedError, cls, renewal
-from ioe._authority import key_files, unrecorded
-from ioe._authority.authority import Authority, Row
-from ioe._authority.enrolment import Enroller, Plan, cls_public_key, digest_of
+from ioe._authority import key_files, lapses, unrecorded
+from ioe._authority.authority import Authority, Row, setting
+from ioe._authority.enrolment import Enroller, Plan, digest_of
+from ioe._core import call, ffi
 from ioe._files import files, records
 from ioe._files.bulletins import number_and_time
 from ioe._files.device_entry import Device
 from ioe._files.failures import Failure
 from ioe._files.records import Kind
+from ioe._files.suites import LOGIN_SCHEMES
 from ioe._files.trust import by_any_key
+from ioe._fleet import bytes_in
 
 RENEWED_SCHEMES = ("cls", "gsc", "idka")
+TWICE = (
+    "its key has already been renewed with another secret, so there may be a copy of it; "
+    "revoke it, or if you trust this request, name it with --id"
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,11 @@ class Asker:
     # The authority that issued its present key.
     issuer: bytes
     cls_request: bytes
+    # The digest of that key.
+    key: bytes
+    is_dated: bool
+    lacks_keys: bool
+    login_request: bytes
 
 
 def authenticate(authorities: Sequence[bytes], request: bytes) -> Asker:
@@ -34,7 +46,12 @@ def authenticate(authorities: Sequence[bytes], request: bytes) -> Asker:
     def under(issuer: bytes) -> Asker:
         verifier = cls.Verifier(issuer, before_all_expiry)
         identity, cls_request = renewal.verify(verifier, authorities[0], request)
-        return Asker(identity, issuer, cls_request)
+        call("renewal_read", details := ffi.new("struct ioe_renewal_details *"), request)
+        login_request = bytes_in(details.login_request)
+        flags = details.is_dated, details.lacks_keys
+        return Asker(
+            identity, issuer, cls_request, records.key_digest(request), *flags, login_request
+        )
 
     return by_any_key(authorities, under)
 
@@ -62,10 +79,16 @@ class Outcome:
     # By file name, with the cause.
     skipped: dict[str, str] = field(default_factory=dict)
     refused: dict[str, str] = field(default_factory=dict)
+    # The ids of which one key has asked for two different renewals.
+    alarms: list[str] = field(default_factory=list)
 
 
 class _NotDue(Exception):
     pass
+
+
+class _RenewsTwice(Exception):
+    """Its argument is the id."""
 
 
 class _Renewer:
@@ -76,9 +99,9 @@ class _Renewer:
         self._keys = {key.public[0]: key for key in authority.all_keys() if key.purpose == "cls"}
         self._bulletin_time = number_and_time(authority.setting("bulletin"))[1]
 
-    def _holder(self, asker: Asker, request: bytes) -> Device:
+    def _holder(self, asker: Asker) -> Device:
         # A signature alone would not do: the master key that is being replaced may be stolen.
-        holder = self._enroller.holder_of(cls_public_key(request, asker.issuer))
+        holder = self._enroller.holder_of(asker.key)
         if holder is not None:
             device = self._authority.device(*holder)
         else:
@@ -99,20 +122,36 @@ class _Renewer:
         # Its key has the later expiry if the record of a renewal was lost.
         expiries = (device.expires, asker.identity.expires)
         held = replace(device, expires=min(expiries) and max(expiries))
-        renewed = replace(device, expires=self._terms.expiry_for(held))
-        # Whoever has read its id in a bulletin could recognise its reports.
-        was_published = 0 < device.expires <= self._bulletin_time
+        renewed = replace(device, expires=self._terms.expiry_for(held), format=1 + asker.is_dated)
+        has_new_rights = device.rights != asker.identity.rights
+        if device.key_rights is not None:
+            renewed = replace(renewed, key_rights=device.rights)
         plan = self._enroller.plan_again(renewed)
-        member_key = None if was_published else plan.member_key
-        has_new_keys = issuer.number < len(self._keys) or (
-            member_key is None and "gsc" in device.schemes.split()
-        )
+        # Gateways have been told the id with which it would expire.
+        is_told_ahead = device.format > 1 and renewed.expires != device.expires
+        told_until = lapses.horizon(self._bulletin_time) if is_told_ahead else self._bulletin_time
+        member = None if 0 < device.expires <= told_until else plan.member
+        has_new_keys = issuer.number < len(self._keys) or asker.lacks_keys or has_new_rights
+        has_new_keys |= member is None and "gsc" in device.schemes.split()
         is_extended = renewed.expires != asker.identity.expires
         if 0 < renewed.expires <= self._enroller.now or (
             renewed.expires and not has_new_keys and not is_extended
         ):
             raise _NotDue("it needs a later expiry, from --days or --expires")
-        return replace(plan, member_key=member_key)
+        return replace(plan, member=member)
+
+    def _check_asks_once(self, device: Device, asker: Asker) -> Row:
+        """A device keeps one request until it is answered, or there is a new authority."""
+        number = next(iter(self._keys.values())).number
+        query = "SELECT 1 FROM renewals WHERE (key, authority) = (?, ?)"
+        has_asked = self._authority.db.execute(query, (asker.key, number)).fetchone()
+        if has_asked and device.id not in self._terms.ids:
+            raise _RenewsTwice(device.id)
+        return "renewals", {
+            "key": asker.key,
+            "request": digest_of(asker.cls_request),
+            "authority": number,
+        }
 
     def answer(self, request: bytes) -> tuple[Device, bytes, list[Row]]:
         """The device, its parcel, and what must be recorded first."""
@@ -122,19 +161,26 @@ class _Renewer:
             if error.reason != "stale":
                 raise
             raise _NotDue("it asks an earlier authority, and will ask again") from None
-        device, digest = self._holder(asker, request), digest_of(asker.cls_request)
+        device, digest = self._holder(asker), digest_of(asker.cls_request)
         if self._terms.ids and device.id not in self._terms.ids:
             raise _NotDue("no --id names it")
         query = "SELECT parcel FROM parcels WHERE (id, generation, request) = (?, ?, ?)"
         place = {"id": device.id, "generation": device.generation, "request": digest}
         if earlier := self._authority.db.execute(query, tuple(place.values())).fetchone():
             return device, earlier[0], []
-        if self._enroller.holder_of(asker.cls_request) is not None:
+        if self._enroller.holder_of(digest) is not None:
             raise _NotDue("the device has been renewed since")
-        plan = self._plan(device, asker)
-        issue = self._enroller.issue(plan, {"cls": asker.cls_request}, RENEWED_SCHEMES)
+        rows = [self._check_asks_once(device, asker)]
+        logins = set(LOGIN_SCHEMES) & set(device.schemes.split()) if asker.login_request else set()
+        requests = {"cls": asker.cls_request} | dict.fromkeys(logins, asker.login_request)
+        issue = self._enroller.issue(
+            self._plan(device, asker), requests, [*RENEWED_SCHEMES, *logins]
+        )
         parcel = self._enroller.seal(asker.cls_request, issue.records)
-        return issue.device, parcel, [*issue.rows, ("parcels", place | {"parcel": parcel})]
+        if device.key_rights not in (None, device.rights):
+            # That makes room in the bulletin for others whose rights have changed.
+            rows.append(setting("lists_are_due", True))
+        return issue.device, parcel, [*rows, *issue.rows, ("parcels", place | {"parcel": parcel})]
 
 
 def _check_replaceable(path: Path) -> None:
@@ -142,6 +188,19 @@ def _check_replaceable(path: Path) -> None:
     starts = [bytes([kind, records.VERSION]) for kind in (Kind.PARCEL, Kind.RENEWAL_FILE)]
     if not path.is_file() or files.read(path)[:2] not in starts:
         files.check_vacant(path)
+
+
+def alarmed(authority: Authority) -> set[str]:
+    """The ids whose alarm no renewal or revocation has followed."""
+    query = """SELECT value FROM log, json_each(ids)
+               WHERE deed IN ('alarm', 'renew', 'revoke')
+               AND value IN (SELECT json_extract(ids, '$[0]') FROM log WHERE deed = 'alarm')
+               GROUP BY value HAVING max(log.rowid) AND deed = 'alarm'"""
+    return {name for (name,) in authority.db.execute(query)}
+
+
+def _alarm_rows(authority: Authority, name: str) -> list[Row]:
+    return [] if name in alarmed(authority) else [authority.noted("alarm", [name], cause=TWICE)]
 
 
 def renew(
@@ -154,12 +213,12 @@ def renew(
     outcome = Outcome()
     for start in range(0, len(paths), key_files.BATCH):
         batch, rows = paths[start : start + key_files.BATCH], list[Row]()
-        answers: dict[Path, bytes] = {}
+        answers, fresh = dict[Path, bytes](), list[str]()
         with authority.changing():
             renewer = _Renewer(authority, terms)
             for path in batch:
                 try:
-                    request = files.read_record(path, "renewal request", Kind.RENEWAL_REQUEST)
+                    request = files.read_record(path, "renewal request", *records.RENEWAL_REQUESTS)
                     device, parcel, its_rows = renewer.answer(request)
                     place = folder / key_files.file_name(device.id, "renewal")
                     if place in answers:
@@ -167,6 +226,10 @@ def renew(
                     _check_replaceable(place)
                 except _NotDue as cause:
                     outcome.skipped[path.name] = str(cause)
+                except _RenewsTwice as alarm:
+                    outcome.alarms.append(name := str(alarm))
+                    outcome.refused[path.name] = TWICE
+                    rows += _alarm_rows(authority, name)
                 except (Error, Failure) as cause:
                     outcome.refused[path.name] = str(cause)
                 else:
@@ -174,8 +237,9 @@ def renew(
                     answers[place] = parcel
                     outcome.repeated += not its_rows
                     rows += its_rows
+                    fresh += [device.id] * bool(its_rows)
             if rows:
-                authority.commit(rows)
+                authority.commit(rows + [authority.noted("renew", fresh)] * bool(fresh))
             files.write_all(folder, answers, is_public=True)
         advance(len(batch))
     return outcome

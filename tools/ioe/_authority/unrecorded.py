@@ -30,7 +30,7 @@ def adopt(authority: Authority, identity: Identity, issuer: bytes, now: int) -> 
     if issuer != authority.setting("unrecorded_under") or identity.generation >= authority.floor:
         return None
     name = identity.name.decode(errors="replace")
-    if name == authority.setting("gateway_name"):
+    if authority.gateway_purpose(name):
         return None
     later = [each for each in authority.generations(name) if each.generation >= identity.generation]
     if revoked := [each for each in later if each.revoked is not None]:

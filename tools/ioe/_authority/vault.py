@@ -40,13 +40,13 @@ class Vault:
         return costs + _stretch(passphrase, costs).seal(costs, self._key)
 
     @classmethod
-    def unlock(cls, lock: bytes, passphrase: str) -> "Vault":
+    def unlock(cls, lock: bytes, passphrase: str, variable: str = "IOE_PASSPHRASE") -> "Vault":
         costs = lock[: COSTS.size]
         key = _stretch(passphrase, costs).open(costs, lock[COSTS.size :])
         if key is None:
             raise Unavailable(
                 "the passphrase is wrong",
-                "Type it again, or correct IOE_PASSPHRASE.",
+                f"Type it again, or correct {variable}.",
                 reason="passphrase",
             )
         return cls(key)

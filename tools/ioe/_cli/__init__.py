@@ -10,7 +10,19 @@ from contextlib import suppress
 import click
 
 from ioe import Error, MalformedError, RefusedError
-from ioe._cli import administer, devices, emit, enrol, gateway, messages, renew, sim, station
+from ioe._cli import (
+    administer,
+    devices,
+    emit,
+    enrol,
+    gateway,
+    messages,
+    renew,
+    rollover,
+    sim,
+    station,
+    status,
+)
 from ioe._cli.common import say
 from ioe._files import output
 from ioe._files.database import AUTHORITY, GATEWAY
@@ -26,7 +38,8 @@ INTERRUPTED, OUTPUT_CLOSED = 130, 141
         administer.passphrase,
         *(enrol.enrol, emit.emit, devices.list_devices, devices.revoke, devices.bulletin),
         *(messages.sign, messages.verify, messages.open_message, messages.trace, messages.inspect),
-        *(gateway.export, gateway.gateway, station.station, renew.renew, renew.rollover),
+        *(gateway.export, gateway.gateway, station.station, renew.renew, rollover.rollover),
+        *(devices.rights, status.status, status.log),
         sim.sim,
     ],
 )

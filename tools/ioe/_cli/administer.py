@@ -17,12 +17,20 @@ from ioe._cli.common import (
     counted,
     open_authority,
     parsed,
+    reason_option,
     report,
     research_option,
     say,
 )
 from ioe._cli.devices import report_bulletin
-from ioe._cli.renew import NEXT_STEPS
+from ioe._cli.rollover import (
+    NEXT_STEPS,
+    NO_ROOT,
+    check_place_for_root,
+    load_root,
+    make_root,
+    root_option,
+)
 from ioe._files import files, suites
 from ioe._files.bulletins import number_and_time
 from ioe._files.failures import BadInput
@@ -75,8 +83,22 @@ def _advise_on_journal(authority: Authority) -> None:
     callback=parsed(parse_id),
     help="The name by which devices know their gateway.",
 )
+@click.option(
+    "--root",
+    "root_path",
+    type=PATH,
+    metavar="FILE",
+    help="Also make a root, under IOE_ROOT_PASSPHRASE, to keep offline against a theft.",
+)
+@reason_option
 @research_option
-def init(folder: Path, chosen: dict[str, int], journal: Path | None, gateway_name: str) -> None:
+def init(
+    folder: Path,
+    chosen: dict[str, int],
+    journal: Path | None,
+    gateway_name: str,
+    root_path: Path | None,
+) -> None:
     """Create an authority, under a passphrase.
 
     It never overwrites one. DIR/public holds what devices and verifiers may see.
@@ -87,8 +109,16 @@ def init(folder: Path, chosen: dict[str, int], journal: Path | None, gateway_nam
     if "cid" in chosen:
         say("warning: cid is experimental, and its strength against quantum computers disputed.")
     founding.check_vacant(folder, journal)
-    authority = founding.found(folder, ask_passphrase(is_new=True), chosen, gateway_name, journal)
+    if root_path is not None:
+        check_place_for_root(root_path, folder)
+    own, reason = ask_passphrase(is_new=True), click.get_current_context().meta["reason"]
+    of_root = ask_passphrase("IOE_ROOT_PASSPHRASE", is_new=True) if root_path else ""
+    authority = founding.found(folder, own, chosen, gateway_name, journal, reason)
     _advise_on_journal(authority)
+    if root_path is None:
+        say(f"note: {NO_ROOT}")
+    else:
+        make_root(authority, None, root_path, of_root)
     schemes = ", ".join(authority.schemes)
     report(_summary(authority), f"Created an authority for {schemes} in {folder}.")
 
@@ -145,7 +175,15 @@ def restore(path: Path, folder: Path, journal: Path | None) -> None:
 @click.argument("paths", type=PATH, metavar="SEEN...", nargs=-1)
 @click.option("--no-gateway", is_flag=True, help="In place of SEEN: nobody holds a bulletin.")
 @click.option("--clock-is-right", is_flag=True, help="Even if it is far from the last bulletin's.")
-def recover(folder: Path, paths: tuple[Path, ...], no_gateway: bool, clock_is_right: bool) -> None:
+@root_option
+@reason_option
+def recover(
+    folder: Path,
+    paths: tuple[Path, ...],
+    no_gateway: bool,
+    clock_is_right: bool,
+    root_path: Path | None,
+) -> None:
     """Let a restored or outdated authority issue again.
 
     SEEN is the folder `bulletins` in each gateway's state, or any file with the latest bulletin
@@ -156,11 +194,17 @@ def recover(folder: Path, paths: tuple[Path, ...], no_gateway: bool, clock_is_ri
         raise click.UsageError("give the bulletins that the gateway has seen, or --no-gateway")
     authority = open_authority(folder, unlocked=True)
     authority.is_clock_right = clock_is_right
-    shown = [each for path in paths for each in recovery.read_bulletins(authority, path)]
-    outcome = recovery.recover(authority, shown)
-    replaced = [what for what, purpose in PURPOSES.items() if purpose in outcome.replaced]
+    root = load_root(root_path)
+    shown = [each for path in paths for each in recovery.read_bulletins(authority, path, root)]
+    outcome = recovery.recover(authority, shown, root)
+    replaced = [
+        what for what, own in PURPOSES.items() if set(own[:-1] or own) & {*outcome.replaced}
+    ]
+    replaced += [each for each in outcome.replaced if "/" in each]
     lines = [f"Recovered, and took back the revocation of {counted(len(outcome.revoked), 'id')}."]
-    lines += [f"The {what} has a new key. {NEXT_STEPS[what]}" for what in replaced]
+    lines += [
+        f"The {what} has a new key. {NEXT_STEPS[what.partition('/')[0]]}" for what in replaced
+    ]
     if outcome.has_new_journal:
         lines.append(f"No journal was found, so {authority.journal_path} is new: make a backup.")
     about = _summary(authority) | {"revoked": outcome.revoked, "new_keys": replaced}
@@ -169,6 +213,7 @@ def recover(folder: Path, paths: tuple[Path, ...], no_gateway: bool, clock_is_ri
 
 @command()
 @authority_option()
+@reason_option
 def passphrase(folder: Path) -> None:
     """Change the passphrase, to IOE_NEW_PASSPHRASE or from a prompt.
 
@@ -177,5 +222,5 @@ def passphrase(folder: Path) -> None:
     authority = open_authority(folder, unlocked=True)
     lock = authority.vault.lock(ask_passphrase("IOE_NEW_PASSPHRASE", is_new=True))
     with authority.changing():
-        put(authority.db, [setting("lock", lock)])
+        put(authority.db, [setting("lock", lock), authority.noted("passphrase")])
     report({"authority": str(folder)}, "Changed the passphrase.")

@@ -17,9 +17,10 @@ from tqdm import tqdm
 
 from ioe import MalformedError, RefusedError, allow_insecure_research
 from ioe._authority.authority import Authority
-from ioe._authority.bundle import gateway_records
+from ioe._authority.bundle import gateway_secrets
+from ioe._authority.issuing import device_size
 from ioe._core import constant
-from ioe._files import files
+from ioe._files import files, lists
 from ioe._files.device_entry import MISTAKES_SHOWN
 from ioe._files.failures import BadInput, Unavailable
 from ioe._files.records import Kind
@@ -31,10 +32,8 @@ Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path)
 FOLDER = click.Path(path_type=Path, exists=True, file_okay=False)
-SHORT_PASSPHRASE = 12
+SHORT_PASSPHRASE, REASON_MAX = 12, 1000
 NO_CHANGE = "This was a dry run, and nothing has changed."
-# The default of CONFIG_IOE_SERVICE_DATA_SIZE and of CONFIG_IOE_MESH_MESSAGE_SIZE.
-DEVICE_BULLETIN_MAX = 1024
 
 
 def say(text: str) -> None:
@@ -50,12 +49,10 @@ def say_causes(verdict: str, causes: Mapping[str, str]) -> None:
 
 
 def warn_if_long(bulletin: bytes) -> None:
-    if len(bulletin) > DEVICE_BULLETIN_MAX:
+    if len(bulletin) > (most := device_size(bulletin[2])):
         say(
-            f"warning: the bulletin has {len(bulletin):,} bytes. Firmware takes only "
-            f"{DEVICE_BULLETIN_MAX:,}, unless it raises CONFIG_IOE_SERVICE_DATA_SIZE and "
-            "CONFIG_IOE_MESH_MESSAGE_SIZE. A new group sheds the members that it lists: see "
-            "`ioe rollover`."
+            f"warning: the bulletin has {len(bulletin):,} bytes. Firmware takes only {most:,}, "
+            "unless it raises CONFIG_IOE_SERVICE_DATA_SIZE and CONFIG_IOE_MESH_MESSAGE_SIZE."
         )
 
 
@@ -105,6 +102,17 @@ def _associated_data(_context: click.Context, _option: click.Parameter, text: st
 
 
 research_option = _flag("--insecure-research", begin_research, "Accept broken and weak suites.")
+
+
+def _reason(context: click.Context, _: click.Parameter, text: str | None) -> None:
+    if text is not None and len(text) > REASON_MAX:
+        raise click.BadParameter(f"a reason has at most {REASON_MAX:,} characters")
+    context.meta["reason"] = text and shown(text)
+
+
+reason_option = click.option(
+    "--reason", metavar="TEXT", expose_value=False, callback=_reason, help="Why, for `ioe log`."
+)
 
 
 def typed_options() -> dict[str, str]:
@@ -175,7 +183,8 @@ def ask_passphrase(variable: str = "IOE_PASSPHRASE", is_new: bool = False) -> st
                 f"Set {variable}.",
                 reason="passphrase",
             )
-        text = "New passphrase" if is_new else "Passphrase"
+        text = variable.removeprefix("IOE_").replace("_", " ").capitalize()
+        text = f"New {text.lower()}" if is_new and "NEW" not in variable else text
         passphrase = str(click.prompt(text, hide_input=True, confirmation_prompt=is_new, err=True))
     if is_new and len(passphrase) < SHORT_PASSPHRASE:
         say("warning: whoever copies the authority can guess so short a passphrase.")
@@ -185,6 +194,7 @@ def ask_passphrase(variable: str = "IOE_PASSPHRASE", is_new: bool = False) -> st
 def open_authority(folder: Path, unlocked: bool = False) -> Authority:
     authority = Authority(folder, cache(lambda: say("Taking turns with another command.")))
     click.get_current_context().call_on_close(authority.db.close)
+    authority.reason = click.get_current_context().meta.get("reason")
     if authority.setting("insecure"):
         begin_research(click.get_current_context())
     if sys.stdin is not None and sys.stdin.isatty():
@@ -232,13 +242,18 @@ def open_trust(
         trust = read_bundle(bundle)
     elif folder is not None:
         authority = open_authority(folder, unlocked=to_open)
-        trust = Trust(gateway_records(authority) if to_open else authority.public_records())
+        held = authority.public_records()
+        if to_open:
+            held += [
+                e for key in authority.gateways() for e in gateway_secrets(authority, key.purpose)
+            ]
+        trust = Trust(held)
     else:
         raise click.UsageError("say whose keys to use, with --authority or --bundle")
     if bulletin is not None:
         offered = files.read_record(bulletin, "bulletin", Kind.BULLETIN)
         try:
-            trust.take_bulletin(offered)
+            trust.take_bulletin(offered, lists.beside(bulletin))
         except RefusedError as error:
             raise BadInput(f"{bulletin} is refused: {error}", "Use this authority's.") from None
     return trust

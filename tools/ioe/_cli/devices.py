@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""list, revoke and bulletin."""
+"""list, revoke, rights and bulletin."""
 
 import csv
 import io
@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 from tabulate import tabulate
 
-from ioe._authority import clock_check, revocation
-from ioe._authority.authority import BULLETIN_FILE, Authority
+from ioe._authority import clock_check, issuing, revocation, rollover
+from ioe._authority.authority import BULLETIN_FILE, Authority, setting
 from ioe._authority.spellings import Spellings
 from ioe._cli.common import (
     NO_CHANGE,
@@ -21,12 +21,14 @@ from ioe._cli.common import (
     dry_run_option,
     open_authority,
     parsed,
+    reason_option,
     report,
     say,
     wants_json,
     warn_if_long,
 )
 from ioe._cli.sheets import account_for, say_respelled, sheet_options, source_of
+from ioe._core import constant
 from ioe._files import json_forms, values
 from ioe._files.bulletins import number_and_time
 from ioe._files.device_entry import NOT_REVOKED
@@ -96,11 +98,23 @@ def report_bulletin(authority: Authority, result: json_forms.Json, deed: str) ->
             f"warning: the bulletin is dated {values.shown_time(issued_at)}, as an earlier one "
             "was. Check this computer's clock."
         )
-    warn_if_long(issued)
+    if len(issued) > issuing.size_limit(authority):
+        warn_if_long(issued)
     report(
         result | {"bulletin": number, "file": str(path), "bytes": len(issued)},
-        f"{deed}Bulletin {number} is in {path}: give it to the gateway and the devices.",
+        f"{deed}Bulletin {number} is in {path}: give its folder to the gateways.",
     )
+
+
+def _revoke_gateway(authority: Authority, purpose: str, dry_run: bool) -> None:
+    name = authority.gateway_name(purpose)
+    result: json_forms.Json = {"revoked": [name], "already_revoked": [], "dry_run": dry_run}
+    if dry_run:
+        report(result, f"Would revoke the gateway {name}. {NO_CHANGE}")
+    else:
+        rollover.begin(authority, purpose, with_overlap=False)
+        deed = f"Revoked the gateway {name}. `ioe export` gives a replacement its keys.\n"
+        report_bulletin(authority, result, deed)
 
 
 @command()
@@ -108,16 +122,22 @@ def report_bulletin(authority: Authority, result: json_forms.Json, deed: str) ->
 @click.argument("typed", metavar="[ID]...", nargs=-1, callback=parsed(values.parse_id))
 @sheet_options("Revoke every device in this CSV or .xlsx file.", ["id"])
 @dry_run_option
+@reason_option
 def revoke(folder: Path, typed: list[str], csv: Path | None, dry_run: bool) -> None:
     """Revoke devices in every scheme, and issue a bulletin.
 
-    It cannot be undone, but the id can be enrolled again. Whoever reads the bulletin can recognise
-    the device's past anonymous messages. If any id is unknown, nothing is revoked.
+    It cannot be undone, but the id can be enrolled again. Gateways can then recognise the device's
+    anonymous reports of this period. If any id is unknown, nothing is revoked. A gateway's name
+    revokes that gateway, and must be the only id.
     """
     source = source_of(csv)
     if bool(typed) == (source is not None):
         raise click.UsageError("give either ids, or a sheet of them with --csv")
     authority = open_authority(folder, unlocked=not dry_run)
+    purpose = authority.gateway_purpose(typed[0]) if len(typed) == 1 else None
+    if purpose and purpose in authority.current_keys() and authority.device(typed[0]) is None:
+        _revoke_gateway(authority, purpose, dry_run)
+        return
     with nullcontext() if dry_run else authority.changing():
         known = Spellings(authority)
     if source is not None:
@@ -144,22 +164,62 @@ def revoke(folder: Path, typed: list[str], csv: Path | None, dry_run: bool) -> N
 
 @command()
 @authority_option()
+@click.argument("typed", metavar="ID...", nargs=-1, required=True, callback=parsed(values.parse_id))
+@click.option(
+    "--to", required=True, callback=parsed(values.parse_rights), help="32 bits, such as 5 or 0x1f."
+)
+@reason_option
+def rights(folder: Path, typed: list[str], to: int) -> None:
+    """Change devices' rights, and issue a bulletin.
+
+    Gateways and `ioe verify` show the new rights at once. Each device asks for a key that has
+    them: answer with `ioe renew`. Its peers take its old key, with the old rights, until that
+    expires, so revoke a device that you distrust.
+    """
+    authority = open_authority(folder, unlocked=True)
+    with authority.changing():
+        names = Spellings(authority).find_all(typed, "Nothing has changed.")
+    changed = [each.id for each in revocation.change_rights(authority, names, to)]
+    deed = f"Changed the rights of {counted(len(changed), 'device')} to {to}. "
+    report_bulletin(authority, {"changed": changed, "rights": to}, deed)
+
+
+@command()
+@authority_option()
 @click.option(
     "--providers/--no-providers",
     default=None,
-    help="From now on, list a new gateway's login provider. For pqid that takes about 1,300 bytes.",
+    help="From now on, list a new gateway's whole login provider, for clients that cannot fetch it "
+    "from a gateway. For pqid that takes about 1,300 bytes more.",
+)
+@click.option(
+    "--max-bytes",
+    type=click.IntRange(512, constant("BULLETIN_ENTRIES_MAX")),
+    help="From now on, the longest bulletin that every device takes.  [at first: 1024]",
 )
 @click.option(
     "--clock-is-right",
     is_flag=True,
     help="Even if it is over 90 days after the last bulletin.",
 )
-def bulletin(folder: Path, providers: bool | None, clock_is_right: bool) -> None:
+@reason_option
+def bulletin(
+    folder: Path, providers: bool | None, max_bytes: int | None, clock_is_right: bool
+) -> None:
     """Issue a bulletin with today's time.
 
-    Devices take the time from their gateway only up to 90 days past their bulletin's. Anonymous
-    messages of an expired device are refused only from the next bulletin on.
+    Devices take the time from their gateway only up to 90 days past their bulletin's, and gateways
+    have the lists for anonymous reports for half a year.
     """
     authority = open_authority(folder, unlocked=True)
-    revocation.issue_bulletin(authority, providers, clock_is_right)
+    authority.is_clock_right = clock_is_right
+    chosen = {"lists_providers": providers, "bulletin_size": max_bytes}
+    rows = [setting(name, value) for name, value in chosen.items() if value is not None]
+    with authority.changing():
+        issuing.commit_with_bulletin(authority, rows)
     report_bulletin(authority, {}, "")
+
+
+def issue_if_due(authority: Authority) -> None:
+    if issuing.issue_if_due(authority):
+        say(f"note: gateways need to know of this, so {authority.folder / BULLETIN_FILE} is new.")

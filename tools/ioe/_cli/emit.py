@@ -25,13 +25,14 @@ from ioe._cli.common import (
     typed_options,
     warn_if_long,
 )
+from ioe._core import lib
 from ioe._device import c_header, flash_image
 from ioe._device.describe import SECRET_KINDS
 from ioe._device.flash_image import Contents
 from ioe._device.partition import WRITE_BLOCKS, Partition
 from ioe._device.settings_stores import STORES
 from ioe._files import files, handles, records
-from ioe._files.bulletins import number_and_time
+from ioe._files.bulletins import number_and_time, signer_of, values
 from ioe._files.failures import BadInput
 from ioe._files.records import Kind
 
@@ -62,6 +63,9 @@ class _Emitter:
             # A trust file's other keys are for those who verify, and a sensor's build refuses them.
             unwanted = (Kind.GSC_GROUP_KEY, Kind.LOGIN_AUTHORITY)
             held = [each for each in held if each[0] not in unwanted]
+        if self.form not in IMAGES:
+            # Only some firmware has a place for periods, and that asks for them.
+            held = [each for each in held if each[0] != Kind.GSC_PERIODS]
         if not (keys := handles.by_handle(held)):
             fix = "`ioe inspect` tells what a file is."
             raise BadInput(f"{path} holds no key for a device", fix)
@@ -70,10 +74,16 @@ class _Emitter:
             raise BadInput(cause, "Use shell.")
         latest = first_bulletin.latest(path, held, self.given, self.likely)
         issuer = records.first(held, Kind.BULLETIN_ISSUER)
+        if latest and issuer:
+            keys[handles.handle_of(issuer[0])] = issuer = signer_of(latest) or issuer
         own = records.first(held, Kind.CLS_KEY, Kind.IDKA_NODE_KEY, Kind.LOGIN_KEY)
         if latest and issuer and own:
             policy = first_bulletin.policy_of(issuer, latest)
             policy.set_time(int(time.time()))
+            if values(latest, lib.POLICY_TREE):
+                first_bulletin.edition_of(latest, path, held, [*self.given, *self.likely]).lend_to(
+                    policy
+                )
             try:
                 policy.check(records.identity_in(own))
             except RefusedError as error:

@@ -26,6 +26,7 @@ from ioe._cli.common import (
     open_authority,
     parsed,
     progress,
+    reason_option,
     report,
     say,
     say_causes,
@@ -33,6 +34,7 @@ from ioe._cli.common import (
     typed_options,
     wants_json,
 )
+from ioe._cli.devices import issue_if_due
 from ioe._cli.sheets import account_for, say_respelled, sheet_options, source_of
 from ioe._device import shell_enrolment, station
 from ioe._device.shell import Shell, open_port
@@ -264,6 +266,7 @@ def _over_port(
 @click.option("--lock", is_flag=True, help="End enrolment on the device, for good.")
 @click.option("--overwrite", is_flag=True, help="Destroy keys that the device already holds.")
 @dry_run_option
+@reason_option
 def enrol(
     folder: Path,
     csv: Path | None,
@@ -316,13 +319,16 @@ def enrol(
         known = enroller.spellings
         orders, sheet = fleet_file.to_enrol(source, known, order, date_order, may_replace)
         result = account_for(sheet)
+    code = 0
     if requests is not None:
-        return _from_station(enroller, order, orders, requests, out, result)
-    if orders is not None:
+        code = _from_station(enroller, order, orders, requests, out, result)
+    elif orders is not None:
         _from_fleet_file(enroller, orders, out, result)
     elif port is not None:
         with open_port(port, baud, timeout) as opened:
             _over_port(enroller, order, bool(schemes), Shell(opened, timeout), lock, overwrite)
     else:
         _from_requests(enroller, order, bool(schemes), request, out)
-    return 0
+    if not dry_run:
+        issue_if_due(authority)
+    return code

@@ -3,12 +3,15 @@
 
 import json
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
 import click
 
-from ioe._authority.bundle import gateway_records
+from ioe._authority import rollover
+from ioe._authority.authority import put
+from ioe._authority.bundle import gateway_secrets
 from ioe._authority.first_bulletin import origin
 from ioe._cli.common import (
     FOLDER,
@@ -19,16 +22,19 @@ from ioe._cli.common import (
     command,
     open_authority,
     read_bundle,
+    reason_option,
     report,
     research_option,
     say,
     typed_options,
     wants_json,
 )
+from ioe._cli.rollover import gateway_option, gateway_purpose
 from ioe._files import files, output, records
 from ioe._files.failures import BadInput
 from ioe._files.json_forms import Json
 from ioe._files.records import Kind
+from ioe._files.values import shown_time
 from ioe._gateway import line_stream, replaced_gateway
 from ioe._gateway.gateway import Gateway
 from ioe._gateway.ledger import Ledger
@@ -39,33 +45,39 @@ from ioe._gateway.serial_line import SerialLine
 @command()
 @authority_option()
 @click.option("--out", type=PATH, metavar="FILE", required=True, help="It may be an older bundle.")
-def export(folder: Path, out: Path) -> None:
+@gateway_option
+@reason_option
+def export(folder: Path, out: Path, gateway: str | None) -> None:
     """Write the bundle that a gateway runs on.
 
     It verifies and opens messages, but cannot enrol or trace. It is secret, and not encrypted.
+    Each gateway needs its own: a new name in --gateway adds one, and issues a bulletin.
     """
     files.check_replaceable(out, Kind.GATEWAY_BUNDLE)
     authority = open_authority(folder, unlocked=True)
+    earlier = records.select(files.read_records(out), Kind.BULLETIN_ISSUER) if out.exists() else []
     with authority.changing():
         authority.check_not_behind(out)
-        held = gateway_records(authority)
-    if out.exists():
-        issuers = {
-            records.first(each, Kind.BULLETIN_ISSUER) for each in (held, files.read_records(out))
-        }
-        if len(issuers) > 1:
+        if earlier and set(earlier).isdisjoint(authority.issuers):
             raise BadInput(f"{out} is another authority's bundle", "Choose another name.")
+        name = authority.gateway_name(purpose := gateway_purpose(authority, gateway))
+        if purpose not in authority.current_keys():
+            rollover.add_gateway(authority, purpose)
+            say(f"note: {name} is new. Sensors take it once they have the new bulletin.")
+        held = [*authority.public_records(), *gateway_secrets(authority, purpose)]
+        # Not in the journal, which would first ask whether the clock is right.
+        put(authority.db, [authority.noted("export", [name])])
     files.write(out, records.pack(Kind.GATEWAY_BUNDLE, [*held, origin(folder)]))
-    name = authority.setting("gateway_name")
     report({"gateway": name, "file": str(out)}, f"Wrote the secret bundle of {name} to {out}.")
 
 
 def _tell(event: Json) -> None:
+    now = shown_time(int(time.time()))
     if wants_json():
-        click.echo(json.dumps(event), err=True)
+        click.echo(json.dumps(event | {"time": now}), err=True)
     else:
         details = ", ".join(f"{name} {value}" for name, value in event.items() if name != "event")
-        say(f"{event['event']}: {details}".replace("\n", " "))
+        say(f"{event['event']}: {details}, time {now}".replace("\n", " "))
 
 
 @command()
@@ -81,7 +93,7 @@ def _tell(event: Json) -> None:
     "--inbox",
     type=FOLDER,
     metavar="DIR",
-    help="Take each bulletin, and each answer of `ioe renew`, that appears here.",
+    help="Take each bulletin, its lists, and each answer of `ioe renew`, that appears here.",
 )
 @click.option(
     "--port", metavar="DEVICE", help="Serve a mesh through the bridge on this serial port."

@@ -4,14 +4,15 @@
 import mmap
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
-from ioe import Error, Identity, MalformedError, cls, gsc, pqid, reading
-from ioe._authority import tracing
+from ioe import Error, Identity, MalformedError, RefusedError, _periods, cls, gsc, pqid, reading
+from ioe._authority import lapses, tracing
 from ioe._cli.common import (
     PATH,
     ad_option,
@@ -29,13 +30,17 @@ from ioe._device import describe
 from ioe._files import files, json_forms, records
 from ioe._files.failures import BadInput, Refused
 from ioe._files.records import ANONYMOUS_READINGS, PLAIN_GSC, Kind
-from ioe._files.trust import Trust
+from ioe._files.trust import Trust, period_of
 from ioe._files.values import shown
 
+Result = TypeVar("Result")
+
+ANONYMOUS = (*PLAIN_GSC, *ANONYMOUS_READINGS)
 SIGNING_KEYS = {"cls": Kind.CLS_KEY, "pqid": Kind.LOGIN_KEY, "gsc": Kind.GSC_MEMBER_KEY}
 ADVICE = {
     "revoked": "Do not trust it. `ioe list` shows who is revoked.",
     "expired": "Do not trust it. `ioe list` shows who has expired.",
+    "no_proof": "Use --authority, or the gateway's bundle with --bulletin and its lists.ioe.",
     "receiver": "It was sent to another gateway's key.",
 }
 
@@ -69,12 +74,20 @@ def _write_result(data: bytes, out: Path) -> None:
     files.write(out, data, may_replace=False)
 
 
-def _signcrypt(keys: Path, key: bytes, path: Path, epoch: int | None, ad: bytes) -> bytes:
-    destination = [files.read_record(keys, "destination key", Kind.GSC_DESTINATION_KEY)]
-    plaintext, member = files.read(path, constant("GSC_PLAINTEXT_MAX")), gsc.Member(key)
-    if epoch is None:
-        return member.signcrypt(destination, plaintext, ad=ad)
-    return reading.signcrypt(member, destination, epoch, plaintext, ad=ad)
+def _signcrypt(keys: Path, key: bytes, path: Path, announced: bytes | None, ad: bytes) -> bytes:
+    destination = files.read_record(keys, "destination key", Kind.GSC_DESTINATION_KEY)
+    plaintext = files.read(path, constant("GSC_PLAINTEXT_MAX"))
+    if announced is None:
+        return gsc.Member(key).signcrypt([destination], plaintext, ad=ad)
+    (epoch,) = records.numbers_in(announced, "Q")
+    periods = records.first(files.read_records(keys), Kind.GSC_PERIODS)
+    if periods and _periods.of(epoch):
+        try:
+            key = _periods.member_key(periods, _periods.of(epoch))
+        except RefusedError:
+            raise BadInput(f"{keys} has no credential for that epoch", "Use later keys.") from None
+    destination = records.destination_in(announced) or destination
+    return reading.signcrypt(gsc.Member(key), [destination], epoch, plaintext, ad=ad)
 
 
 @command()
@@ -114,15 +127,15 @@ def sign(
     key = files.read_record(keys, f"{scheme} key", SIGNING_KEYS[scheme])
     if (counter is not None) != (scheme == "cls" and announcement is not None):
         raise click.UsageError("--counter goes with --reading in cls, which needs it")
-    epoch = None
+    epoch = announced = None
     if announcement is not None:
         if scheme == "pqid":
             raise click.UsageError("a reading is in cls or gsc")
-        announced = files.read_record(announcement, "announcement", Kind.EPOCH_ANNOUNCEMENT)
+        announced = files.read_record(announcement, "announcement", *records.ANNOUNCEMENTS)
         (epoch,) = records.numbers_in(announced, "Q")
 
     if scheme == "gsc":
-        made = _signcrypt(keys, key, path, epoch, ad)
+        made = _signcrypt(keys, key, path, announced, ad)
     elif scheme == "pqid":
         made = pqid.sign(key, _contents(path), time=int(time.time()), ad=ad)
     elif epoch is not None and counter is not None:
@@ -139,6 +152,20 @@ def sign(
         report({"scheme": scheme, "file": str(out)}, f"Wrote {out}.")
 
 
+def _judged(
+    trust: Trust, folder: Path | None, message: bytes, judge: Callable[[], Result]
+) -> Result:
+    """Only the authority's secrets can judge a report of any period, or one that is not for it."""
+    try:
+        return judge()
+    except RefusedError as error:
+        if error.reason != "no_proof" or folder is None or message[0] not in ANONYMOUS:
+            raise
+    authority, period = open_authority(folder, unlocked=True), period_of(message)
+    trust.use_groups(lapses.groups(authority, {period: 1} if period else {}, authority.now()))
+    return judge()
+
+
 def _verify_whole(trust: Trust, message: bytes, ad: bytes) -> tuple[json_forms.Json, str]:
     kind = message[0] if message else None
     if kind == Kind.BULLETIN:
@@ -148,7 +175,7 @@ def _verify_whole(trust: Trust, message: bytes, ad: bytes) -> tuple[json_forms.J
     if kind == Kind.SIGNED_READING:
         sender = trust.audit(message, ad).sender
         return json_forms.of_identity(sender), f"Valid: a reading by {sender and _named(sender)}."
-    if kind in (*PLAIN_GSC, *ANONYMOUS_READINGS):
+    if kind in ANONYMOUS:
         trust.verify_anonymous(message, ad)
         return json_forms.of_identity(None), "Valid: from a member of the group who is not revoked."
     raise MalformedError("type", "it is no message or bulletin, and no SIGNATURE was given")
@@ -168,7 +195,7 @@ def verify(
     bulletin: Path | None,
     ad: bytes,
 ) -> None:
-    """Say who signed a file. It needs no passphrase.
+    """Say who signed a file. It needs a passphrase only to know which gsc members have lapsed.
 
     With no SIGNATURE, FILE is a reading, a gsc message or a bulletin. Any enrolled device can sign,
     so check the id. Only `ioe gateway` detects a replay.
@@ -178,7 +205,8 @@ def verify(
     trust = open_trust(folder, bundle, bulletin)
     with _refusing(signature or path):
         if signature is None:
-            result, text = _verify_whole(trust, files.read_binary(path), ad)
+            whole, own = files.read_binary(path), None if bundle else folder
+            result, text = _judged(trust, own, whole, lambda: _verify_whole(trust, whole, ad))
         else:
             parts = records.unpack(files.read_binary(signature))
             if public_key is not None:
@@ -212,7 +240,9 @@ def open_message(
             payload = trust.unsigncrypt(message, ad)
             result = json_forms.of_identity(None) | json_forms.of_payload(payload)
         else:
-            opened = trust.audit(message, ad)
+            opened = _judged(
+                trust, None if bundle else folder, message, lambda: trust.audit(message, ad)
+            )
             payload, result = opened.payload, json_forms.of_reading(opened)
     if out is not None:
         _write_result(payload, out)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""renew and rollover."""
+"""renew."""
 
 import time
 from pathlib import Path
@@ -7,8 +7,7 @@ from pathlib import Path
 import click
 
 from ioe._authority import renewals
-from ioe._authority import rollover as rollovers
-from ioe._authority.authority import BULLETIN_FILE
+from ioe._authority.authority import BULLETIN_FILE, LISTS_FILE, Authority
 from ioe._authority.spellings import Spellings
 from ioe._cli.common import (
     FOLDER,
@@ -19,21 +18,17 @@ from ioe._cli.common import (
     open_authority,
     parsed,
     progress,
+    reason_option,
     report,
     say,
     say_causes,
 )
-from ioe._cli.devices import report_bulletin
+from ioe._cli.devices import issue_if_due
 from ioe._files import files, json_forms, values
 from ioe._files.failures import BadInput, Refused
 from ioe._files.records import Kind
 
 DAY = 86400
-NEXT_STEPS = {
-    "gateway": "Run `ioe export`, and start the new gateway with --after.",
-    "group": "The devices will ask for new keys: answer them with `ioe renew`.",
-    "authority": "Give the gateway a new `ioe export`, and answer the devices with `ioe renew`.",
-}
 
 
 def _expiry(days: int | None, expires: int | None) -> int | None:
@@ -45,6 +40,13 @@ def _expiry(days: int | None, expires: int | None) -> int | None:
     if expires and expires <= now:
         raise BadInput(f"{values.shown_time(expires)} has passed", "Correct --expires.")
     return expires
+
+
+def _publish(authority: Authority, out: Path) -> None:
+    with authority.changing():
+        authority.check_not_behind(out / BULLETIN_FILE.name)
+        for name, data in authority.news_files().items():
+            files.write(out / name, data, is_public=True)
 
 
 @command()
@@ -71,6 +73,7 @@ def _expiry(days: int | None, expires: int | None) -> int | None:
     "--id", "names", multiple=True, callback=parsed(values.parse_id), help="Only these devices."
 )
 @click.option("--late", is_flag=True, help="Also those that have expired or missed a rollover.")
+@reason_option
 def renew(
     folder: Path,
     requests: Path,
@@ -90,14 +93,19 @@ def renew(
     authority, paths = open_authority(folder, unlocked=True), files.listing(requests)
     files.make_output_folder(out, files.PUBLIC)
     files.check_replaceable(out / BULLETIN_FILE.name, Kind.BULLETIN)
+    files.check_replaceable(out / LISTS_FILE.name, Kind.LISTS_FILE)
     with authority.changing():
         ids = Spellings(authority).find_all(names, "Nothing was renewed.") if names else []
-        # The gateway must know of a new group before any device does.
-        authority.check_not_behind(out / BULLETIN_FILE.name)
-        files.write(out / BULLETIN_FILE.name, authority.setting("bulletin"), is_public=True)
+    # The gateway must know of a new group before any device does.
+    _publish(authority, out)
     terms = renewals.Terms(expiry, late, frozenset(ids))
     with progress(len(paths)) as advance:
         outcome = renewals.renew(authority, paths, out, terms, advance)
+    if outcome.renewed:
+        issue_if_due(authority)
+        _publish(authority, out)
+    for name in outcome.alarms:
+        say(f"ALARM: one key of {values.quoted(name)} has asked for two renewals.")
     say_causes("skipped", outcome.skipped)
     say_causes("refused", outcome.refused)
     if outcome.repeated:
@@ -108,40 +116,12 @@ def renew(
     ):
         say(f"note: the login credentials of {counted(count, 'device')} keep their first expiry.")
     report(
-        {"renewed": renewed, "skipped": outcome.skipped, "refused": outcome.refused},
+        {
+            "renewed": renewed,
+            "skipped": outcome.skipped,
+            "refused": outcome.refused,
+            "alarms": outcome.alarms,
+        },
         f"Renewed {counted(len(renewed), 'device')}, with the answers in {out}.",
     )
     return Refused.code if outcome.refused else 0
-
-
-@command()
-@authority_option()
-@click.argument("what", type=click.Choice(list(rollovers.PURPOSES)))
-@click.option("--finish", is_flag=True, help="End the overlap, and retire the old key.")
-@click.option("--force", is_flag=True, help="With --finish: even if devices have no new key yet.")
-@click.option("--now", is_flag=True, help="Retire the old key at once, with no overlap.")
-def rollover(folder: Path, what: str, finish: bool, force: bool, now: bool) -> None:
-    """Replace the gateway, the gsc group or the cls authority's key, by bulletin.
-
-    The old gateway is revoked at once. The old keys otherwise overlap the new until --finish. Once
-    the old group is retired, bulletins are rid of its revoked members.
-    """
-    if (force and not finish) or (now and finish):
-        raise click.UsageError("--force goes with --finish, and --now does not")
-    authority = open_authority(folder, unlocked=True)
-    if not finish:
-        rollovers.begin(authority, what, with_overlap=not now)
-        deed = f"The {what} has a new key. {NEXT_STEPS[what]}\n"
-        if what == "gateway" and rollovers.has_logins(authority):
-            say("note: login clients learn of the new provider from `ioe bulletin --providers`.")
-    elif rollovers.finish(authority, what, force):
-        deed = f"The {what}'s old key is retired. "
-    else:
-        deed = f"The {what} has no old key to retire. "
-    about = {
-        "rollover": what,
-        "number": authority.current_keys()[rollovers.PURPOSES[what]].number,
-        "overlapping": not finish and not now,
-        "not_renewed": len(rollovers.lagging(authority, what)),
-    }
-    report_bulletin(authority, about, deed)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ioe import KeyRole, MalformedError, bls
 from ioe._authority.authority import DATABASE
+from ioe._core import lib
 from ioe._device import flash_image
 from ioe._files import bulletins, files, json_forms, records
 from ioe._files.database import AUTHORITY, GATEWAY
@@ -20,7 +21,8 @@ PUBLIC_KEYS = (Kind.CLS_PUBLIC_KEY, Kind.GSC_GROUP_KEY, Kind.GSC_DESTINATION_KEY
 SECRET_KINDS = frozenset(
     kind
     for kind in Kind
-    if kind.name.endswith(("_KEY", "_PENDING", "ROSTER_ENTRY")) and kind not in PUBLIC_KEYS
+    if kind.name.endswith(("_KEY", "_PENDING", "ROSTER_ENTRY", "_PERIODS"))
+    and kind not in PUBLIC_KEYS
 )
 ANCHORS = (
     *PUBLIC_KEYS,
@@ -29,7 +31,7 @@ ANCHORS = (
     Kind.LOGIN_AUTHORITY,
     Kind.LOGIN_PROVIDER,
 )
-WITH_EPOCH = (Kind.EPOCH_ANNOUNCEMENT, Kind.SIGNED_READING, *records.ANONYMOUS_READINGS)
+WITH_EPOCH = (*records.ANNOUNCEMENTS, Kind.SIGNED_READING, *records.ANONYMOUS_READINGS)
 # The schemes that the suite byte may be of, by the high half of the type.
 FAMILIES = {
     1: ("cls",),
@@ -45,6 +47,7 @@ SQLITE_START = b"SQLite format 3\0"
 def _suite_of(kind: Kind, record: bytes) -> str | None:
     if (
         kind.name.startswith(("FRAGMENT", "REPLAY", "STORED", "BULLETIN_QUERY"))
+        or kind in (Kind.READING_WITH_NOTE, *range(Kind.QUERY, Kind.TERM + 1))
         or kind >> 4 not in FAMILIES
     ):
         return None
@@ -55,16 +58,23 @@ def _suite_of(kind: Kind, record: bytes) -> str | None:
 
 
 def _of_bulletin(record: bytes) -> Json:
-    number, issued = bulletins.number_and_time(record)
-    revoked, counts = [], Counter[int]()
-    for entry, value in bulletins.entries(record):
-        counts[entry] += 1
-        if entry == bulletins.NAME:
-            name = value[4:].decode(errors="backslashreplace")
-            revoked.append({"id": name, "generation": int.from_bytes(value[:4])})
-    keys = {role.name.lower(): counts[16 + role] for role in KeyRole if counts[16 + role]}
-    about = {"number": number, "issued": shown_time(issued)}
-    return about | {"revoked": revoked, "revoked_members": counts[2], "listed_keys": keys}
+    term, number, issued = bulletins.order(record)
+    counts = Counter(entry for entry, _ in bulletins.entries(record))
+    revoked = [
+        {"id": value[4:].decode(errors="backslashreplace"), "generation": int.from_bytes(value[:4])}
+        for value in bulletins.values(record, lib.POLICY_REVOKED_IDENTITY)
+    ]
+    roles = {role.name.lower(): counts[lib.POLICY_KEY + role] for role in KeyRole}
+    return {
+        "number": number,
+        "term": term,
+        "issued": shown_time(issued),
+        "revoked": revoked,
+        "has_tree": bool(counts[lib.POLICY_TREE]),
+        "revoked_members": counts[lib.POLICY_REVOKED_MEMBER]
+        + max(counts[lib.POLICY_HIDDEN_MEMBER] - 1, 0),
+        "listed_keys": {name: count for name, count in roles.items() if count},
+    }
 
 
 def _of_parts(parts: list[Json]) -> Json:
@@ -88,7 +98,7 @@ def of_record(record: bytes) -> Json:
         about["id"] = records.name_in(record).decode(errors="backslashreplace")
     if kind in WITH_EPOCH:
         about["epoch"] = records.numbers_in(record, "Q")[0]
-    if kind == Kind.EPOCH_ANNOUNCEMENT:
+    if kind in records.ANNOUNCEMENTS:
         _, time, number = records.numbers_in(record, "QII")
         about |= {"time": shown_time(time), "bulletin": number}
     if kind in ANCHORS:
@@ -134,12 +144,12 @@ def of_file(path: Path) -> Json:
     if path.is_dir() and (path / DATABASE).is_file():
         path /= DATABASE
     if path.is_file():
-        # These three can be larger than any record.
+        # These can be larger than any record.
         with path.open("rb") as file:
             head, size = file.read(100), path.stat().st_size
         if head.startswith(SQLITE_START):
             return _of_database(head, size)
-        for kind in (Kind.BACKUP, Kind.JOURNAL):
+        for kind in (Kind.BACKUP, Kind.JOURNAL, Kind.ROOT_FILE):
             if head.startswith(records.header(kind)):
                 return {"type": kind.title, "bytes": size, "secret": True, "encrypted": True}
     data = files.read_binary(path)

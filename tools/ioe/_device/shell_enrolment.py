@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ioe import Identity, MalformedError
-from ioe._authority.enrolment import WITH_REQUESTS, Enroller, Issue, Plan
+from ioe._authority.enrolment import WITH_REQUESTS, Enroller, Issue, Plan, digest_of
 from ioe._device.shell import Shell, ShellRefusal, quote
 from ioe._files import records
 from ioe._files.device_entry import Device, Order
@@ -67,9 +67,13 @@ class Firmware:
             )
         self.shell.run(command)
 
-    def usable(self, anchors: Sequence[bytes]) -> list[bytes]:
-        has_bulletins = "bulletin" in self.schemes
-        return [each for each in anchors if has_bulletins or each[0] != Kind.BULLETIN_ISSUER]
+    def usable(self, held: Sequence[bytes]) -> list[bytes]:
+        has_place = {
+            Kind.BULLETIN_ISSUER: "bulletin" in self.schemes,
+            Kind.GSC_PERIODS: "periods" in self.schemes
+            and self.handles > handle_of(Kind.GSC_PERIODS),
+        }
+        return [each for each in held if has_place.get(Kind(each[0]), True)]
 
     def clear(self) -> None:
         for handle in self.held():
@@ -115,13 +119,16 @@ def _is_this_enrolment(firmware: Firmware, enroller: Enroller, plan: Plan) -> bo
     schemes = device.schemes.split()
     anchors = firmware.usable(enroller.anchors(schemes))
     keys = {handle_of(KEY_KINDS[scheme]) for scheme in schemes}
-    if not held.keys() <= keys | {handle_of(anchor[0]) for anchor in anchors}:
+    others = (Kind.GSC_PERIODS, *(anchor[0] for anchor in anchors))
+    if not held.keys() <= keys | set(map(handle_of, others)):
         return False
-    if any(handle_of(each[0]) in held and firmware.public(each[0]) != each for each in anchors):
+    # A bulletin puts its root in place of the issuer.
+    own = {*anchors, *enroller.authority.issuers}
+    if any(handle_of(each[0]) in held and firmware.public(each[0]) not in own for each in anchors):
         return False
     finished = {handle for handle in keys & held.keys() if not held[handle].endswith("pending")}
     if handle_of(Kind.CLS_KEY) in finished:
-        holder = enroller.holder_of(firmware.public(Kind.CLS_KEY) or b"")
+        holder = enroller.holder_of(digest_of(firmware.public(Kind.CLS_KEY) or b""))
         if holder != (device.id, device.generation):
             return False
     return finished == keys if device.delivered else plan.is_recorded or not finished
@@ -149,7 +156,7 @@ def enrol(
         return plan.device, True
 
     def deliver(issues: Sequence[Issue]) -> None:
-        for record in issues[0].records:
+        for record in firmware.usable(issues[0].records):
             firmware.give(record)
 
     firmware.clear()

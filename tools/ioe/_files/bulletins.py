@@ -2,8 +2,10 @@
 """What a bulletin says, for those who must compare one with another."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-from ioe import Error, Identity, KeyRole, MalformedError, Policy, bulletin, gsc
+from ioe import Error, KeyRole, MalformedError, Policy, bulletin
+from ioe._core import lib
 from ioe._files import records
 from ioe._files.records import Kind
 from ioe._files.suites import suite_name
@@ -19,8 +21,6 @@ SIGNATURE_SIZES = {
     "sphincs128s": 7856,
 }
 FIRST_ENTRY = records.HEADER_SIZE + 8
-# The kinds of entry. That of a key is KEY plus its role.
-NAME, MEMBER, KEY = 1, 2, 16
 
 
 def number_and_time(issued: bytes) -> tuple[int, int]:
@@ -28,9 +28,17 @@ def number_and_time(issued: bytes) -> tuple[int, int]:
     return number, issued_at
 
 
+def order(issued: bytes) -> tuple[int, int, int]:
+    """Its term, its number and its time. Later bulletins have higher ones."""
+    terms = values(issued, lib.POLICY_TERM)
+    return records.numbers_in(terms[0], "I")[0] if terms else 0, *number_and_time(issued)
+
+
 def is_rival(offered: bytes, held: bytes) -> bool:
     """Whether one history cannot have both: a number is used twice, or falls as time goes on."""
-    (number, issued_at), (held_number, held_at) = map(number_and_time, (offered, held))
+    (term, number, issued_at), (held_term, held_number, held_at) = map(order, (offered, held))
+    if term != held_term:
+        return False
     if number == held_number:
         return offered != held
     return (number - held_number) * (issued_at - held_at) < 0
@@ -38,23 +46,50 @@ def is_rival(offered: bytes, held: bytes) -> bool:
 
 def is_unknown(offered: bytes, latest: bytes) -> bool:
     """Whether an authority whose latest bulletin is that can have no record of this one."""
-    return number_and_time(offered) > number_and_time(latest) or is_rival(offered, latest)
+    return order(offered) > order(latest) or is_rival(offered, latest)
 
 
-def is_authentic(issuer: bytes, offered: bytes) -> bool:
-    try:
-        bulletin.apply(issuer, Policy(), offered)
-    except Error:
-        return False
-    return True
+def is_authentic(issuers: Iterable[bytes], offered: bytes) -> bool:
+    """Under any of them."""
+    for issuer in issuers:
+        with suppress(Error):
+            bulletin.apply(issuer, Policy(), offered)
+            return True
+    return False
+
+
+def _term_key(issued: bytes, place: int) -> bytes | None:
+    for term in values(issued, lib.POLICY_TERM):
+        size = (len(term) - 7 - _signature_size(term)) // 2
+        key = term[7 + place * size :][:size]
+        return records.frame(Kind.BULLETIN_ISSUER, key, term[2])
+    return None
+
+
+def signer_of(issued: bytes) -> bytes | None:
+    """The issuer that its term names, if it has one."""
+    return _term_key(issued, 0)
+
+
+def root_of(issued: bytes) -> bytes | None:
+    return _term_key(issued, 1)
+
+
+def _signature_size(signed: bytes) -> int:
+    suite = suite_name("cls", signed[2]) or suite_name("pqid", signed[2])
+    if suite is None:
+        raise MalformedError("unsupported", "a bulletin of an unknown suite")
+    return SIGNATURE_SIZES[suite.split("-")[1]]
+
+
+def overhead(issuer: bytes) -> int:
+    """The length of a bulletin with no entries."""
+    return FIRST_ENTRY + _signature_size(issuer)
 
 
 def entries(issued: bytes) -> Iterator[tuple[int, bytes]]:
     """The kind and the value of each. It verifies nothing."""
-    suite = suite_name("cls", issued[2]) or suite_name("pqid", issued[2])
-    if suite is None:
-        raise MalformedError("unsupported", "a bulletin of an unknown suite")
-    start, end = FIRST_ENTRY, len(issued) - SIGNATURE_SIZES[suite.split("-")[1]]
+    start, end = FIRST_ENTRY, len(issued) - _signature_size(issued)
     while start < end:
         kind, length = records.numbers_in(issued, "BH", start)
         yield kind, issued[start + 3 : start + 3 + length]
@@ -63,49 +98,15 @@ def entries(issued: bytes) -> Iterator[tuple[int, bytes]]:
         raise MalformedError("length", "a damaged or incomplete bulletin")
 
 
+def values(issued: bytes, kind: int) -> list[bytes]:
+    return [value for each, value in entries(issued) if each == kind]
+
+
 def keys_in(issued: bytes, role: KeyRole) -> list[bytes]:
-    return [value for kind, value in entries(issued) if kind == KEY + role]
+    return values(issued, lib.POLICY_KEY + role)
 
 
-class Revoked:
-    """All whom some bulletins revoke."""
-
-    def __init__(self, *issued: bytes) -> None:
-        # The highest generation of each name, and the records for Group.revoke().
-        self.names: dict[bytes, int] = {}
-        self.members: set[bytes] = set()
-        for each in issued:
-            self.add(each)
-
-    def __len__(self) -> int:
-        return len(self.names) + len(self.members)
-
-    def add(self, issued: bytes) -> None:
-        for kind, value in entries(issued):
-            if kind == NAME:
-                name, generation = value[4:], int.from_bytes(value[:4])
-                self.names[name] = max(generation, self.names.get(name, 0))
-            elif kind == MEMBER:
-                self.members.add(records.frame(Kind.GSC_REVOCATION, value))
-
-    def __sub__(self, other: "Revoked") -> "Revoked":
-        rest = Revoked()
-        rest.names = {n: g for n, g in self.names.items() if g > other.names.get(n, -1)}
-        rest.members = self.members - other.members
-        return rest
-
-    def enforce(self, policy: Policy, groups: Iterable[bytes]) -> None:
-        for name, generation in self.names.items():
-            policy.revoke(Identity(name, generation))
-        for key in groups:
-            revoke_members(gsc.Group(key, policy), self.members)
-
-
-def revoke_members(group: gsc.Group, revocations: Iterable[bytes]) -> None:
-    """Those of them that are in that group."""
-    for revocation in sorted(revocations):
-        try:
-            group.revoke(revocation)
-        except Error as error:
-            if error.reason != "mismatch":
-                raise
+def names_in(issued: bytes) -> dict[bytes, int]:
+    """The last revoked generation of each that it lists itself."""
+    listed = sorted(values(issued, lib.POLICY_REVOKED_IDENTITY))
+    return {value[4:]: int.from_bytes(value[:4]) for value in listed}

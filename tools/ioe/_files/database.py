@@ -14,44 +14,58 @@ BUSY_SECONDS = 600
 class Schema:
     title: str
     application_id: int
-    version: int
-    tables: str
+    # What makes each version of the one before it, from the first.
+    steps: tuple[str, ...]
     # For a file that is damaged.
     remedy: str
 
+    @property
+    def version(self) -> int:
+        return len(self.steps)
+
     def in_memory(self) -> sqlite3.Connection:
         connection = sqlite3.connect(":memory:")
-        connection.executescript(
-            f"PRAGMA application_id = {self.application_id};"
-            f"PRAGMA user_version = {self.version}; {self.tables}"
-        )
+        connection.execute(f"PRAGMA application_id = {self.application_id}")
+        self._migrate(connection)
         return connection
 
-    def check(self, connection: sqlite3.Connection, path: Path) -> None:
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        """All at once or not at all, and by only one of several commands."""
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            for statement in ";".join(self.steps[version:]).split(";"):
+                connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {self.version}")
+
+    def check(self, connection: sqlite3.Connection, path: Path) -> int:
+        """Gives its version."""
         query = "SELECT * FROM pragma_application_id, pragma_user_version"
         application_id, version = connection.execute(query).fetchone()
         if application_id != self.application_id:
             raise Unavailable(f"{path} is no {self.title}", self.remedy)
-        if version != self.version:
+        if not 1 <= version <= self.version:
             raise Unavailable(
-                f"{path} has schema version {version}, and this ioe reads {self.version}",
+                f"{path} has schema version {version}, and this ioe reads up to {self.version}",
                 "Install a later ioe.",
             )
+        return int(version)
 
     def connect(self, path: Path) -> sqlite3.Connection:
         """Never creates the file."""
         uri = f"{path.resolve().as_uri()}?mode=rw"
         connection = sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS)
         connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON;")
-        self.check(connection, path)
+        if self.check(connection, path) < self.version:
+            self._migrate(connection)
         return connection
 
 
 AUTHORITY = Schema(
     "authority database",
     application_id=int.from_bytes(b"ioeA"),
-    version=1,
-    tables="""
+    steps=(
+        """
     CREATE TABLE settings (name TEXT PRIMARY KEY, value);
     CREATE TABLE keys (
         purpose TEXT, number INTEGER, public BLOB NOT NULL, secret BLOB NOT NULL,
@@ -70,14 +84,28 @@ AUTHORITY = Schema(
     CREATE TABLE credentials (
         digest BLOB PRIMARY KEY, id TEXT NOT NULL, generation INTEGER NOT NULL) WITHOUT ROWID;
     """,
+        """
+    ALTER TABLE devices ADD format INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE devices ADD login INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE devices ADD key BLOB;
+    ALTER TABLE devices ADD key_rights INTEGER;
+    ALTER TABLE members ADD last_period INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE renewals (
+        key BLOB PRIMARY KEY, request BLOB NOT NULL, authority INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE log (
+        time INTEGER NOT NULL, deed TEXT NOT NULL, ids TEXT NOT NULL, details TEXT NOT NULL,
+        reason TEXT);
+    CREATE TABLE lists (bulletin BLOB PRIMARY KEY, records BLOB NOT NULL);
+    """,
+    ),
     remedy="Move authority.db out of its folder, and `ioe restore` a backup into that folder.",
 )
 
 GATEWAY = Schema(
     "gateway database",
     application_id=int.from_bytes(b"ioeG"),
-    version=1,
-    tables="""
+    steps=(
+        """
     CREATE TABLE settings (name TEXT PRIMARY KEY, value);
     CREATE TABLE epochs (epoch INTEGER PRIMARY KEY, anonymous INTEGER NOT NULL);
     CREATE TABLE seen (
@@ -88,5 +116,13 @@ GATEWAY = Schema(
     ) WITHOUT ROWID;
     CREATE TABLE outbox (number INTEGER PRIMARY KEY, line TEXT NOT NULL);
     """,
+        """
+    ALTER TABLE epochs ADD bulletin INTEGER;
+    ALTER TABLE addresses ADD asked INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE sightings (
+        name BLOB PRIMARY KEY, generation INTEGER NOT NULL, time INTEGER NOT NULL,
+        key BLOB NOT NULL, bulletin INTEGER) WITHOUT ROWID;
+    """,
+    ),
     remedy="Move gateway.db out of the state, and start again. Earlier readings are then refused.",
 )

@@ -41,6 +41,13 @@ class Device:
     first_expires: int = 0
     # The number of the cls authority that issued its latest key.
     authority: int = 1
+    # 1 while all that is known of its firmware is that it has format version 1.
+    format: int = 2
+    # The number of the login authority that issued its credential.
+    login: int = 1
+    # The digest of its latest cls public key, and that key's rights if they have ever changed.
+    key: bytes | None = None
+    key_rights: int | None = None
 
     @property
     def identity(self) -> Identity:

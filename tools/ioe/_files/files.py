@@ -170,5 +170,5 @@ def check_vacant(path: Path) -> None:
 
 def check_replaceable(path: Path, kind: records.Kind) -> None:
     """Only an earlier file of the same kind may be replaced."""
-    if not path.is_file() or read(path)[: records.HEADER_SIZE] != records.header(kind):
+    if not path.is_file() or read(path)[:2] != records.header(kind)[:2]:
         check_vacant(path)

@@ -4,6 +4,7 @@
 import struct
 import zlib
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 
 from ioe import Identity, MalformedError
 from ioe._core import constant
@@ -11,11 +12,14 @@ from ioe._joined import HEADER_SIZE as HEADER_SIZE
 from ioe._joined import join as join
 from ioe._joined import split as split
 from ioe._native.record_types import Kind as Kind
+from ioe.reading import _POINT_SIZES as POINT_SIZES
 
 VERSION = 1
 NO_CHECKSUM = constant("TYPE_NO_CHECKSUM")
 
-CONTAINERS = tuple(map(Kind, range(Kind.DEVICE_KEYS, Kind.STATION_REQUEST + 1)))
+CONTAINERS = (*map(Kind, range(Kind.DEVICE_KEYS, Kind.STATION_REQUEST + 1)), Kind.LISTS_FILE)
+ANNOUNCEMENTS = (Kind.EPOCH_ANNOUNCEMENT, Kind.ADDRESSED_ANNOUNCEMENT)
+RENEWAL_REQUESTS = (Kind.RENEWAL_REQUEST, Kind.DATED_RENEWAL_REQUEST)
 PLAIN_GSC = (Kind.GSC_MESSAGE, Kind.GSC_MESSAGE_TO_SEVERAL)
 ANONYMOUS_READINGS = (Kind.ANONYMOUS_READING, Kind.ANONYMOUS_READING_TO_SEVERAL)
 
@@ -25,20 +29,22 @@ IDENTITY_OFFSETS = {
     **dict.fromkeys((Kind.IDKA_NODE_KEY, Kind.IDKA_SERVER_KEY, Kind.IDKA_HANDSHAKE_2), 3),
     **dict.fromkeys(map(Kind, range(Kind.LOGIN_PROVIDER_KEY, Kind.LOGIN_KEY + 1)), 3),
     Kind.PQID_SIGNATURE: 3,
-    Kind.RENEWAL_REQUEST: 3,
+    **dict.fromkeys(RENEWAL_REQUESTS, 3),
     Kind.IDKA_HANDSHAKE_1: 4,
     Kind.EPOCH_ANNOUNCEMENT: 19,
+    Kind.ADDRESSED_ANNOUNCEMENT: 21,
     Kind.SIGNED_READING: 15,
+    Kind.READING_WITH_NOTE: 34,
     Kind.GSC_ROSTER_ENTRY: 43,
 }
 
 
-def header(kind: Kind) -> bytes:
-    return bytes((kind, VERSION, 1))
+def header(kind: Kind, suite: int = 1) -> bytes:
+    return bytes((kind, VERSION, suite))
 
 
-def frame(kind: Kind, fields: bytes) -> bytes:
-    record = header(kind) + fields
+def frame(kind: Kind, fields: bytes, suite: int = 1) -> bytes:
+    record = header(kind, suite) + fields
     return record + zlib.crc32(record).to_bytes(4)
 
 
@@ -88,6 +94,23 @@ def name_in(record: bytes, offset: int = HEADER_SIZE) -> bytes:
 def answers(parcel: bytes, cls_request: bytes) -> bool:
     """Both begin with the name and the device's new point."""
     return parcel[HEADER_SIZE:].startswith(cls_request[HEADER_SIZE:-4])
+
+
+def key_digest(record: bytes) -> bytes:
+    """Names the cls public key in a key, a response, a renewal request or a signed reading."""
+    start = IDENTITY_OFFSETS[Kind(record[0])]
+    suite = record[start - 13 if record[0] == Kind.READING_WITH_NOTE else 2]
+    end = start + 13 + len(name_in(record, start)) + POINT_SIZES[suite]
+    return sha256(bytes([Kind.CLS_PUBLIC_KEY, VERSION, suite]) + record[start:end]).digest()[:16]
+
+
+def destination_in(announcement: bytes) -> bytes:
+    """That of a further gateway, or nothing."""
+    start = IDENTITY_OFFSETS[Kind(announcement[0])]
+    start += 13 + len(name_in(announcement, start)) + POINT_SIZES[announcement[2]]
+    size = constant("GSC_DESTINATION_KEY_SIZE")
+    has_one = len(announcement) - start > 2 * POINT_SIZES[announcement[2]]
+    return announcement[start : start + size] if has_one else b""
 
 
 def identity_in(record: bytes) -> Identity:

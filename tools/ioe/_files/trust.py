@@ -3,6 +3,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from ioe import (
@@ -12,6 +13,7 @@ from ioe import (
     MalformedError,
     Policy,
     RefusedError,
+    _periods,
     bulletin,
     cls,
     gsc,
@@ -20,6 +22,8 @@ from ioe import (
 from ioe import reading as readings
 from ioe._core import Bytes, constant
 from ioe._files import records
+from ioe._files.bulletins import order
+from ioe._files.lists import Edition, GroupList
 from ioe._files.records import ANONYMOUS_READINGS, Kind
 from ioe.reading import Reading
 
@@ -44,6 +48,12 @@ def by_any_key(keys: Sequence[AnyKey], attempt: Callable[[AnyKey], Result]) -> R
     raise refusal
 
 
+def period_of(message: bytes) -> int:
+    """0 unless it is a report whose epoch is a time."""
+    is_report = len(message) > 11 and message[0] in ANONYMOUS_READINGS
+    return _periods.of(records.numbers_in(message, "Q")[0]) if is_report else 0
+
+
 class Trust:
     def __init__(self, held: Sequence[bytes]) -> None:
         """From a trust file or a gateway bundle, which has the secret keys that open as well."""
@@ -54,51 +64,72 @@ class Trust:
         )
         if issuer is None or latest is None:
             raise MalformedError("type", "neither a trust file nor a gateway bundle")
-        self.issuer, self.bulletin = issuer, latest
+        self.issuer, self.receivers = issuer, records.select(held, Kind.GSC_RECEIVER_KEY)
         bulletin.apply(issuer, self.policy, latest)
-        self._load_keys()
+        self._load(Edition(latest, held, self.receivers))
 
     @property
-    def number(self) -> int:
-        return bulletin.number(self.policy)
+    def bulletin(self) -> bytes:
+        return self.edition.bulletin
 
-    def _known(self, role: KeyRole, kind: Kind) -> list[bytes]:
-        """The current one first. A retired one stays, so that a refusal can say why."""
-        return list(dict.fromkeys(records.select([*self.policy.keys(role), *self.records], kind)))
-
-    def _load_keys(self) -> None:
-        self.authorities = self._known(KeyRole.AUTHORITY, Kind.CLS_AUTHORITY)
+    def _load(self, edition: Edition) -> None:
+        self.edition, self.issuer = edition, bulletin.root(self.policy) or self.issuer
+        edition.lend_to(self.policy)
+        # The current one comes first. A retired one stays, so that a refusal can say why.
+        known = [*self.policy.keys(KeyRole.AUTHORITY), *self.records]
+        self.authorities = list(dict.fromkeys(records.select(known, Kind.CLS_AUTHORITY)))
         self.verifiers = [cls.Verifier(each, self.policy) for each in self.authorities]
-        groups = self._known(KeyRole.GROUP, Kind.GSC_GROUP_KEY)
-        self._groups = [gsc.Group(each, self.policy) for each in groups]
-        listed = self.policy.keys(KeyRole.GATEWAY)
-        receivers = [
-            key
-            for key in records.select(self.records, Kind.GSC_RECEIVER_KEY)
-            if not listed or gsc.destination_key(key) in listed
-        ]
-        self._openers = [(group, key) for group in self._groups for key in receivers]
+        self.use_groups(edition.all_groups(self.policy, self.records, int(time.time())))
 
-    def take_bulletin(self, offered: bytes) -> bool:
-        """False if it is no later than the one in force."""
+    def use_groups(self, groups: Sequence[GroupList]) -> None:
+        self._groups = [(_periods.of_group(each.key), each.load(self.policy)) for each in groups]
+
+    def take_bulletin(self, offered: bytes, lists: Sequence[bytes]) -> None:
+        """Unless it is no later than the one in force."""
         try:
             bulletin.apply(self.issuer, self.policy, offered)
         except RefusedError as error:
             if error.reason not in ("repeated", "stale"):
                 raise
-            return False
-        self.bulletin = offered
-        self._load_keys()
-        return True
+            return
+        self._load(Edition(offered, [*lists, *self.records], self.receivers))
 
     def check_bulletin(self, offered: bytes) -> None:
-        bulletin.apply(self.issuer, Policy(), offered)
+        issuers = [self.issuer, *records.select(self.records, Kind.BULLETIN_ISSUER)]
+        # An earlier key vouches only for a bulletin of an earlier term.
+        is_earlier = order(offered)[0] < order(self.bulletin)[0]
+        by_any_key(
+            issuers if is_earlier else issuers[:1], lambda k: bulletin.apply(k, Policy(), offered)
+        )
+
+    def _under_any_group(self, message: bytes, attempt: Callable[[gsc.Group], Result]) -> Result:
+        period = period_of(message)
+        try:
+            return by_any_key([g for own, g in self._groups if own in (0, period)], attempt)
+        except RefusedError as error:
+            if error.reason == "forged" and period and period not in dict(self._groups):
+                cause = "it is forged, or of a period for which these keys have no list"
+                raise RefusedError("no_proof", cause) from None
+            raise
+
+    def _opened(self, message: bytes, attempt: Callable[[gsc.Group, bytes], Result]) -> Result:
+        listed = self.policy.keys(KeyRole.GATEWAY)
+        names = [records.name_in(each) for each in records.select(self.records, Kind.CLS_KEY)]
+        # The bulletin lists the first gateway's keys, and so retires its others.
+        is_bound = listed and not any(map(self.edition.is_further_gateway, names))
+        keys = [key for key in self.receivers if not is_bound or gsc.destination_key(key) in listed]
+        return self._under_any_group(
+            message, lambda group: by_any_key(keys, lambda key: attempt(group, key))
+        )
 
     def verify(self, signature: Sequence[bytes], message: Bytes, ad: bytes) -> Identity:
         """`signature` has a pqid signature, or a cls signature and its public key."""
+        return self.edition.with_rights(self._signer_of(signature, message, ad))
+
+    def _signer_of(self, signature: Sequence[bytes], message: Bytes, ad: bytes) -> Identity:
         if quantum := records.first(signature, Kind.PQID_SIGNATURE):
             return by_any_key(
-                records.select(self.records, Kind.LOGIN_AUTHORITY),
+                records.select([*self.edition.annexes, *self.records], Kind.LOGIN_AUTHORITY),
                 lambda key: pqid.verify(key, message, quantum, self.policy, ad=ad)[0],
             )
         public_key = records.first(signature, Kind.CLS_PUBLIC_KEY)
@@ -108,10 +139,10 @@ class Trust:
         return by_any_key(self.verifiers, lambda v: v.verify(public_key, message, signed, ad=ad))
 
     def verify_anonymous(self, message: bytes, ad: bytes) -> None:
-        by_any_key(self._groups, lambda group: group.verify(message, ad=ad))
+        self._under_any_group(message, lambda group: group.verify(message, ad=ad))
 
     def unsigncrypt(self, message: bytes, ad: bytes) -> bytes:
-        return by_any_key(self._openers, lambda pair: pair[0].unsigncrypt(pair[1], message, ad=ad))
+        return self._opened(message, lambda group, key: group.unsigncrypt(key, message, ad=ad))
 
     def audit(self, message: bytes, ad: bytes) -> Reading:
         """A reading of either kind. It does not detect a replay."""
@@ -122,7 +153,8 @@ class Trust:
             return verdicts[0]
 
         if message and message[0] in ANONYMOUS_READINGS:
-            return by_any_key(
-                self._openers, lambda pair: only(readings.audit_anonymous(*pair, [message], ad=ad))
+            return self._opened(
+                message, lambda g, key: only(readings.audit_anonymous(g, key, [message], ad=ad))
             )
-        return by_any_key(self.verifiers, lambda v: only(readings.audit(v, [message], ad=ad)))
+        found = by_any_key(self.verifiers, lambda v: only(readings.audit(v, [message], ad=ad)))
+        return replace(found, sender=found.sender and self.edition.with_rights(found.sender))

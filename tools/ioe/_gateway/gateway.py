@@ -4,12 +4,14 @@
 import json
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ioe import Error, RefusedError
 from ioe._core import constant, lib
-from ioe._files import files, json_forms, records, seen_bulletins
-from ioe._files.bulletins import Revoked, is_authentic, is_rival, number_and_time
+from ioe._files import files, json_forms, lists, records
+from ioe._files.bulletins import number_and_time
 from ioe._files.failures import BadInput, Unavailable
 from ioe._files.records import Kind
 from ioe._files.trust import Trust
@@ -18,6 +20,7 @@ from ioe._gateway.gateway_core import GatewayCore
 from ioe._gateway.inbox import Inbox
 from ioe._gateway.ledger import Ledger
 from ioe._gateway.ledger_store import LedgerStore
+from ioe._gateway.news import News, issuers_for
 from ioe._gateway.renewal_requests import RenewalRequests
 from ioe._identity import new_identity
 from ioe.reading import Reading
@@ -25,11 +28,12 @@ from ioe.reading import Reading
 ANNOUNCEMENT_FILE, REQUESTS_FOLDER = "announcement.ioe", "requests"
 ANNOUNCE_SECONDS = lib.ioe_node_standard_pace.announce // 1000
 OLD_BULLETIN_SECONDS = constant("TIME_HORIZON") * 2 // 3
-READINGS = (Kind.SIGNED_READING, *records.ANONYMOUS_READINGS)
+READINGS = (Kind.SIGNED_READING, Kind.READING_WITH_NOTE, *records.ANONYMOUS_READINGS)
 # What the library's words for these mean when a reading is refused.
 CAUSES = {
     "stale": "its sender has not heard this gateway's announcement",
     "repeated": "a replay, or a counter that is too far behind to rule one out",
+    "no_proof": f"the gateway lacks the {lists.FILE_NAME} of its bulletin",
 }
 
 
@@ -51,27 +55,26 @@ class Gateway:
                 "Make it with `ioe export`, from an authority that has cls.",
             )
         self.ledger, self.write, self.tell = ledger, write, tell
-        self.identity, self._issuer = records.identity_in(key), trust.issuer
+        self.identity = records.identity_in(key)
+        self.name = self.identity.name.decode(errors="backslashreplace")
+        if ledger.get("name") not in (None, self.name):
+            cause = f"{ledger.folder} is the state of the gateway {ledger.get('name')}"
+            raise BadInput(cause, "Give each gateway a --state of its own.")
         self.accepted = self.refused = self.epoch = 0
         self.requests = RenewalRequests(ledger.folder / REQUESTS_FOLDER)
         self.parcels: dict[bytes, bytes] = {}
-        self.core = GatewayCore(trust.records, LedgerStore(ledger, self.requests, self._keep), ad)
-        self._inbox = inbox and Inbox(inbox, tell)
-        self._written_at, self._rivals = 0, set[bytes]()
-        if ledger.get("issuer") not in (None, trust.issuer):
-            raise BadInput(f"{ledger.folder} is another fleet's state", "Give another --state.")
+        store = LedgerStore(
+            ledger, self.requests, self._keep, lambda *about: self.news.annex(*about)
+        )
+        self.core = GatewayCore(trust.records, issuers_for(trust, ledger)[0], store, ad)
+        self._inbox, self._written_at = inbox and Inbox(inbox, tell), 0
+        # These get the name of a device that is heard with another key, or has asked for one.
+        self.on_new_key: Callable[[bytes], None] = lambda name: None
+        self.on_request: Callable[[bytes], None] = lambda name: None
         if ledger.is_copy:
             cause = "it may lack readings that were accepted, so all earlier epochs are closed"
             tell({"event": "state_copied", "cause": cause})
-        self._seen = seen_bulletins.SeenBulletins(
-            ledger.folder / seen_bulletins.FOLDER, trust.issuer
-        )
-        # A restart with an old bundle must not bring a revoked device back.
-        bundled, stored = trust.bulletin, ledger.get("bulletin") or trust.bulletin
-        self.core.take_bulletin(bundled)
-        self.bulletin = stored if self.core.take_bulletin(stored) else bundled
-        self._seen.keep(stored)
-        self._heed(bundled, stored)
+        self.news: News = News(trust, ledger, self.core, tell)
         latest = ledger.get("time") or 0
         self.core.device.call("set_time", max(latest, int(time.time())))
         if latest > time.time() + ANNOUNCE_SECONDS:
@@ -81,64 +84,19 @@ class Gateway:
             )
             tell({"event": "clock_behind", "cause": cause})
         with ledger.db:
-            ledger.set("issuer", trust.issuer)
-            ledger.set("bulletin", self.bulletin)
+            ledger.set("name", self.name)
         ledger.deliver(write)
-        self._check_own_standing()
-
-    def _check_own_standing(self) -> None:
-        try:
-            self.core.check_own_standing()
-        except RefusedError:
-            raise Unavailable(
-                f"bulletin {self.core.bulletin_number} has replaced this bundle's keys",
-                "Start the gateway with a new bundle from `ioe export`.",
-                reason="replaced",
-            ) from None
-
-    def _heed(self, offered: bytes, before: bytes) -> None:
-        """Obeys an authentic bulletin's revocations, and says if it does not follow `before`."""
-        self._seen.keep(offered)
-        self.core.go_on_refusing(self._seen.revoked - Revoked(self.bulletin))
-        number, advice = number_and_time(offered)[0], f"run `ioe recover` on {self._seen.folder}"
-        if is_rival(offered, before):
-            self._rivals.add(offered)
-            cause = f"the authority was put back from a copy, and has lost records: {advice}"
-            self.tell({"event": "conflicting_bulletin", "number": number, "cause": cause})
-        elif offered == self.bulletin and (dropped := (Revoked(before) - Revoked(offered)).names):
-            cause = f"it drops revoked ids, which stay refused; unless they have expired, {advice}"
-            ids = sorted(name.decode(errors="backslashreplace") for name in dropped)
-            self.tell({"event": "shorter_bulletin", "number": number, "ids": ids, "cause": cause})
-
-    def _is_news(self, earlier: bytes) -> bool:
-        """Anyone can replay an old bulletin, which must then cost no write."""
-        held = self.bulletin
-        if earlier == held or earlier in self._rivals:
-            return False
-        return is_authentic(self._issuer, earlier) and (
-            is_rival(earlier, held) or bool(Revoked(earlier) - self._seen.revoked)
-        )
-
-    def take_bulletin(self, offered: bytes) -> None:
-        before = self.bulletin
-        if self.core.take_bulletin(offered):
-            self.bulletin = offered
-            self.tell({"event": "bulletin", "number": self.core.bulletin_number})
-            self._heed(offered, before)
-            with self.ledger.db:
-                self.ledger.set("bulletin", offered)
-            self._check_own_standing()
-        elif self._is_news(offered):
-            self._heed(offered, before)
-            self._check_own_standing()
+        self.news.check_own_standing()
 
     def _read_inbox(self) -> list[bytes]:
         names: list[bytes] = []
-        for path in self._inbox.new_files() if self._inbox else ():
+        paths = list(self._inbox.new_files()) if self._inbox else []
+        # A bulletin is best taken with its lists.
+        for path in sorted(paths, key=lambda path: path.name != lists.FILE_NAME):
             try:
                 held = files.read_records(path)
                 for offered in records.select(held, Kind.BULLETIN):
-                    self.take_bulletin(offered)
+                    self.news.take(offered, held)
                 for parcel in records.select(held, Kind.PARCEL):
                     names.append(name := records.name_in(parcel))
                     self.parcels[name] = parcel
@@ -168,31 +126,54 @@ class Gateway:
         path = self.ledger.folder / ANNOUNCEMENT_FILE
         if is_new or now - self._written_at >= ANNOUNCE_SECONDS:
             self._written_at = now
-            files.write(path, self.core.announcement(), is_public=True)
+            # Only the kind with an address has room for a further gateway's destination.
+            is_further = self.news.edition.is_further_gateway(self.identity.name)
+            files.write(path, self.core.announcement(is_further), is_public=True)
         if is_new:
             self.tell({"event": "epoch", "epoch": epoch, "announcement": str(path)})
-            if now - number_and_time(self.bulletin)[1] > OLD_BULLETIN_SECONDS:
+            self.news.tell_if_lacking()
+            if now - number_and_time(self.news.edition.bulletin)[1] > OLD_BULLETIN_SECONDS:
                 cause = "devices soon stop taking the time from it: run `ioe bulletin`"
                 self.tell({"event": "old_bulletin", "cause": cause})
         return names
 
     def refuse(self, origin: json_forms.Json, error: Error, message: bytes = b"") -> None:
+        self.refused += 1
+        # A flood would otherwise fill the log.
+        if error.reason == "busy":
+            return
         cause = CAUSES.get(error.reason) if message and message[0] in READINGS else None
         about = {"reason": error.reason, "cause": cause or str(error)}
-        self.refused += 1
+        with suppress(Error, ValueError, LookupError):
+            about = {
+                "claims_id": json_forms.of_identity(records.identity_in(message))["id"]
+            } | about
         self.tell({"event": "refused", **origin, **about})
 
     def post(self, line: json_forms.Json) -> None:
         """Within a change to the ledger."""
         now = int(time.time())
-        self.ledger.post(json.dumps(line | {"received": shown_time(now)}))
+        self.ledger.post(json.dumps(line | {"gateway": self.name, "received": shown_time(now)}))
         self.ledger.raise_to("time", now)
         self.accepted += 1
 
-    def _keep(self, reading: Reading, message: bytes) -> None:
-        # The authority needs the message itself to trace it.
-        evidence = {"evidence": message.hex()} if reading.sender is None else {}
-        self.post(json_forms.of_reading(reading) | evidence)
+    def _keep(self, reading: Reading, first: Reading, message: bytes, bulletin: int | None) -> None:
+        if (sender := reading.sender) is None:
+            # The authority needs the message itself to trace it.
+            self.post(json_forms.of_reading(reading) | {"evidence": message.hex()})
+            return
+        if self.ledger.sight(sender, records.key_digest(message), reading.epoch, bulletin):
+            self.on_new_key(sender.name)
+        line = json_forms.of_reading(replace(first, sender=self.news.edition.with_rights(sender)))
+        self.post(line | ({"resent": True} if first.mark != reading.mark else {}))
+
+    def parcel_for(self, name: bytes) -> bytes | None:
+        """If it answers the request that waits."""
+        try:
+            self.core.run("check_parcel", self.parcels[name])
+        except (Error, KeyError):
+            return None
+        return self.parcels[name]
 
     def tell_of_request(self, request: bytes) -> None:
         self.tell(
@@ -201,22 +182,26 @@ class Gateway:
 
     def _take_other(self, message: bytes) -> Error | None:
         try:
-            if message[0] == Kind.BULLETIN:
-                self.take_bulletin(message)
-            else:
-                self.core.run("take_request", new_identity(), message)
+            if message[0] in records.RENEWAL_REQUESTS:
+                with self.ledger.db:
+                    self.core.run("take_request", new_identity(), 0, message)
                 self.tell_of_request(message)
+                self.on_request(records.name_in(message))
+            else:
+                held = records.unpack(message) if message[0] == Kind.LISTS_FILE else [message]
+                for offered in records.select(held, Kind.BULLETIN):
+                    self.news.take(offered, held)
         except Error as error:
             return error
         return None
 
     def take(self, batch: Sequence[tuple[json_forms.Json, bytes]]) -> list[Error | None]:
-        """Readings, bulletins and renewal requests, none empty, each with where it came from."""
+        """Readings, bulletins, lists and renewal requests, none empty, each with its origin."""
         messages = dict(enumerate(message for _, message in batch))
         refusals = {
             place: self._take_other(messages.pop(place))
             for place in list(messages)
-            if messages[place][0] in (Kind.BULLETIN, Kind.RENEWAL_REQUEST)
+            if messages[place][0] in (Kind.BULLETIN, Kind.LISTS_FILE, *records.RENEWAL_REQUESTS)
         }
         with self.ledger.taking():
             verdicts = self.core.take_readings(list(messages.values()))

@@ -3,12 +3,13 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from ioe import Error, KeyRole, bulletin
+from ioe import Error, Identity, KeyRole, _periods, bulletin, cls, reading
 from ioe._core import NULL, Output, constant, error_of, ffi, lib, pointer_to
 from ioe._files import handles, records
-from ioe._files.bulletins import Revoked
+from ioe._files.lists import Edition, GroupList, Revoked
 from ioe._files.records import Kind
 from ioe._files.trust import POLICY_SIZE
 from ioe._fleet import Device
@@ -19,13 +20,16 @@ DATA_SIZE = constant("BULLETIN_ENTRIES_MAX") + constant("BULLETIN_MAX_OVERHEAD")
 PEERS = 32768 + 4096
 BATCH = constant("LEDGER_BATCH")
 # What it may need several of, with those that it needs most first.
-SEVERAL = (Kind.GSC_RECEIVER_KEY, Kind.CLS_AUTHORITY, Kind.GSC_GROUP_KEY)
-SPARE_HANDLES = range(lib.IOE_HANDLE_PROVIDER_KEY + 1, 65)
+SEVERAL = (Kind.GSC_RECEIVER_KEY, Kind.CLS_AUTHORITY)
+EARLIER_SERVER = lib.IOE_HANDLE_EARLIER_IDKA_SERVER
+SPARE_HANDLES = range(EARLIER_SERVER + 1, 65)
 
 
 class GatewayCore:
-    def __init__(self, bundle: Sequence[bytes], store: LedgerStore, ad: bytes) -> None:
-        self._bundle, self._ad = bundle, pointer_to(ad)
+    def __init__(
+        self, bundle: Sequence[bytes], issuer: bytes, store: LedgerStore, ad: bytes
+    ) -> None:
+        self._bundle, self._ad, self._listed = bundle, pointer_to(ad), list[GroupList]()
         self.device = Device(
             data_size=DATA_SIZE,
             policy_size=POLICY_SIZE,
@@ -33,7 +37,9 @@ class GatewayCore:
             record_max=2 * DATA_SIZE,
             tries_retired_keys=True,
         )
-        standard = handles.by_handle(bundle)
+        standard = handles.by_handle([issuer, *bundle])
+        for earlier in records.select(bundle, Kind.IDKA_SERVER_KEY)[1:2]:
+            standard[EARLIER_SERVER] = earlier
         others = [
             each
             for kind in SEVERAL
@@ -62,6 +68,22 @@ class GatewayCore:
     def bulletin_number(self) -> int:
         return bulletin.number(self.device.policy)
 
+    @property
+    def issuer(self) -> bytes:
+        """It follows the bulletins."""
+        self.device.call(
+            "public_key", lib.IOE_HANDLE_ISSUER, held := Output("BULLETIN_ISSUER_MAX_SIZE")
+        )
+        return held.take()
+
+    @property
+    def earlier_idka_server(self) -> int:
+        """Its handle while the bundle's overlap lasts, which ends with that of its authority."""
+        before = records.select(self._bundle, Kind.CLS_AUTHORITY)[1:2]
+        has_two = len(records.select(self._bundle, Kind.IDKA_SERVER_KEY)) > 1
+        is_listed = set(before) <= set(self.device.policy.keys(KeyRole.AUTHORITY))
+        return EARLIER_SERVER if has_two and is_listed else 0
+
     def take_bulletin(self, offered: bytes) -> bool:
         """False if it is no later than the one in force."""
         try:
@@ -72,11 +94,27 @@ class GatewayCore:
             return False
         return True
 
-    def go_on_refusing(self, revoked: Revoked) -> None:
-        """Whatever later bulletins say."""
+    def obey(self, edition: Edition, dropped: Revoked) -> None:
+        """The lists of the bulletin in force, and whom only earlier ones revoke."""
         policy = self.device.policy
-        groups = policy.keys(KeyRole.GROUP) or records.select(self._bundle, Kind.GSC_GROUP_KEY)
-        revoked.enforce(policy, groups)
+        edition.lend_to(policy)
+        listed = edition.all_groups(policy, self._bundle, int(time.time()))
+        # Without their lists, the periods that it knew can still say why they refuse a report.
+        if "reports" in edition.lacks:
+            listed += [replace(each, lapses=None) for each in self._listed if each.closes]
+        self._listed = list({each.key: each for each in listed}.values())
+        self._groups = [each.load(policy) for each in self._listed]
+        pairs = list(zip(self._listed, self._groups, strict=True))
+        items = [(group._state, _periods.of_group(e.key), e.closes) for e, group in pairs]
+        self._lent = ffi.new("struct ioe_ledger_group[]", items)
+        self.ledger.groups, self.ledger.group_count = self._lent, len(items)
+        # With no tree it refuses everyone, and with no list every member.
+        for name, last in dropped.names.items() if "readings" not in edition.lacks else ():
+            policy.revoke(Identity(name, last))
+        by_fingerprint = {_periods.fingerprint(e.key): g for e, g in pairs if not edition.lacks}
+        for member in sorted(dropped.members | dropped.period_members):
+            if group := by_fingerprint.get(member[:8]):
+                group.revoke(records.frame(Kind.GSC_REVOCATION, member))
 
     def check_own_standing(self) -> None:
         public_key, signature = Output("CLS_PUBLIC_KEY_MAX_SIZE"), Output("CLS_SIGNATURE_MAX_SIZE")
@@ -85,9 +123,19 @@ class GatewayCore:
         signed = public_key.take(), signature.take()
         self.device.call("verify", lib.IOE_HANDLE_AUTHORITY, NULL, *signed, b"", b"")
 
-    def announcement(self) -> bytes:
-        self.run("announce", announcement := Output("EPOCH_ANNOUNCEMENT_MAX_SIZE"))
+    def announcement(self, is_addressed: bool) -> bytes:
+        form = constant("ADDRESSED") * is_addressed
+        self.run("announce", announcement := Output("EPOCH_ANNOUNCEMENT_MAX_SIZE"), form)
         return announcement.take()
+
+    def has_made(self, announcement: bytes, name: bytes) -> bool:
+        """Whether its own key has signed it, or a copy of that."""
+        held = records.first(self._bundle, Kind.CLS_AUTHORITY) or b""
+        try:
+            reading.accept_epoch(cls.Verifier(held), name, announcement)
+        except Error:
+            return False
+        return True
 
     def take_readings(self, messages: Sequence[bytes]) -> list[Error | None]:
         """At most BATCH. The store keeps those that are not refused."""

@@ -4,11 +4,13 @@
 import fcntl
 import os
 import secrets
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ioe import Identity
 from ioe._files import files
 from ioe._files.database import GATEWAY
 from ioe._files.failures import Unavailable
@@ -94,7 +96,7 @@ class Ledger:
         """Opens an earlier gateway's epoch, given all that it accepted in it, but never again."""
         if marks[0][0] < (self.get("closed_before") or 0):
             return
-        self.db.execute("INSERT OR IGNORE INTO epochs VALUES (?, 0)", marks[0][:1])
+        self.db.execute("INSERT OR IGNORE INTO epochs VALUES (?, 0, NULL)", marks[0][:1])
         self.db.executemany("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", marks)
 
     def close_epochs_before(self, epoch: int) -> None:
@@ -115,7 +117,23 @@ class Ledger:
 
     def address_of(self, name: bytes) -> int | None:
         found: int | None = self._value("SELECT address FROM addresses WHERE name = ?", name)
-        return found
+        return found or None
+
+    def has_epoch(self, epoch: int) -> bool:
+        return bool(self._value("SELECT 1 FROM epochs WHERE epoch = ?", min(epoch, 2**63 - 1)))
+
+    def sight(self, sender: Identity, key: bytes, epoch: int, bulletin: int | None) -> bool:
+        """With no bulletin, it has that of the epoch. Returns whether its key is another."""
+        known = self._value("SELECT key FROM sightings WHERE name = ?", sender.name)
+        query = """INSERT INTO sightings VALUES
+                   (?1, ?2, ?3, ?4, coalesce(?5, (SELECT bulletin FROM epochs WHERE epoch = ?6)))
+                   ON CONFLICT DO UPDATE
+                   SET (generation, time, key, bulletin) = (?2, ?3, ?4, excluded.bulletin)
+                   WHERE generation <= ?2"""
+        self.db.execute(
+            query, (sender.name, sender.generation, int(time.time()), key, bulletin, epoch)
+        )
+        return known not in (None, key)
 
     def post(self, line: str) -> None:
         self.db.execute("INSERT INTO outbox (line) VALUES (?)", (line,))

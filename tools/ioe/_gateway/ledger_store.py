@@ -2,6 +2,7 @@
 """A gateway's database and its folder of requests, as the C core's struct ioe_ledger_store."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ioe._core import constant, ffi
@@ -16,13 +17,26 @@ NOT_FOUND = constant("ERR_NOT_FOUND")
 EPOCH_MAX = 2**63 - 1
 
 
+def _give(found: bytes | None, room: Any, length: Any) -> int:
+    if found is None or len(found) > length[0]:
+        return NOT_FOUND
+    room[0 : len(found)], length[0] = found, len(found)
+    return 0
+
+
 class LedgerStore:
-    """Each method is a member of that struct. `post` gets each reading that is kept."""
+    """Each method is a member of that struct."""
 
     def __init__(
-        self, ledger: Ledger, requests: RenewalRequests, post: Callable[[Reading, bytes], None]
+        self,
+        ledger: Ledger,
+        requests: RenewalRequests,
+        post: Callable[[Reading, Reading, bytes, int | None], None],
+        annex: Callable[[int, bytes], bytes | None],
     ) -> None:
-        self._ledger, self._db, self._requests, self._post = ledger, ledger.db, requests, post
+        """`post` gets a reading, the same as first made, its bytes and any note's bulletin."""
+        self._ledger, self._db, self._requests = ledger, ledger.db, requests
+        self._post, self._annex = post, annex
 
     def epoch_at(self, age: int, found: Any) -> int:
         query = "SELECT epoch, anonymous FROM epochs ORDER BY epoch DESC LIMIT ?, 1"
@@ -32,7 +46,7 @@ class LedgerStore:
         return 0
 
     def begin_epoch(self, epoch: int, bulletin: int, oldest: int) -> int:
-        self._db.execute("INSERT INTO epochs VALUES (?, 0)", (epoch,))
+        self._db.execute("INSERT INTO epochs VALUES (?, 0, ?)", (epoch, bulletin))
         self._ledger.set("epoch_bulletin", bulletin)
         self._ledger.close_epochs_before(oldest)
         return 0
@@ -52,27 +66,29 @@ class LedgerStore:
             bytes_in(taken.payload), mark.epoch, sender, mark.counter, bytes(mark.source)
         )
         self._ledger.mark(reading, lowest)
-        self._post(reading, bytes_in(taken.message))
+        first = replace(reading, epoch=taken.receipt.epoch, counter=taken.receipt.counter)
+        self._post(
+            reading, first, bytes_in(taken.message), taken.bulletin if taken.has_note else None
+        )
         return 0
 
-    def address_of(self, device: Any, generation: Any, address: Any) -> int:
-        query = "SELECT generation, address FROM addresses WHERE name = ?"
+    def whereabouts_of(self, device: Any, found: Any) -> int:
+        query = "SELECT generation, address, asked FROM addresses WHERE name = ?"
         if (row := self._db.execute(query, (identity_of(device).name,)).fetchone()) is None:
             return NOT_FOUND
-        generation[0], address[0] = row
+        found[0] = row
         return 0
 
-    def keep_address(self, device: Any, address: int) -> int:
-        row = (identity_of(device).name, device.generation, address)
-        self._db.execute("INSERT OR REPLACE INTO addresses VALUES (?, ?, ?)", row)
+    def keep_whereabouts(self, device: Any, known: Any) -> int:
+        row = (identity_of(device).name, known.generation, known.address, known.asked)
+        self._db.execute("INSERT OR REPLACE INTO addresses VALUES (?, ?, ?, ?)", row)
         return 0
+
+    def annex_for(self, question: Any, annex: Any, length: Any) -> int:
+        return _give(self._annex(question.topic, bytes(question.subject)), annex, length)
 
     def request_of(self, device: Any, request: Any, length: Any) -> int:
-        waiting = self._requests.read(identity_of(device).name)
-        if waiting is None or len(waiting) > length[0]:
-            return NOT_FOUND
-        request[0 : len(waiting)], length[0] = waiting, len(waiting)
-        return 0
+        return _give(self._requests.read(identity_of(device).name), request, length)
 
     def keep_request(self, device: Any, request: Any, length: int) -> int:
         self._requests.keep(identity_of(device).name, bytes(ffi.buffer(request, length)))

@@ -12,7 +12,7 @@ from ioe._fleet import PENDING, TO_ALL, Event, Node
 from ioe._gateway import bridge, gateway_core
 from ioe._gateway.bridge import Packet
 from ioe._gateway.downlink import ALL_NODES, Downlink, Lane, Letter
-from ioe._gateway.gateway import Gateway
+from ioe._gateway.gateway import ANNOUNCE_SECONDS, Gateway
 from ioe._gateway.orders import Orders
 
 # Every other lane of the node shares that of the sessions.
@@ -37,7 +37,7 @@ class MeshGateway:
         self.orders = Orders(gateway, node)
         # 0 until the bridge has said that it is ready.
         self._message_max = 0
-        self._told = (0, 0)
+        self._told, self._twin = (0, 0), 0
 
     def greet(self) -> Packet:
         """The first packet on each new connection."""
@@ -58,7 +58,8 @@ class MeshGateway:
         return PENDING
 
     def _on_event(self, event: Event) -> None:
-        who = json_forms.of_identity(event.identity)
+        edition = self.gateway.news.edition
+        who = json_forms.of_identity(event.identity and edition.with_rights(event.identity))
         self.orders.follow(event)
         if event.type == "session_ended":
             self.gateway.tell({"event": event.type, **who, "reason": error_of(event.result).reason})
@@ -74,20 +75,15 @@ class MeshGateway:
     def _post_parcel(self, name: bytes) -> None:
         gateway = self.gateway
 
-        def compose() -> bytes | None:
-            try:
-                gateway.core.run("check_parcel", gateway.parcels[name])
-            except Error:
-                return None
-            return gateway.parcels[name]
-
         def on_end(has_arrived: bool) -> None:
             if has_arrived:
                 gateway.requests.forget(name)
                 gateway.tell({"event": "renewal_sent", "id": name.decode(errors="replace")})
 
         if name in gateway.parcels and (address := gateway.ledger.address_of(name)) is not None:
-            self._downlink.post(Lane.PARCELS, name, Letter(address, compose, on_end))
+            self._downlink.post(
+                Lane.PARCELS, name, Letter(address, lambda: gateway.parcel_for(name), on_end)
+            )
 
     def keep_up(self) -> None:
         """Call it about once a second."""
@@ -96,14 +92,39 @@ class MeshGateway:
         if (news := (self.gateway.core.bulletin_number, self.gateway.epoch)) != self._told:
             self._told = news
             self._node.call("announce")
+        self._node.keys.earlier_idka_server = self.gateway.core.earlier_idka_server
         self._node.poll()
+
+    def _hear_announcement(self, address: int, message: bytes) -> None:
+        """Other gateways' are no concern of this one, unless they are made with its own key."""
+        gateway, own = self.gateway, self.gateway.identity
+        if records.identity_in(message) != own or address == self._twin:
+            return
+        epoch, announced_at = records.numbers_in(message, "QI")
+        is_recent = announced_at > time.time() - ANNOUNCE_SECONDS
+        is_elsewhere = message[0] == Kind.ADDRESSED_ANNOUNCEMENT and (
+            records.numbers_in(message, "QIIH")[3] != self._node.link.address
+        )
+        if (
+            is_recent
+            and (is_elsewhere or not gateway.ledger.has_epoch(epoch))
+            and gateway.core.has_made(message, own.name)
+        ):
+            self._twin = address
+            cause = (
+                "another gateway runs on this bundle; give it its own, from `ioe export --gateway`"
+            )
+            gateway.tell({"event": "twin", "address": address, "cause": cause})
 
     def _take_message(self, address: int, message: bytes) -> None:
         gateway = self.gateway
         gateway.core.device.set_uptime(time.monotonic())
         try:
             if message[0] == Kind.BULLETIN:
-                gateway.take_bulletin(message)
+                gateway.news.take_from_the_air(message)
+                return
+            if message[0] in records.ANNOUNCEMENTS:
+                self._hear_announcement(address, message)
                 return
             with gateway.ledger.taking():
                 self._node.call("receive", (address, False), message)
@@ -111,7 +132,7 @@ class MeshGateway:
             gateway.refuse({"address": address}, error, message)
             return
         gateway.ledger.deliver(gateway.write)
-        if message[0] == Kind.RENEWAL_REQUEST:
+        if message[0] in records.RENEWAL_REQUESTS:
             gateway.tell_of_request(message)
             self._post_parcel(records.name_in(message))
 
@@ -122,6 +143,7 @@ class MeshGateway:
             self._downlink.end(packet.lane, packet.body == b"\1")
         elif packet.kind == bridge.READY:
             self._message_max = int.from_bytes(packet.body[:2])
+            self._node.link.address = packet.address
             self._downlink.start_over()
             self._node.call("announce")
             about = {"address": packet.address, "message_max": self._message_max}

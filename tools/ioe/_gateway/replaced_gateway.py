@@ -21,20 +21,23 @@ LIFE_SECONDS = constant("LEDGER_EPOCH_SECONDS") + constant("LEDGER_OPEN_SECONDS"
 Mark = tuple[int, bytes, int]
 
 
-def _mark_in(line: bytes) -> Mark | None:
+def _mark_in(line: bytes, name: str) -> Mark | None:
     # A torn line was never handed on. A whole one may follow it with no break between.
     line = line[max(0, line.rfind(output.LINE_START)) :]
     if output.is_torn(line):
         return None
     match json.loads(line):
-        case {"type": "private"}:
+        # The receipt of one that was resent is another gateway's.
+        case {"type": "private"} | {"resent": True}:
+            return None
+        case {"gateway": other} if other != name:
             return None
         case {"receipt": str(receipt)} if RECEIPT.fullmatch(receipt):
             return json_forms.mark_in(receipt)
     raise ValueError("it has no receipt")
 
 
-def _last_epoch_in(path: Path, generation: int) -> list[Mark]:
+def _last_epoch_in(path: Path, name: str, generation: int) -> list[Mark]:
     """Before that generation. An unreadable line stops it: that reading could be replayed."""
     marks: list[Mark] = []
     number = 0
@@ -44,7 +47,7 @@ def _last_epoch_in(path: Path, generation: int) -> list[Mark]:
                 number += 1
                 if len(line.removesuffix(b"\n")) > OUTPUT_LINE_MAX:
                     raise ValueError("it is too long")
-                if line.strip() and (mark := _mark_in(line)) and mark[0] >> 32 < generation:
+                if line.strip() and (mark := _mark_in(line, name)) and mark[0] >> 32 < generation:
                     if marks and mark[0] > marks[0][0]:
                         marks.clear()
                     if not marks or mark[0] == marks[0][0]:
@@ -67,7 +70,7 @@ def inherit(gateway: Gateway, path: Path) -> None:
     generation = gateway.identity.generation
     if gateway.ledger.get("heir") == generation:
         return
-    marks = _last_epoch_in(path, generation)
+    marks = _last_epoch_in(path, gateway.name, generation)
     epoch, note = marks[0][0], path.with_name(f"{path.name}.taken")
     if time.time() - epoch % 2**32 > LIFE_SECONDS:
         gateway.tell({"event": "ignored", "cause": "the lines of --after are over a week old"})

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* A reading that does not reach one gateway is signed again for the next. */
+
+#include "fleet/node/parts.h"
+#include "transport/reading.h"
+
+#define OTHER_GATEWAYS 2
+
+/* A point and a signature have three points' length, or one byte less. */
+static struct ioe_bytes payload_in(const struct node *node)
+{
+	const struct failover *own = &node->failover;
+	const size_t id =
+		ioe_note_len(node->outgoing, own->len) + IOE_HEADER_SIZE + sizeof(own->first);
+	const size_t point = id + node->outgoing[id] + IOE_IDENTITY_MAX_SIZE - IOE_NAME_MAX;
+
+	return IOE_BYTES(node->outgoing + point + (own->len - own->payload_len - point + 1) / 3,
+			 own->payload_len);
+}
+
+/* Into the outgoing buffer, in which the payload may lie. */
+static int sign(struct node *node, struct ioe_bytes payload, bool is_again)
+{
+	const struct ioe_status status = node_status(node);
+	struct failover *own = &node->failover;
+	struct ioe_reading_note note = {
+		{IOE_TYPE_READING_WITH_NOTE, IOE_FORMAT_VERSION, 1}, {0}, {0}, {0}};
+	const bool is_behind = IOE_HAS(BULLETIN) && node->keys->issuer != 0 &&
+			       status.bulletin < status.gateway_bulletin;
+	/* A reading that only just fits goes without. */
+	const bool has_room =
+		payload.len + IOE_READING_MAX_OVERHEAD + sizeof(note) <= node_message_max(node);
+	const size_t note_len = is_again || (is_behind && has_room) ? sizeof(note) : 0;
+	size_t len = node->message_max - note_len;
+
+	memcpy(note.epoch, own->first, sizeof(note.epoch));
+	memcpy(note.counter, own->first + sizeof(note.epoch), sizeof(note.counter));
+	ioe_put_be32(note.bulletin, status.bulletin);
+	IOE_TRY(ioe_service_sign_reading(node->service, node->keys->key, node->outgoing + note_len,
+					 &len, IOE_BYTES((const uint8_t *)&note, note_len),
+					 payload));
+	memcpy(node->outgoing, &note, note_len);
+	own->len = note_len + len;
+	if (!is_again) {
+		memcpy(own->first, node->outgoing + note_len + IOE_HEADER_SIZE, sizeof(own->first));
+	}
+	return 0;
+}
+
+int ioe_failover_go_on(struct node *node, int result)
+{
+	struct failover *own = &node->failover;
+
+	while (result < 0 && result != IOE_ERR_LENGTH && own->tries_left > 0 &&
+	       ioe_service_choose_gateway(node->service, 0) == 0 &&
+	       node_status(node).epoch >> 32 != ioe_get_be32(own->first) &&
+	       sign(node, payload_in(node), true) == 0) {
+		own->tries_left--;
+		result = node_send(node, IOE_LANE_APPLICATION, IOE_TO_GATEWAY,
+				   IOE_BYTES(node->outgoing, own->len));
+	}
+	own->tries_left = result == IOE_PENDING ? own->tries_left : 0;
+	return result;
+}
+
+int ioe_failover_send(struct node *node, ioe_address to, struct ioe_bytes payload)
+{
+	const bool has_choice = node->config->link->can_broadcast;
+	struct failover *own = &node->failover;
+
+	*own = (struct failover){.payload_len = payload.len};
+	/* If no gateway is known there, the one in use may be behind it. */
+	if (has_choice && to != IOE_TO_GATEWAY) {
+		__attribute__((unused)) const int err =
+			ioe_service_choose_gateway(node->service, to);
+	}
+	IOE_TRY(sign(node, payload, false));
+	own->tries_left = has_choice && to == IOE_TO_GATEWAY ? OTHER_GATEWAYS : 0;
+	return ioe_failover_go_on(node, node_send(node, IOE_LANE_APPLICATION, to,
+						  IOE_BYTES(node->outgoing, own->len)));
+}

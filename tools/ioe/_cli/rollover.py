@@ -1,0 +1,173 @@
+# SPDX-License-Identifier: Apache-2.0
+"""rollover."""
+
+from pathlib import Path
+
+import click
+
+from ioe._authority import backup, founding
+from ioe._authority import rollover as rollovers
+from ioe._authority import root as roots
+from ioe._authority.authority import GATEWAY, Authority
+from ioe._authority.root import Root
+from ioe._cli.common import (
+    PATH,
+    ask_passphrase,
+    authority_option,
+    command,
+    open_authority,
+    parsed,
+    reason_option,
+    typed_options,
+)
+from ioe._cli.devices import report_bulletin
+from ioe._files import files
+from ioe._files.failures import BadInput
+from ioe._files.values import parse_id, quoted
+
+NO_ROOT = (
+    "with no root, a theft of this authority cannot be mended without visiting every device. "
+    "`ioe rollover root --new-root FILE` makes one, to keep offline."
+)
+EXPORT_AND_RENEW = "Give each gateway a new `ioe export`, and answer the devices with `ioe renew`"
+NEXT_STEPS = {
+    "gateway": "Run `ioe export`, and start the new gateway with --after.",
+    "group": "The devices will ask for new keys: answer them with `ioe renew`.",
+    **dict.fromkeys(("authority", "idka", "login"), f"{EXPORT_AND_RENEW}."),
+    "bulletin": "Devices follow it by themselves.",
+    "root": "Move its file off this computer, and keep a copy.",
+    "all": f"{EXPORT_AND_RENEW} --late. Make a backup, since no earlier one can catch up.",
+}
+# The options that only some keys take.
+OWN_OPTIONS = {
+    "gateway": {"gateway"},
+    "root_path": {"bulletin", "root", "all"},
+    "new_root": {"root"},
+}
+
+root_option = click.option(
+    "--root", "root_path", type=PATH, metavar="FILE", help="The root, under IOE_ROOT_PASSPHRASE."
+)
+gateway_option = click.option(
+    "--gateway",
+    metavar="NAME",
+    callback=parsed(parse_id),
+    help="A further gateway, such as north, in place of the first.",
+)
+
+
+def gateway_purpose(authority: Authority, name: str | None) -> str:
+    """By its own name, or by the whole."""
+    return GATEWAY if name is None else authority.gateway_purpose(name) or f"{GATEWAY}/{name}"
+
+
+def load_root(path: Path | None) -> Root | None:
+    if path is None:
+        return None
+    roots.check_file(path)
+    return roots.load(path, ask_passphrase("IOE_ROOT_PASSPHRASE"))
+
+
+def check_place_for_root(path: Path, authority: Path) -> None:
+    if path.resolve().is_relative_to(authority.resolve()):
+        raise BadInput(f"{path} would be stolen with the authority", "Put the root elsewhere.")
+    files.check_vacant(path)
+
+
+def make_root(authority: Authority, old: Root | None, path: Path, passphrase: str) -> None:
+    with authority.changing():
+        rollovers.check_may_replace_root(authority, old)
+        (key,), (public,) = founding.bulletin_pair(authority.issuers[0][2])
+        # No device may come to trust a root that is in no file.
+        roots.save(new := Root(key, public), path, passphrase)
+        rollovers.replace_root(authority, old, new)
+
+
+def _check_options(what: str, finish: bool, force: bool, now: bool) -> None:
+    if (force and not finish and what != "bulletin") or (now and (finish or what == "root")):
+        raise click.UsageError("--force goes with --finish, and --now neither with that nor root")
+    for name, flag in typed_options().items():
+        if what not in OWN_OPTIONS.get(name, {what}):
+            raise click.UsageError(f"{flag} does not go with {what}")
+    if what == "root" and not finish and "new_root" not in typed_options():
+        raise click.UsageError("a new root needs --new-root")
+    if what == "all" and finish:
+        raise click.UsageError("that has no overlap to end, but `ioe rollover bulletin --finish`")
+
+
+@command()
+@authority_option()
+@click.argument("what", type=click.Choice(list(NEXT_STEPS)))
+@click.option("--finish", is_flag=True, help="End the overlap, and retire the old key.")
+@click.option("--force", is_flag=True, help="Even if some devices are then left behind.")
+@click.option("--now", is_flag=True, help="Retire the old key at once, with no overlap.")
+@gateway_option
+@root_option
+@click.option("--new-root", type=PATH, metavar="FILE", help="For root: a new file to write it to.")
+@reason_option
+def rollover(
+    folder: Path,
+    what: str,
+    finish: bool,
+    force: bool,
+    now: bool,
+    gateway: str | None,
+    root_path: Path | None,
+    new_root: Path | None,
+) -> None:
+    """Replace a key, by bulletin.
+
+    \b
+      gateway    its keys; the old gateway is revoked at once
+      group      the gsc group
+      authority  the cls master key
+      idka       the idka master key, and the cls one with it
+      login      the pqid or cid master key, and the cls one with it
+      bulletin   the key that signs bulletins; it needs --root
+      root       the offline root, or the first one; the old one needs --root
+      all        after a theft: every key but the root, and the passphrase; it needs --root
+
+    The old key overlaps the new until --finish, and `ioe status` shows when that is safe.
+    """
+    _check_options(what, finish, force, now)
+    authority = open_authority(folder, unlocked=True)
+    key = gateway_purpose(authority, gateway) if what == GATEWAY else what
+    if what == GATEWAY and key not in authority.current_keys():
+        cause = f"there is no gateway {quoted(authority.gateway_name(key))}"
+        raise BadInput(cause, "`ioe status` lists them, and `ioe export --gateway` adds one.")
+    root = None if finish else load_root(root_path)
+    deed = f"The {what} has a new key. {NEXT_STEPS[what]}\n"
+    if finish:
+        has_ended = rollovers.finish(authority, key, force)
+        deed = (
+            f"The {what}'s old key is retired. "
+            if has_ended
+            else f"The {what} has no old key to retire. "
+        )
+    elif new_root is not None:
+        check_place_for_root(new_root, folder)
+        variable = "IOE_NEW_ROOT_PASSPHRASE" if root else "IOE_ROOT_PASSPHRASE"
+        make_root(authority, root, new_root, ask_passphrase(variable, is_new=True))
+    elif what == "bulletin":
+        rollovers.replace_bulletin_key(authority, root, not now, force)
+    elif what == "all":
+        with authority.changing():
+            root = rollovers.check_root(authority, root)
+        backup.seal_anew(authority, ask_passphrase("IOE_NEW_PASSPHRASE", is_new=True))
+        rollovers.replace_all(authority, root)
+        key, deed = "bulletin", f"Every key but the root is new. {NEXT_STEPS[what]}\n"
+    else:
+        rollovers.begin(authority, key, with_overlap=not now)
+    purpose = rollovers.purposes_of(authority, key)[0]
+    keys = authority.keys_in_use(purpose)
+    about = {
+        "rollover": what,
+        "number": keys[0].number if keys else None,
+        "overlapping": len(keys) > 1 and what != "all",
+        "not_renewed": len(
+            rollovers.lagging(
+                authority, "authority" if what == "all" and "cls" in authority.schemes else key
+            )
+        ),
+    }
+    report_bulletin(authority, about, deed)
