@@ -12,6 +12,7 @@ from lab.checkout import BUILD
 GATEWAY_NAME, MESSAGE_MAX = b"ioe-gateway", 2048
 KEY, AUTHORITY, ISSUER = lib.IOE_HANDLE_KEY, lib.IOE_HANDLE_AUTHORITY, lib.IOE_HANDLE_ISSUER
 MEMBER, DESTINATION = lib.IOE_HANDLE_MEMBER, lib.IOE_HANDLE_DESTINATION
+PERIODS = lib.IOE_HANDLE_PERIODS
 
 
 @cache
@@ -95,13 +96,17 @@ class Sensor:
         self.letters.append((to, lane, message))
         return self.link_result
 
-    def call(self, name, *arguments):
+    def _tick(self):
         self.chip.set_uptime(self.clock() - self.began)
+        return self.chip
+
+    def call(self, name, *arguments):
+        self._tick()
         return self.node.call(name, *arguments)
 
     def flush(self):
         """Gives the letters that are due."""
-        self.chip.set_uptime(self.clock() - self.began)
+        self._tick()
         self.node.poll()
         letters, self.letters = self.letters, []
         return letters
@@ -125,10 +130,10 @@ class Sensor:
 
     def report(self, payload=b"door"):
         """As a forwarder would pass it on."""
-        return self.chip.make("signcrypt_reading", [MEMBER, DESTINATION, 1], [b"", payload])
+        return self._tick().make("signcrypt_reading", [MEMBER, DESTINATION, 1], [b"", payload])
 
     def request(self, anyway=False):
-        return self.chip.make("request_renewal", after=[anyway])
+        return self._tick().make("request_renewal", after=[anyway])
 
     def results(self, kind):
         return [

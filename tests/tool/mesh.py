@@ -8,7 +8,8 @@ from collections import deque
 from pathlib import Path
 
 from ioe._cli.common import read_bundle
-from ioe._files import files
+from ioe._core import lib
+from ioe._files import files, records
 from ioe._files.records import Kind
 from ioe._gateway import bridge, replaced_gateway
 from ioe._gateway.bridge import Packet
@@ -20,6 +21,8 @@ from support.nodes import MESSAGE_MAX, Sensor
 from tool.cli import ioe
 
 BRIDGE, DAY = 0x7FFF, 86400
+# For news, by a node that has no bulletin.
+QUERY = records.header(Kind.QUERY) + bytes([lib.IOE_TOPIC_NEWS]) + bytes(4)
 
 
 def sensor_with(path, **sizes):

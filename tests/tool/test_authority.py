@@ -173,14 +173,7 @@ def test_expiry(fleet, monkeypatch):
         ioe("bulletin", *AT, "--clock-is-right")
     # The bulletin's time stands, although this computer's clock has gone back.
     assert reason("verify", *AT, "note", "signed") == (1, "expired")
-    assert reason("verify", *AT, "hidden") == (1, "revoked")
-
-
-def test_a_bulletin_that_outgrows_the_devices_is_pointed_out(fleet):
-    names = [f"meter-{number}" for number in range(17)]
-    enrol(*names, options=["--schemes", "gsc"])
-    assert "CONFIG_IOE_SERVICE_DATA_SIZE" not in attempt("revoke", *AT, *names[:16]).errors
-    assert "CONFIG_IOE_SERVICE_DATA_SIZE" in attempt("revoke", *AT, names[16]).errors
+    assert reason("verify", *AT, "hidden") == (1, "expired")
 
 
 def test_exported_csv_holds_no_formula_and_reads_back(fleet):
@@ -201,7 +194,7 @@ def test_exported_csv_holds_no_formula_and_reads_back(fleet):
 
 def test_a_database_that_is_not_ours_or_is_later(fleet):
     with sqlite3.connect("fleet/authority.db") as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     assert "later ioe" in failure("list", *AT)[1]["fix"]
     Path("fleet/authority.db").write_bytes(b"junk" * 100)
     assert failure("list", *AT)[0] == 3

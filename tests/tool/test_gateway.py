@@ -111,7 +111,7 @@ def test_what_is_meant_for_another_user_can_be_read_by_one(pump):
         *(path for each in folders for path in each.iterdir()),
     ]
     assert {path.stat().st_mode & 0o777 for path in folders} == {0o755}
-    assert [path.stat().st_mode & 0o777 for path in shared] == [0o644] * 7
+    assert [path.stat().st_mode & 0o777 for path in shared] == [0o644] * 9
     private = {Path("bundle"), *Path("state").iterdir()} - {*folders, *shared}
     assert {path.stat().st_mode & 0o077 for path in private} == {0}
 
@@ -160,7 +160,9 @@ def test_a_running_gateway_obeys_a_revocation_and_remembers_it(pump):
     assert second.returncode == 3
 
     ioe("revoke", *AT, "pump")
-    assert json.loads(process.stderr.readline()) == {"event": "bulletin", "number": 2}
+    assert (
+        json.loads(process.stderr.readline()).items() > {"event": "bulletin", "number": 2}.items()
+    )
     assert json.loads(process.stderr.readline())["event"] == "epoch"
     assert {event_after(each)["reason"] for each in (pump.signed(2), pump.anonymous())} == {
         "revoked"

@@ -131,7 +131,7 @@ def test_commands_at_once_take_turns(fleet):
         [
             line
             for line in sqlite3.connect(f"{each}/authority.db").iterdump()
-            if "settings" not in line
+            if "settings" not in line and "lists" not in line
         ]
         for each in ("fleet", "again")
     ]

@@ -14,9 +14,10 @@ from ioe._files import files, records
 from ioe._files.failures import Unavailable
 from ioe._files.records import Kind
 from ioe._gateway.downlink import ALL_NODES
+from ioe._gateway.gateway import CAUSES
 from support.nodes import AUTHORITY, KEY, MEMBER, Sensor, outcome
 from tool.cli import PASSPHRASE, attempt, enrol, failure, ioe
-from tool.mesh import DAY, Mesh, sensor_with
+from tool.mesh import DAY, QUERY, Mesh, sensor_with
 
 AT, SIZE = ("--authority", "fleet"), int(os.environ.get("IOE_TEST_NODES", 200))
 RENEW = ("renew", *AT, "--requests", "state/requests", "--out", "inbox")
@@ -67,6 +68,7 @@ def sender_of(line):
 
 
 def renew_all(mesh, *options):
+    mesh.clock.pass_time(1)
     assert mesh.all_send(Sensor.request) == ([], {})
     renewed = ioe(*RENEW, *options)["renewed"]
     mesh.settle()
@@ -76,7 +78,7 @@ def renew_all(mesh, *options):
 def test_up_and_down(mesh):
     lines, refused = mesh.all_send(Sensor.reading)
     assert (ids(lines), refused) == (list(NAMES.values()), {})
-    assert {each.chip.status.bulletin for each in mesh.sensors.values()} == {1}
+    assert {each.chip.status.bulletin for each in mesh.sensors.values()} == {2}
 
     for address, scheme in ((1, "idka"), (2, "cls")):
         sensor = mesh.sensors[address]
@@ -177,7 +179,7 @@ def test_theft(mesh):
 
     assert enrol(NAMES[1])["replaced"] == [NAMES[1]]
     mesh.sensors[SIZE + 1] = replacement = sensor_with(f"keys/{NAMES[1]}@2.keys")
-    mesh.send({SIZE + 1: records.header(Kind.BULLETIN_QUERY) + bytes(4)})
+    mesh.send({SIZE + 1: QUERY})
     (line,), refused = mesh.send({1: thief.reading(), SIZE + 1: replacement.reading()})
     assert (line["id"], line["generation"], refused) == (NAMES[1], 2, {1: "revoked"})
 
@@ -211,7 +213,7 @@ def test_expiry(mesh):
     mesh.settle()
     lines, refused = mesh.all_send(Sensor.reading)
     assert (len(lines), refused) == (SIZE - 2, {1: "revoked", 2: "expired"})
-    assert mesh.send({2: late.report()}) == ([], {2: "revoked"})
+    assert mesh.send({2: late.report()}) == ([], {2: "expired"})
 
     # Its id was in that bulletin, so it gets another. Revoking it then lists both.
     mesh.send({2: late.request()})
@@ -281,7 +283,7 @@ def test_a_new_group_empties_the_list(mesh):
     lines, refused = mesh.all_send(Sensor.report)
     assert (len(lines), refused) == (SIZE - 10, {})
     assert (sender_of(before), sender_of(lines[-1])) == (NAMES[11], NAMES[SIZE])
-    assert mesh.send({12: stolen[0].report()}) == ([], {12: "revoked"})
+    assert mesh.send({12: stolen[0].report()}) == ([], {12: "forged"})
 
 
 def test_a_new_authority(mesh):
@@ -312,7 +314,7 @@ def test_a_new_authority(mesh):
 
 def test_a_power_cut_at_every_write_of_a_rollover_loses_no_node(mesh):
     """Node n loses its power after n changes to its store, modulo more than the story has."""
-    cuts, receipts, period = set(), [], 16
+    cuts, receipts, period = set(), [], 24
     for address, sensor in mesh.sensors.items():
         sensor.chip.cut_power_after(address % period)
 
@@ -346,7 +348,7 @@ def test_a_power_cut_at_every_write_of_a_rollover_loses_no_node(mesh):
     lines, refused = mesh.all_send(Sensor.reading)
     assert (ids(lines), refused) == (list(NAMES.values()), {})
     assert len(receipts) == len(set(receipts)) > SIZE // 2
-    assert "repeated" not in {each["reason"] for each in mesh.events_of("refused")}
+    assert CAUSES["repeated"] not in {each["cause"] for each in mesh.events_of("refused")}
 
 
 def test_a_wrong_clock_expires_nobody_unasked_and_hides_no_member(mesh):

@@ -101,7 +101,10 @@ def test_a_start_removes_a_torn_line_and_nothing_else(rest, kept):
 def test_an_heir_passes_over_torn_lines_but_not_damage():
     torn = line(2)[:30]
     Path("out").write_bytes(b"\n".join([line(1), torn, torn + line(3), torn]))
-    assert [mark[2] for mark in replaced_gateway._last_epoch_in(Path("out"), 2)] == [1, 3]
+    assert [mark[2] for mark in replaced_gateway._last_epoch_in(Path("out"), "ioe-gateway", 2)] == [
+        1,
+        3,
+    ]
     Path("out").write_bytes(line(1)[30:] + b"\n" + line(2))
     with pytest.raises(BadInput, match="line 1"):
-        replaced_gateway._last_epoch_in(Path("out"), 2)
+        replaced_gateway._last_epoch_in(Path("out"), "ioe-gateway", 2)

@@ -9,12 +9,11 @@ import pytest
 
 from ioe import RefusedError
 from ioe._authority.authority import Authority
-from ioe._files import records
+from ioe._files import files, records
 from ioe._files.failures import Unavailable
-from ioe._files.records import Kind
-from support.nodes import AUTHORITY, KEY, MEMBER, Sensor
+from support.nodes import AUTHORITY, GATEWAY_NAME, KEY, Sensor
 from tool.cli import attempt, enrol, failure, ioe, reason, statuses
-from tool.mesh import DAY, Mesh, sensor_with
+from tool.mesh import DAY, QUERY, Mesh, sensor_with
 from tool.test_life_cycle import RENEW, ids, renew_all, sender_of
 from tool.test_tool_limits import StoppedClock
 
@@ -40,7 +39,7 @@ def mesh(monkeypatch):
 
 def join(mesh, address, name):
     mesh.sensors[address] = sensor_with(f"keys/{enrol(name)['files'][name]}")
-    mesh.send({address: records.header(Kind.BULLETIN_QUERY) + bytes(4)})
+    mesh.send({address: QUERY})
     return identity_of(mesh.sensors[address])
 
 
@@ -82,6 +81,15 @@ def test_the_folder_is_lost_just_after_a_backup(mesh):
     ioe("revoke", *AT, "pump")
     join(mesh, LATE, "late")
     assert refused_by_a_new_gateway(mesh) == {PUMP}
+
+
+def test_the_age_of_a_backup_casts_no_doubt_on_the_clock(mesh):
+    for _ in range(2):
+        mesh.clock.pass_time(60 * DAY)
+        last = ioe("bulletin", *AT)["bulletin"]
+    mesh.settle()
+    lose_the_disk()
+    assert ioe(*RECOVER)["bulletin"] > last
 
 
 @pytest.mark.parametrize("journal", [None, "old/journal.ioe", "latest.ioe"])
@@ -182,7 +190,7 @@ def test_an_authority_key_that_was_replaced_vouches_for_no_lost_device(mesh):
 @pytest.mark.parametrize("what", ["group", "authority", "gateway"])
 def test_a_key_that_was_lost_is_replaced_and_one_that_was_retired_stays_so(mesh, what):
     pump = mesh.sensors[PUMP]
-    old_keys = [pump.chip.export(each) for each in (KEY, AUTHORITY, MEMBER)]
+    old_keys = [pump.chip.export(each) for each in (KEY, AUTHORITY)]
     ioe("rollover", what, *AT)
     mesh.start()
     if what != "gateway":
@@ -198,11 +206,14 @@ def test_a_key_that_was_lost_is_replaced_and_one_that_was_retired_stays_so(mesh,
     assert [len(mesh.all_send(make)[0]) for make in (Sensor.reading, Sensor.report)] == [3, 3]
     if what == "gateway":
         assert mesh.gateway.gateway.identity.generation > 2
+    elif what == "group":
+        stale, heard = sensor_with("keys/pump.keys"), Path("state/announcement.ioe").read_bytes()
+        stale.chip.call("accept_epoch", AUTHORITY, 0, GATEWAY_NAME, heard)
+        assert mesh.send({PUMP: stale.report()}) == ([], {PUMP: "forged"})
     else:
         for each in old_keys:
             pump.chip.replace(each)
-        message = pump.report() if what == "group" else pump.reading()
-        assert mesh.send({PUMP: message}) == ([], {PUMP: "revoked"})
+        assert mesh.send({PUMP: pump.reading()}) == ([], {PUMP: "revoked"})
 
 
 def test_a_second_loss_reuses_nothing_of_the_first_recovery(mesh):
@@ -233,9 +244,9 @@ def test_a_later_bulletin_of_its_own_stops_an_old_copy(mesh, place):
 def test_the_gateway_forgets_nothing_when_an_old_copy_issues_unawares(mesh):
     live_on(mesh)
     shutil.copytree("old", "fleet", dirs_exist_ok=True)
-    assert ioe("revoke", *AT, "valve")["bulletin"] == 2
+    assert ioe("revoke", *AT, "valve")["bulletin"] == 3
     mesh.settle()
-    assert [each["number"] for each in mesh.events_of("conflicting_bulletin")] == [2]
+    assert [each["number"] for each in mesh.events_of("conflicting_bulletin")] == [3]
     assert set(mesh.all_send(Sensor.reading)[1]) == {VALVE, EARLY, GONE}
     ioe("bulletin", *AT)
     mesh.settle()
@@ -255,7 +266,7 @@ def test_a_gateway_keeps_one_bulletin_of_a_sound_history(mesh):
         mesh.settle()
     mesh.send({EARLY: first})
     (kept,) = Path("state/bulletins").iterdir()
-    assert kept.read_bytes() == Path("fleet/public/bulletin.ioe").read_bytes()
+    assert files.read_records(kept)[0] == Path("fleet/public/bulletin.ioe").read_bytes()
     assert mesh.events_of("conflicting_bulletin") == mesh.events_of("shorter_bulletin") == []
     kept.write_bytes(kept.read_bytes()[:-1])
     with pytest.raises(Unavailable, match="damaged"):

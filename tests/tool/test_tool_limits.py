@@ -8,20 +8,19 @@ from pathlib import Path
 
 import pytest
 
-from ioe import Identity, KeyRole, Policy, bls, cls, gsc, login, pqid, reading
+from ioe import Identity, Policy, bls, cls, gsc, login, pqid, reading
 from ioe._authority import backup
 from ioe._device import shell
-from ioe._files import files, records
+from ioe._files import files
 from ioe._files.failures import BadInput, DeviceFailure
-from ioe._files.records import Kind
 from ioe._gateway import bridge, line_stream, replaced_gateway
 from ioe._gateway.bridge import Packet
-from ioe._gateway.downlink import ALL_NODES, Downlink, Lane, Letter
+from ioe._gateway.downlink import Downlink, Lane, Letter
 from ioe._gateway.serial_line import SerialLine
 from ioe._sheets import fleet_file
 from ioe._sheets.sheet import Sheet, Source
-from tool.cli import attempt, enrol, failure, ioe, reason, statuses
-from tool.mesh import BRIDGE, DAY, Mesh, sensor_with
+from tool.cli import attempt, enrol, failure, ioe, statuses
+from tool.mesh import BRIDGE, DAY, QUERY, Mesh, sensor_with
 from tool.test_api import NOW, SERVER, refusal
 from tool.test_fleet_file import read
 
@@ -144,37 +143,17 @@ def test_associated_data(fleet):
     assert not Path("state").exists()
 
 
+@pytest.mark.parametrize("limit", [1024, 2000])
 @pytest.mark.parametrize("excess", [0, 1])
-def test_a_revocation_that_overfills_the_bulletin_changes_nothing(fleet, monkeypatch, excess):
-    def nearly_full(now):
-        """Sixteen long keys stand in for 14,000 revoked devices, which are slow to add."""
-        policy = Policy(now)
-        for number, size in enumerate([65536] * 15 + [65536 - (7 + len("last")) + excess]):
-            policy.add_key(KeyRole.PROVIDER, bytes([number]) * (size - 3))
-        return policy
-
-    enrol("last", options=["--schemes", "cls"])
-    monkeypatch.setattr("ioe._authority.revocation.Policy", nearly_full)
-    before = BULLETIN.read_bytes()
-    if excess:
-        code, about = failure("revoke", *AT, "last")
-        assert (code, "1,048,576 bytes" in about["cause"]) == (3, True)
-        assert (BULLETIN.read_bytes(), statuses()["last"]) == (before, "active")
-    else:
-        assert ioe("revoke", *AT, "last")["bytes"] == len(before) + (1 << 20)
-        ioe("sign", "note", "--key", "keys/last.keys", "--out", "signed")
-        assert reason("verify", *AT, "note", "signed") == (1, "revoked")
-
-
-@pytest.mark.parametrize("size", [1024, 1025])
-def test_the_warning_that_a_bulletin_outgrows_the_default_firmware(fleet, size):
-    # Twenty entries share the room, and each takes 7 bytes and its name.
-    room = size - BULLETIN.stat().st_size
-    names = [f"{n}-".ljust((room + n) // 20 - 7, "x") for n in range(20)]
-    enrol(*names, options=["--schemes", "cls"])
-    result = attempt("revoke", *AT, *names, "--json")
-    assert result.json["bytes"] == size
-    assert ("Firmware takes only 1,024" in result.errors) == (size == 1025)
+def test_names_that_outgrow_the_bulletin_go_into_a_tree(limit, excess):
+    ioe("init", "fleet", "--schemes", "cls")
+    ioe("bulletin", *AT, *(["--max-bytes", limit] * (limit != 1024)))
+    # Thirty entries share the room, and each takes 7 bytes and its name.
+    room = limit + excess - BULLETIN.stat().st_size
+    names = [f"{n}-".ljust((room + n) // 30 - 7, "x") for n in range(30)]
+    enrol(*names)
+    size, listed = ioe("revoke", *AT, *names)["bytes"], ioe("inspect", BULLETIN)["revoked"]
+    assert (size <= limit, size == limit or excess, len(listed) < 30) == (True, True, excess)
 
 
 @pytest.mark.parametrize("excess", [0, 1])
@@ -271,7 +250,7 @@ def test_the_longest_reading_reaches_the_backend_and_an_heir(mesh, options):
     Path("note").write_bytes(payload := b"\1" * (1 << 20))
     serve(mesh, bytes.fromhex(ioe(*sign)["hex"]).hex(" "))
     assert [bytes.fromhex(each["hex"]) for each in mesh.lines] == [payload]
-    assert len(replaced_gateway._last_epoch_in(Path("lines.jsonl"), 2)) == 1
+    assert len(replaced_gateway._last_epoch_in(Path("lines.jsonl"), "ioe-gateway", 2)) == 1
     Path("note").write_bytes(payload + b"\1")
     code, about = failure(*sign)
     assert (code, "limit of 1,048,576 bytes" in about["cause"]) == (2, True)
@@ -281,14 +260,14 @@ def test_a_line_that_an_heir_reads(mesh):
     (line,), _ = mesh.send({1: mesh.sensors[1].reading()})
     path = Path("padded.jsonl")
     path.write_text(json.dumps(line).rjust(16 << 20) + "\n")
-    assert len(replaced_gateway._last_epoch_in(path, 2)) == 1
+    assert len(replaced_gateway._last_epoch_in(path, "ioe-gateway", 2)) == 1
     path.write_text(json.dumps(line).rjust((16 << 20) + 1) + "\n")
     with pytest.raises(BadInput, match="line 1, is not a gateway's"):
-        replaced_gateway._last_epoch_in(path, 2)
+        replaced_gateway._last_epoch_in(path, "ioe-gateway", 2)
 
 
 def restart_bridge(mesh, message_max):
-    mesh.gateway.take(Packet(bridge.READY, body=message_max.to_bytes(2)))
+    mesh.gateway.take(Packet(bridge.READY, 0, BRIDGE, message_max.to_bytes(2)))
     mesh.send({})
 
 
@@ -346,19 +325,20 @@ def test_one_handshake_too_many_ends_only_the_oldest(mesh, clock, monkeypatch):
     assert [each["id"] for each in mesh.events_of("session")] == ["valve"]
 
 
-@pytest.mark.parametrize(("count", "told"), [(8, set(range(1, 9))), (9, {ALL_NODES})])
-def test_queries_are_answered_in_person_or_all_at_once(mesh, count, told):
+@pytest.mark.parametrize("count", [8, 9])
+def test_eight_queries_wait_for_an_answer_in_person(mesh, count):
     mesh.sensors = {address: sensor_with("keys/pump.keys") for address in range(1, count + 1)}
     mesh.sent_down.clear()
-    mesh.all_send(lambda _: records.header(Kind.BULLETIN_QUERY) + bytes(4))
-    assert {each.address for each in mesh.sent_down} == told
-    assert {each.chip.status.gateway_bulletin for each in mesh.sensors.values()} == {1}
+    mesh.all_send(lambda _: QUERY)
+    told = [at for at, each in mesh.sensors.items() if each.chip.status.gateway_bulletin]
+    assert sorted({each.address for each in mesh.sent_down}) == told == list(range(1, 9))
 
 
 def test_renewal_requests_that_wait(mesh):
     # So many files would be slow to write.
     mesh.gateway.gateway.requests._waiting.update(map(str, range(199_999)))
     for _ in range(2):
+        mesh.clock.pass_time(1)
         assert mesh.all_send(lambda sensor: sensor.request(anyway=True)) == ([], {2: "full"})
     assert mesh.events_of("refused")[0]["cause"] == "200,000 requests are waiting"
     assert [path.name for path in Path("state/requests").iterdir()] == ["pump.request"]

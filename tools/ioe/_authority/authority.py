@@ -123,7 +123,7 @@ class Authority:
         self.reason: str | None = None
         self.vault: Vault
         self._journal: journal.Journal
-        self.is_clock_right = False
+        self.is_clock_right, self._latest_time = False, 0
         # Puts a question to the operator, if there is one to ask.
         self.ask: Callable[[str], bool] = lambda question: False
 
@@ -192,9 +192,10 @@ class Authority:
         return max(int(time.time()), number_and_time(self.setting("bulletin"))[1])
 
     def confirm_clock(self, latest: int, is_recovering: bool = False) -> None:
-        """The operator is asked once at most."""
+        """The operator is asked once at most. A recovery may know of a later bulletin."""
+        self._latest_time = max(self._latest_time, latest)
         self.is_clock_right = self.is_clock_right or clock_check.confirm(
-            latest, self.ask, is_recovering
+            self._latest_time, self.ask, is_recovering
         )
 
     def all_keys(self) -> list[Key]:

@@ -58,14 +58,13 @@ def _lines_of(about: Json, has_states: bool) -> list[str]:
         )
         lines.append(f"Gateway {each['name']}, generation {each['generation']}: {held}.")
     for each in about["rollovers"]:
-        progress = (
-            f"{each['issued']:,} of {each['devices']:,} devices have been issued a new key, and "
-            * (each["issued"] is not None)
-        )
+        progress = ""
+        if each["issued"] is not None:
+            progress = f"{each['issued']:,} have been issued a new key, and "
         verdict = "It can be finished." if each["can_finish"] else "It should not be finished yet."
         lines.append(
-            f"The {each['key']} is rolling over: {progress}"
-            f"{each['in_use']:,} of {each['devices']:,} have been seen with it. {verdict}"
+            f"The {each['key']} is rolling over. Of {counted(each['devices'], 'device')}, "
+            f"{progress}{each['in_use']:,} have been seen with it. {verdict}"
         )
     if ending := about["periods_ending"]:
         lines.append(f"warning: {_some(ending)} can report only in this period, unless renewed.")

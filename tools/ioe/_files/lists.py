@@ -206,7 +206,7 @@ class Edition:
 
     def all_groups(self, policy: Policy, held: Sequence[bytes], now: int) -> list[GroupList]:
         """With the retired ones among those records, so that a refusal can say why."""
-        own = self.groups(now)
+        own = self.groups(max(now, bulletins.number_and_time(self.bulletin)[1]))
         known = [*policy.keys(KeyRole.GROUP), *records.select(held, Kind.GSC_GROUP_KEY)]
         others = [key for key in dict.fromkeys(known) if all(key != each.key for each in own)]
         return [*own, *map(GroupList, others)]

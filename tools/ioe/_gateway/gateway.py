@@ -33,6 +33,7 @@ READINGS = (Kind.SIGNED_READING, Kind.READING_WITH_NOTE, *records.ANONYMOUS_READ
 CAUSES = {
     "stale": "its sender has not heard this gateway's announcement",
     "repeated": "a replay, or a counter that is too far behind to rule one out",
+    "forged": "it is forged, or its key is of an authority, group or period that has ended",
     "no_proof": f"the gateway lacks the {lists.FILE_NAME} of its bulletin",
 }
 

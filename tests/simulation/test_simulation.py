@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A sample of `make simulate`, under ASan. `make simulate ARGS='1 --years 2'` replays a seed."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from lab.checkout import ROOT
+from simulation.faults import FAULTS, library_without
+from simulation.invariants import Violation
+from simulation.story import Story
+from support.nodes import sanitized
+
+
+@pytest.fixture(autouse=True)
+def desk(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_seed_holds_and_replays_exactly(seed, monkeypatch):
+    command = [sys.executable, "-m", "simulation", str(seed), "--years", "2"]
+    again = subprocess.run(command, cwd=ROOT / "tests", capture_output=True).stdout
+    counts = Story(monkeypatch, seed, sanitized()).run(2)
+    assert json.loads(again) == {"seed": seed} | counts
+    wanted = ("reading", "report", "resent", "peer private", "power cuts", "renewals")
+    assert min(counts[each] for each in wanted) > 0
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_it_finds_a_fault_whose_fix_is_taken_out(fault, monkeypatch):
+    with pytest.raises(Violation) as found:
+        Story(monkeypatch, 1, library_without(fault, monkeypatch)).run(5)
+    assert found.value.args[0] == FAULTS[fault][0]
