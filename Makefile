@@ -22,13 +22,14 @@ BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites co
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind valgrind-small cortex-m0 cortex-m3 \
 	cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
-.PHONY: help demo uno bench figures papers profile import test fleet mutants fuzz format deps clean
+.PHONY: help demo uno bench figures papers profile import test fleet simulate mutants fuzz format deps clean
 
 help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
 	@echo "make uno      build the Arduino Uno's images, and run one in simavr"
 	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
 	@echo "make fleet    run the stories of a fleet's life with 2,000 nodes, where make test has 200"
+	@echo "make simulate run 40 seeds of a fleet's life on a bad network (ARGS='7 --years 2')"
 	@echo "make mutants  remove each check in turn, and see that a test fails (ARGS=gsc/)"
 	@echo "make fuzz     fuzz each parser for ten minutes (ARGS='keys --seconds 60')"
 	@echo "make bench    measure the library and its peers; write build/bench.json (ARGS=--quick)"
@@ -71,6 +72,9 @@ test: packages-build+peers+avr+netsim+test deps $(VENV)/test build/tracer $(TEST
 
 fleet: packages-build deps $(VENV)/test build-python build-sanitize
 	@IOE_TEST_NODES=2000 $(PYTHON_WITH_ASAN) -m pytest -n 2 tests/tool/test_life_cycle.py $(ARGS)
+
+simulate: packages-build deps $(VENV)/test build-python
+	@PYTHONPATH=tests $(PYTHON) -m simulation $(ARGS)
 
 mutants: packages-build deps $(VENV)/test build-python build-sanitize-32 build-sanitize-mbedtls
 	@PYTHONPATH=tests $(PYTHON_WITH_ASAN) -m mutants $(ARGS)

@@ -30,6 +30,7 @@ MUTATED = re.compile(
     r"module/(schemes|wire|transport|fleet)/(?!courier|fragment|reassembler|error)"
 )
 OTHER_PRESETS = ("sanitize-32", "sanitize-mbedtls")
+STORIES = ("life_cycle", "gateways", "revocation_at_scale", "root", "status")
 COVERAGE_MIN = 95
 SECONDS_FOR_A_CHECK = 60
 
@@ -127,7 +128,7 @@ def main():
     os.environ["IOE_TEST_NODES"] = "40"
     plugin = Mutants(checks, chosen)
     is_fleet_alone = all(each.file.startswith("fleet/") for each in chosen)
-    tests = ("host/fleet" if is_fleet_alone else "host", "tool/test_life_cycle.py")
+    tests = ("host/fleet" if is_fleet_alone else "host", *(f"tool/test_{e}.py" for e in STORIES))
     folders = ("fleet",) if is_fleet_alone else ("schemes", "wire", "fleet")
     arguments = [f"--ignore={ROOT}/tests/host/backends"]
     arguments += [

@@ -2,12 +2,10 @@
 """What must hold after every step, however the network behaves."""
 
 from ioe._files import records
-from ioe._files.records import Kind
+from ioe._files.records import NOTE_SIZE, SIGNED_READINGS, Kind
 
 POINT, SIGNATURE = 33, 65
-SIGNED_READINGS = (Kind.SIGNED_READING, Kind.READING_WITH_NOTE)
 SIGNED = (*SIGNED_READINGS, *records.ANNOUNCEMENTS, *records.RENEWAL_REQUESTS)
-NOTE_SIZE = 19
 
 
 class Violation(Exception):

@@ -7,10 +7,10 @@ from hashlib import sha256
 from ioe._files import records
 from ioe._files.records import Kind
 from ioe._fleet import TO_ALL
-from simulation.invariants import SIGNED_READINGS, require
+from simulation.invariants import require
 from simulation.parties import Board
 
-FOR_GATEWAYS = (*SIGNED_READINGS, *records.RENEWAL_REQUESTS, Kind.QUERY)
+FOR_GATEWAYS = (*records.SIGNED_READINGS, *records.RENEWAL_REQUESTS, Kind.QUERY)
 LETTERS_MAX = 5000
 
 

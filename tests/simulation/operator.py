@@ -20,13 +20,13 @@ class Operator:
     def __init__(self, network):
         self.network, self.machine = network, network.machine
         self.choices, self.revoked = self.machine.choices, network.invariants.revoked
-        self._numbers, self._root = count(1), "root-0"
-        ioe("init", "fleet", "--schemes", "cls,gsc,idka", "--root", self._root)
+        self._numbers, self.root = count(1), "root-0"
+        ioe("init", "fleet", "--schemes", "cls,gsc,idka", "--root", self.root)
         for address, name in ((0x7F01, None), (0x7F02, "north")):
             network.stations[address] = Station(self.machine, address, name, self._on_line)
         self.stations = list(network.stations.values())
         self.restart_gateways()
-        self._enrol(*(f"sensor-{number}" for number in range(BOARDS)))
+        self.enrol(*(f"sensor-{number}" for number in range(BOARDS)))
         self._back_up()
 
     def _on_line(self, station, line):
@@ -42,7 +42,7 @@ class Operator:
     def honest(self):
         return [each for each in self.network.boards.values() if each.who not in self.revoked]
 
-    def _enrol(self, *names):
+    def enrol(self, *names):
         folder, expiry = f"keys-{next(self._numbers)}", int(self.machine.now) + LIFE_DAYS * DAY
         made = enrol(*names, out=folder, options=("--expires", expiry))["files"]
         for name in names:
@@ -92,7 +92,7 @@ class Operator:
         ioe("revoke", *AT, name := board.who[0].decode())
         self._note_revoked(board.who)
         board.is_deaf = self.machine.chance(0.5)
-        self._enrol(name if self.machine.chance(0.5) else f"sensor-{next(self._numbers)}-b")
+        self.enrol(name if self.machine.chance(0.5) else f"sensor-{next(self._numbers)}-b")
         thieves = [each for each in self.network.boards.values() if each.who in self.revoked]
         for each in thieves[:-3]:
             del self.network.boards[each.address]
@@ -125,15 +125,15 @@ class Operator:
                 self.network.counts["finished rollovers"] += 1
         self.deliver()
 
-    def roll_over(self):
+    def roll_over(self, what=None):
         if self.overlaps():
             return
-        what, options = self.choices.choice([*ROLLOVERS, "gateway/north"]), []
+        what, options = what or self.choices.choice([*ROLLOVERS, "gateway/north"]), []
         if what in ("bulletin", "root", "all"):
-            options += ["--root", self._root]
+            options += ["--root", self.root]
         if what == "root":
-            self._root = f"root-{next(self._numbers)}"
-            options += ["--new-root", self._root]
+            self.root = f"root-{next(self._numbers)}"
+            options += ["--new-root", self.root]
         ioe("rollover", *self._naming(what), *AT, *options)
         self.network.counts[f"rollover {what}"] += 1
         self._back_up()
@@ -147,7 +147,7 @@ class Operator:
         Authority(Path("fleet")).journal_path.rename(kept)
         shutil.rmtree("fleet")
         ioe("restore", "backup", "fleet", *(("--journal", kept) if has_journal else ()))
-        ioe("recover", *AT, *(each.state for each in self.stations), "--root", self._root)
+        ioe("recover", *AT, *(each.state for each in self.stations), "--root", self.root)
         self._back_up()
         self.network.counts["restores"] += 1
         self.restart_gateways()

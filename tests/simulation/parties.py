@@ -67,7 +67,7 @@ class Station:
     """`ioe gateway --port`, with a clock that is a few seconds off."""
 
     def __init__(self, machine, address, name, on_line):
-        self.machine, self.address, self._on_line = machine, address, on_line
+        self.machine, self.address, self.on_line = machine, address, on_line
         self.options = ("--gateway", name) if name else ()
         self.folder, self.skew = Path(name or "first"), machine.choices.randint(-5, 5)
         self.state, self.inbox = self.folder / "state", self.folder / "inbox"
@@ -123,7 +123,7 @@ class Station:
 
     def _write(self, text):
         for line in text.splitlines():
-            self._on_line(self, json.loads(line))
+            self.on_line(self, json.loads(line))
 
     def keep_up(self):
         with self._running():

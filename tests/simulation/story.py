@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Storms, in which anything may happen, and after each a calm, in which everything must work."""
 
+from itertools import pairwise
+
 from simulation.adversary import Adversary
 from simulation.invariants import Invariants, require
 from simulation.machine import DAY, HOUR, START, Machine
@@ -17,26 +19,26 @@ class Story:
         self.choices, self.invariants = self.machine.choices, Invariants()
         self.network = Network(self.machine, self.invariants)
         self.operator, self.adversary = Operator(self.network), Adversary(self.network)
-        self.steps = 0
+        self.steps, self.step = 0, None
 
     def _boards(self, count):
         found = [each for each in self.network.boards.values() if each.is_up]
         return self.choices.sample(found, min(len(found), count))
 
-    def _read(self, board):
+    def read(self, board):
         payload = self.invariants.payload_by(board)
         outcome(board.call, "send_reading", TO_GATEWAY, payload)
         self.network.carry()
         return self.invariants.has_arrived(payload)
 
-    def _report(self, board):
+    def report(self, board):
         """Through a forwarder that uses the same gateway."""
         payload, made = self.invariants.payload_by(board), []
         if outcome(lambda: made.append(board.report(payload))) == "ok" and board.is_up:
             self.network.post(board, board.chip.status.gateway_address, made[0])
         return self.invariants.has_arrived(payload)
 
-    def _talk(self, board, to, name, scheme="cls"):
+    def talk(self, board, to, name, scheme="cls"):
         payload = self.invariants.payload_by(board)
         board.node.keys.idka_node = lib.IOE_HANDLE_IDKA_NODE * (scheme == "idka")
         for call, *arguments in (("disconnect",), ("connect", name), ("send_private", payload)):
@@ -47,20 +49,19 @@ class Story:
 
     def send_readings(self):
         for board in self._boards(3):
-            self._read(board)
+            self.read(board)
 
     def send_a_report(self):
         for board in self._boards(1):
-            self._report(board)
+            self.report(board)
 
     def talk_to_a_gateway(self):
         for board in self._boards(1):
-            self._talk(board, TO_GATEWAY, GATEWAY_NAME, self.choices.choice(["cls", "idka"]))
+            self.talk(board, TO_GATEWAY, GATEWAY_NAME, self.choices.choice(["cls", "idka"]))
 
     def talk_to_a_peer(self):
-        boards = self._boards(2)
-        for board, peer in zip(boards, boards[1:], strict=False):
-            self._talk(board, peer.address, peer.who[0])
+        for board, peer in pairwise(self._boards(2)):
+            self.talk(board, peer.address, peer.who[0])
 
     def pass_time(self):
         self.machine.pass_time(self.choices.randrange(self.choices.choice([HOUR, 20 * DAY])))
@@ -136,10 +137,10 @@ class Story:
         checks = {
             "bulletin": lambda: board.bulletin == self.operator.bulletin[1],
             "clock": lambda: abs(board.chip.status.time - self.machine.now) < CLOCK_ERROR_MAX,
-            "reading": lambda: self._read(board),
-            "report": lambda: self._report(board),
-            "gateway": lambda: self._talk(board, gateway.address, gateway.who[0], "idka"),
-            "peer": lambda: self._talk(board, peer.address, peer.who[0]),
+            "reading": lambda: self.read(board),
+            "report": lambda: self.report(board),
+            "gateway": lambda: self.talk(board, gateway.address, gateway.who[0], "idka"),
+            "peer": lambda: self.talk(board, peer.address, peer.who[0]),
         }
         return next(((board.who, name) for name, check in checks.items() if not check()), None)
 
@@ -159,7 +160,7 @@ class Story:
                 self.machine.pass_time(2)
             honest = operator.honest
             for board in honest:
-                self._read(board)
+                self.read(board)
             pairs = zip(honest, [*honest[1:], honest[0]], strict=True)
             faults = (self._fault_of(*pair) for pair in pairs)
             if not (fault := operator.overlaps() or next(filter(None, faults), None)):

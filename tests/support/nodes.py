@@ -45,7 +45,7 @@ class Chip(Device):
         return output.take()
 
     def export(self, handle):
-        return self.make("export", [handle])
+        return self.make("export", [handle], size=8192)
 
     def replace(self, record):
         self.call("destroy", handle := handles.handle_of(record[0]))
@@ -78,7 +78,11 @@ class Sensor:
 
     def __init__(self, records, clock=lambda: 0, **sizes):
         self.sizes = {"message_max": MESSAGE_MAX, "peers": 4} | sizes
-        self.chip, self.clock = Chip(records, data_size=self.sizes["message_max"]), clock
+        size = self.sizes["message_max"]
+        self.chip, self.clock = (
+            Chip(records, data_size=size, record_max=size * (size > 4096)),
+            clock,
+        )
         self.is_awake, self.letters, self.events, self.link_result = True, [], [], 0
         self.link, self.config = {"can_broadcast": True, "is_listening": True}, {}
 

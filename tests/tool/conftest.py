@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from simulation.story import Story
+from support import nodes
 from tool.cli import PASSPHRASE, enrol, ioe
 
 
@@ -23,3 +25,16 @@ def fleet(desk):
     ioe("init", "fleet")
     enrol("pump", "valve")
     Path("note").write_bytes(b"21.5 C")
+
+
+@pytest.fixture
+def story(desk, monkeypatch):
+    """The simulation's fleet on a calm day: a root, two gateways, and sensors that heard both."""
+    made = Story(monkeypatch, 1, nodes.sanitized())
+    made.operator.deliver()
+    for _ in range(2):
+        made.machine.pass_time(1)
+        made.network.carry()
+    yield made
+    for station in made.operator.stations:
+        station.stop()

@@ -32,7 +32,8 @@ def sensor_with(path, **sizes):
 
 
 class Mesh:
-    def __init__(self, sensors, clock):
+    def __init__(self, sensors, clock, message_max=MESSAGE_MAX):
+        self.message_max = message_max
         self.sensors, self.clock, self.ledger = sensors, clock, None
         self.lines, self.events, self.sent_down = [], [], []
 
@@ -48,7 +49,7 @@ class Mesh:
         if after:
             replaced_gateway.inherit(gateway, Path(after))
         self.gateway = MeshGateway(gateway)
-        self.gateway.take(Packet(bridge.READY, 0, BRIDGE, MESSAGE_MAX.to_bytes(2)))
+        self.gateway.take(Packet(bridge.READY, 0, BRIDGE, self.message_max.to_bytes(2)))
         self.settle()
 
     def stop(self):

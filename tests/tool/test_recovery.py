@@ -165,13 +165,14 @@ def test_lost_devices_and_renewals_are_recorded_again(mesh):
         "late": (1, None),
         "early": (2, None),
     }
-    assert sender_of(mesh.send({LATE: mesh.sensors[LATE].report()})[0][0]) == "late"
     Path("asked").mkdir()
     for number, thief in enumerate(thieves):
         Path(f"asked/{number}").write_bytes(thief.request(anyway=True))
     result = attempt("renew", *AT, "--requests", "asked", "--out", "inbox", "--json")
     assert list(result.json["refused"].values()) == ["the device is revoked"] * 2
     ioe("rollover", "group", "--finish", *AT)
+    mesh.settle()
+    assert sender_of(mesh.send({LATE: mesh.sensors[LATE].report()})[0][0]) == "late"
     ioe("revoke", *AT, "late")
     assert refused_by_a_new_gateway(mesh) == {LATE}
 

@@ -21,6 +21,12 @@ static int64_t some_time_within(const struct node *node, uint32_t ms)
 					 : ms);
 }
 
+static uint32_t doubled(const struct node *node, uint32_t wait_ms)
+{
+	return (uint32_t)IOE_MIN(wait_ms == 0 ? FIRST_WAIT_MS : UINT64_C(2) * wait_ms,
+				 node->pace->announce);
+}
+
 static bool hears_unasked(const struct node *node)
 {
 	return node->config->link->can_broadcast && node->config->link->is_listening;
@@ -52,8 +58,10 @@ void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement)
 		own->address = node->config->link->can_broadcast
 				       ? node_status_at(node, generation).gateway_address
 				       : IOE_TO_GATEWAY;
+		/* Each answer ends in an announcement, even if its bulletin was lost or refused. */
+		own->retry_ms = bulletin == own->bulletin ? doubled(node, own->retry_ms) : 0;
 		own->bulletin = bulletin;
-		own->query_due = some_time_within(node, node->pace->catch_up);
+		own->query_due = some_time_within(node, node->pace->catch_up) + own->retry_ms;
 	}
 }
 
@@ -127,8 +135,7 @@ static void ask_the_silent(struct node *node)
 		__attribute__((unused)) const int err =
 			ioe_service_choose_gateway(node->service, 0);
 	}
-	own->wait_ms = own->wait_ms == 0 ? FIRST_WAIT_MS : 2 * own->wait_ms;
-	own->wait_ms = IOE_MIN(own->wait_ms, node->pace->announce);
+	own->wait_ms = doubled(node, own->wait_ms);
 	own->asking_due = node_now(node) + own->wait_ms;
 	(void)plan_query(node, IOE_TO_GATEWAY);
 }

@@ -141,6 +141,8 @@ struct node {
 		/* When the gateway will have been silent for too long. */
 		int64_t asking_due;
 		uint32_t wait_ms;
+		/* Before it asks again for the same bulletin. */
+		uint32_t retry_ms;
 		int64_t annex_due;
 		/* Negative until it is first drawn. */
 		int64_t renewal_due;

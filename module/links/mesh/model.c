@@ -178,7 +178,7 @@ static int leave(int result, bool has_handshake)
 {
 	while (unlock_node(result) == IOE_PENDING &&
 	       k_sem_take(&concluded, has_handshake ? K_FOREVER : K_NO_WAIT) != 0) {
-		ioe_transfer_wait(IOE_LANE_APPLICATION);
+		(void)ioe_transfer_wait(IOE_LANE_APPLICATION);
 		lock_node();
 	}
 	result = result == IOE_PENDING ? conclusion : result;

@@ -192,13 +192,17 @@ bool ioe_transfer_has_ended(unsigned int lane, int *result)
 	return has_ended;
 }
 
-void ioe_transfer_wait(unsigned int lane)
+int ioe_transfer_wait(unsigned int lane)
 {
 	(void)k_mutex_lock(&lock, K_FOREVER);
 	while (transfers[lane].is_under_way) {
 		(void)k_condvar_wait(&transfer_ended, &lock, K_FOREVER);
 	}
+
+	const int result = lanes[lane].result;
+
 	(void)k_mutex_unlock(&lock);
+	return result;
 }
 
 uint16_t ioe_mesh_own_address(void)

@@ -22,7 +22,7 @@ void ioe_transfers_open(void);
 
 /* Copies the message, in place of the lane's last. Messages to one address keep their order. */
 int ioe_transfer_start(unsigned int lane, uint16_t address, struct ioe_bytes message);
-void ioe_transfer_wait(unsigned int lane);
+int ioe_transfer_wait(unsigned int lane);
 /* True once for each transfer, when it has ended. */
 bool ioe_transfer_has_ended(unsigned int lane, int *result);
 

@@ -15,6 +15,8 @@
 #define CROWD_ADDRESS 0x100
 
 static atomic_t flood_target;
+static uint8_t junk[256];
+static size_t junk_len;
 static K_SEM_DEFINE(has_work, 0, 1);
 static uint8_t bytes[MESSAGE_MAX];
 
@@ -30,12 +32,10 @@ static void work(void *unused1, void *unused2, void *unused3)
 	ARG_UNUSED(unused2);
 	ARG_UNUSED(unused3);
 	while (k_sem_take(&has_work, K_FOREVER) == 0) {
-		/* The shortest that reaches the service, as fast as the link takes it. */
+		/* As fast as the link takes it. */
 		while (atomic_get(&flood_target) != 0) {
-			static const uint8_t junk[] = {IOE_TYPE_SIGNED_READING, 1, 1};
-
 			(void)deliver(atomic_get(&flood_target),
-				      (struct ioe_bytes){junk, sizeof(junk)});
+				      (struct ioe_bytes){junk, junk_len});
 		}
 	}
 }
@@ -65,6 +65,9 @@ static int send_any(const struct shell *sh, size_t argc, char **argv)
 
 static int flood(const struct shell *sh, size_t argc, char **argv)
 {
+	if (argc > 2) {
+		junk_len = hex2bin(argv[2], strlen(argv[2]), junk, sizeof(junk));
+	}
 	atomic_set(&flood_target, number_in(argv[1]));
 	k_sem_give(&has_work);
 	return conclude(sh, 0);
@@ -148,7 +151,7 @@ static int resume(const struct shell *sh, size_t argc, char **argv)
 /* clang-format off */
 SHELL_STATIC_SUBCMD_SET_CREATE(commands,
 	SHELL_CMD_ARG(send, NULL, "<address> <any message in hex>", send_any, 3, 0),
-	SHELL_CMD_ARG(flood, NULL, "<address, or 0 to stop>", flood, 2, 0),
+	SHELL_CMD_ARG(flood, NULL, "<address, or 0 to stop> [message in hex]", flood, 2, 1),
 	SHELL_CMD_ARG(pair, NULL, "<receiver> <group> <gsc message in hex>", pair, 4, 0),
 	SHELL_CMD_ARG(ping, NULL, "<address>", ping, 2, 0),
 	SHELL_CMD_ARG(disconnect, NULL, "<address>", disconnect, 2, 0),

@@ -51,6 +51,7 @@ def sniff(fleet, *nodes):
 
 def test_nodes_enrol_join_and_hear_the_epoch(fleet):
     (master, authority), idka_master = cls.setup(random()), idka.setup(random())
+    fleet.authority = authority
     fleet.bulletin_key, issuer = transport.keygen(random())
     (manager, fleet.group), fleet.roster, fleet.members = gsc.setup(random()), [], {}
 
@@ -187,12 +188,34 @@ def test_a_replay_is_refused_even_after_the_gateway_restarts(fleet):
     fleet.gateway.expect("refused reading from 4: sender is revoked")
 
 
-def test_honest_readings_pass_during_a_flood(fleet):
-    fleet.mallory.run("test flood 1")
-    fleet.gateway.expect("refused reading from 5: .*")
-    fleet.alice.run("node reading 1 21.6C")
-    fleet.gateway.expect("accepted reading from 3 by alice: 21.6C")
-    fleet.mallory.run("test flood 0")
+def test_a_flood_at_most_triples_an_honest_readings_latency(fleet):
+    def latency():
+        times = []
+        for number in range(5):
+            fleet.network.wait(0.5)
+            start = fleet.network.seconds
+            fleet.alice.start(f"node reading 1 21.{number}C")
+            fleet.gateway.expect(f"accepted reading from 3 by alice: 21.{number}C")
+            times.append(fleet.network.seconds - start)
+            assert fleet.alice.finish() == "ok"
+        return median(times), max(times)
+
+    floods = {
+        "queries": bytes([0x6C, 1, 1, 0, 0, 0, 0, 0]),
+        "handshakes": bytes([0x1A, 1, 1]) + fleet.authority[3:-4],
+        "forged reports": min(fleet.reports, key=len),
+    }
+    quiet, _ = found = latency()
+    print("A reading, with no flood: median {:.2f} s, worst {:.2f} s".format(*found))
+    for name, junk in floods.items():
+        fleet.mallory.run(f"test flood 1 {junk.hex()}")
+        fleet.network.wait(5)
+        found = latency()
+        fleet.mallory.run("test flood 0")
+        print("A reading, under {}: median {:.2f} s, worst {:.2f} s".format(name, *found))
+        assert found[0] <= 3 * quiet
+        # For the gateway to forget its debt.
+        fleet.network.wait(10)
 
 
 def test_the_radio_keeps_its_deadlines_during_pairings(fleet):

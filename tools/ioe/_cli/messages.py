@@ -172,7 +172,7 @@ def _verify_whole(trust: Trust, message: bytes, ad: bytes) -> tuple[json_forms.J
         trust.check_bulletin(message)
         number = records.numbers_in(message, "I")[0]
         return {"bulletin": number}, f"Valid: the authority's bulletin {number}."
-    if kind == Kind.SIGNED_READING:
+    if kind in records.SIGNED_READINGS:
         sender = trust.audit(message, ad).sender
         return json_forms.of_identity(sender), f"Valid: a reading by {sender and _named(sender)}."
     if kind in ANONYMOUS:

@@ -156,5 +156,7 @@ class Trust:
             return self._opened(
                 message, lambda g, key: only(readings.audit_anonymous(g, key, [message], ad=ad))
             )
+        if message and message[0] == Kind.READING_WITH_NOTE and not ad:
+            ad, message = message[: records.NOTE_SIZE], message[records.NOTE_SIZE :]
         found = by_any_key(self.verifiers, lambda v: only(readings.audit(v, [message], ad=ad)))
         return replace(found, sender=found.sender and self.edition.with_rights(found.sender))

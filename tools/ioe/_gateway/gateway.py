@@ -28,7 +28,7 @@ from ioe.reading import Reading
 ANNOUNCEMENT_FILE, REQUESTS_FOLDER = "announcement.ioe", "requests"
 ANNOUNCE_SECONDS = lib.ioe_node_standard_pace.announce // 1000
 OLD_BULLETIN_SECONDS = constant("TIME_HORIZON") * 2 // 3
-READINGS = (Kind.SIGNED_READING, Kind.READING_WITH_NOTE, *records.ANONYMOUS_READINGS)
+READINGS = (*records.SIGNED_READINGS, *records.ANONYMOUS_READINGS)
 # What the library's words for these mean when a reading is refused.
 CAUSES = {
     "stale": "its sender has not heard this gateway's announcement",
