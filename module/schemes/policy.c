@@ -78,18 +78,26 @@ uint64_t ioe_policy_order(const struct ioe_policy *policy)
 	return (uint64_t)state_of(policy)->term << 32 | state_of(policy)->bulletin_number;
 }
 
+/* Empty if the bulletin does not name it. */
+static struct ioe_field first_gateway(const struct ioe_policy *policy)
+{
+	const struct ioe_field value = ioe_policy_find(policy, POLICY_GATEWAYS);
+
+	return (struct ioe_field){value.data, value.len - (value.len > 0)};
+}
+
 bool ioe_policy_is_further_gateway(const struct ioe_policy *policy, struct ioe_field identity)
 {
-	const struct ioe_field first = ioe_policy_find(policy, POLICY_GATEWAYS);
+	const struct ioe_field first = first_gateway(policy);
 	const struct ioe_field name = ioe_name_of(identity);
 
-	return first.len > 0 && name.len > first.len && name.data[first.len] == '/' &&
-	       memcmp(name.data, first.data, first.len) == 0;
+	return first.len > 0 && first.data[first.len] == '/' && name.len > first.len &&
+	       memcmp(name.data, first.data, first.len + 1) == 0;
 }
 
 static bool is_first_gateway(const struct ioe_policy *policy, struct ioe_field name)
 {
-	return ioe_fields_equal(ioe_name_of(name), ioe_policy_find(policy, POLICY_GATEWAYS));
+	return ioe_fields_equal(ioe_name_of(name), first_gateway(policy));
 }
 
 bool ioe_policy_answers_to(const struct ioe_policy *policy, struct ioe_field identity,

@@ -25,7 +25,8 @@ enum policy_kind {
 	POLICY_TERM = 0x03,
 	/* The root of the tree of revoked names. */
 	POLICY_TREE = 0x04,
-	/* A name. It, and each that begins with it and a slash, is a gateway's, and in no tree. */
+	/* A gateway's name, and a 0; or a slash, with which further ones' begin. None is in a tree.
+	 */
 	POLICY_GATEWAYS = 0x05,
 	/* A revoked member, encrypted to the first gateway. */
 	POLICY_HIDDEN_MEMBER = 0x06,

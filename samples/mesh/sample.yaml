@@ -39,6 +39,9 @@ tests:
   ioe.fleet.replays:
     <<: *story
     extra_args: STORY=replays
+  ioe.fleet.large_fleet:
+    <<: *story
+    extra_args: STORY=large_fleet
   ioe.mesh.model:
     <<: *story
     extra_args: STORY=model

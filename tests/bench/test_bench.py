@@ -98,7 +98,16 @@ def test_json_has_each_peer_beside_ours(figures, tmp_path):
 
 def test_the_fleets_benchmark_runs_every_step():
     steps = [row.op.removeprefix("fleet.3.") for row in fleet_bench.measure(3)]
-    assert steps == ["enrol", "signed", "anonymous", "trace", "revoke"]
+    assert steps == [
+        "enrol",
+        "signed",
+        "anonymous",
+        "trace",
+        "revoke",
+        "revoke_a_tenth",
+        "signed_a_tenth_revoked",
+        "status",
+    ]
 
 
 def test_a_registered_scheme_gets_rows_of_its_own(figures):

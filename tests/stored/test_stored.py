@@ -43,7 +43,7 @@ def goes_on(authority, bulletin):
         "stolen",
     ]
     assert enrol("stolen", authority=authority)["replaced"] == ["stolen"]
-    assert ioe("revoke", *at, "pump")["bulletin"] == bulletin + 1
+    assert ioe("revoke", *at, "pump")["bulletin"] > bulletin
     assert reason("open", *at, "gsc.ioe") == (1, "revoked")
 
 

@@ -10,7 +10,7 @@ from ioe._files.records import Kind
 from simulation.adversary import ADDRESS
 from simulation.machine import DAY
 from support.nodes import GATEWAY_NAME, MEMBER, PERIODS, outcome
-from tool.cli import attempt, enrol, ioe, reason, record_in
+from tool.cli import attempt, enrol, failure, ioe, reason, record_in
 
 AT, PUBLIC = ("--authority", "fleet"), Path("fleet/public")
 
@@ -201,3 +201,20 @@ def test_a_sensor_of_format_version_1_works_beside_a_tree_and_a_root(story):
     assert records.identity_in(cls.accept(pending, renewal.open_parcel(pending, parcel)[0])).expires
     refused = attempt("rollover", "bulletin", *AT, "--root", story.operator.root)
     assert (refused.code, "firmware 0.1.0" in refused.errors) == (2, True)
+
+
+def test_a_device_from_before_that_is_named_like_a_gateway_stays_a_device(fleet, monkeypatch):
+    def verdict():
+        return reason("verify", "note", "signed", *AT)[1]
+
+    with monkeypatch.context() as released:
+        released.setattr("ioe._authority.authority.Authority.gateway_purpose", lambda *_: None)
+        (keys,) = enrol("ioe-gateway/x")["files"].values()
+        ioe("sign", "note", "--key", f"keys/{keys}", "--out", "signed")
+        assert failure("export", *AT, "--out", "bundle", "--gateway", "north")[0] == 2
+    ioe("revoke", *AT, "ioe-gateway/x")
+    enrol(*(names := [f"crate-{number}" for number in range(100)]))
+    ioe("revoke", *AT, *names)
+    assert verdict() == "revoked"
+    ioe("export", *AT, "--out", "bundle", "--gateway", "north")
+    assert verdict() == "revoked"

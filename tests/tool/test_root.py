@@ -14,7 +14,7 @@ from simulation.machine import DAY, HOUR
 from simulation.operator import ROLLOVERS
 from simulation.parties import Board
 from support.nodes import Chip, Sensor, outcome
-from tool.cli import attempt, enrol, failure, ioe
+from tool.cli import PASSPHRASE, attempt, enrol, failure, ioe
 from tool.mesh import Mesh
 from tool.test_life_cycle import RENEW
 from tool.test_tool_limits import StoppedClock
@@ -157,3 +157,14 @@ def test_logins_follow_a_rollover(fleet, monkeypatch, what):
     stale.call("set_time", int(clock.now))
     assert logs_in(stale, provider()) != "ok"
     mesh.stop()
+
+
+def test_no_overlap_makes_a_bulletin_that_the_devices_have_no_room_for(monkeypatch):
+    for name in ("ROOT", "NEW_ROOT", "NEW"):
+        monkeypatch.setenv(f"IOE_{name}_PASSPHRASE", PASSPHRASE)
+    ioe("init", "fleet", "--schemes", "pqid", "--root", "root")
+    for options in (("bulletin",), ("root", "--new-root", "next")):
+        assert "8,960 bytes" in failure("rollover", *options, *AT, "--root", "root")[1]["cause"]
+    assert not Path("next").exists()
+    for options in (("bulletin", "--now"), ("all",)):
+        assert ioe("rollover", *options, *AT, "--root", "root")["bytes"] <= 8960

@@ -153,9 +153,9 @@ int64_t ioe_catch_up_run(struct node *node)
 	} else if (own->renewal_due < 0) {
 		own->renewal_due = some_time_within(node, renewal_ms);
 	}
-	if (!IOE_HAS(LOGIN) || !IOE_HAS(BULLETIN)) {
-		own->annex_due = NEVER;
-	}
+#if !defined(CONFIG_IOE_LOGIN) || !defined(CONFIG_IOE_BULLETIN)
+	own->annex_due = NEVER;
+#endif
 	if (own->asking_due < 0 && hears_unasked(node)) {
 		own->asking_due = end_of_patience(node);
 	}

@@ -86,7 +86,8 @@ struct ioe_node_pace {
 	uint32_t patience;
 	/** A forwarder gathers reports for half to all of this. */
 	uint32_t pool;
-	/** How much work one stranger may cause at once: 0 for 8 seconds, or UINT32_MAX for any. */
+	/** The debt at which a stranger waits, 4 ms for each of work: 0 for 8 s, UINT32_MAX for
+	 * none. */
 	uint32_t stranger;
 };
 

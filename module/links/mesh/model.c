@@ -122,24 +122,21 @@ static int start_node(const struct ioe_mesh_config *config)
 		.patience = CONFIG_IOE_MESH_PATIENCE_MS,
 		.pool = OF_FORWARDER(MIX_DELAY_MS),
 	};
-	static struct ioe_node_config node_config;
 	static struct ioe_node_keys keys;
+	static struct ioe_node_config node_config = {.service = &ioe_system_service,
+						     .link = &link,
+						     .keys = &keys,
+						     .pace = &pace,
+						     .handler = on_event};
 
 	keys = (struct ioe_node_keys){config->key,         config->authority,
 				      config->issuer,      config->member,
 				      config->destination, config->receiver,
 				      config->group,       config->idka_node,
 				      config->idka_server, 0};
-	node_config = (struct ioe_node_config){
-		.service = &ioe_system_service,
-		.link = &link,
-		.gateway_name = config->gateway_name,
-		.is_gateway = config->announce_to != BT_MESH_ADDR_UNASSIGNED,
-		.forward_to = address_of(config->forward_to),
-		.keys = &keys,
-		.pace = &pace,
-		.handler = on_event,
-	};
+	node_config.gateway_name = config->gateway_name;
+	node_config.is_gateway = config->announce_to != BT_MESH_ADDR_UNASSIGNED;
+	node_config.forward_to = address_of(config->forward_to);
 	return ioe_node_start(&node, &node_config);
 }
 

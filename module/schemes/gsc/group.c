@@ -236,7 +236,7 @@ __attribute__((noinline)) int ioe_gsc_check_not_revoked(const struct gsc_group *
 			return IOE_ERR_REVOKED;
 		}
 	}
-	for (size_t i = 0; i < group->lapse_count; i++) {
+	for (size_t i = 0; group->lapses != NULL && i < group->lapse_count; i++) {
 		const uint32_t from = ioe_get_be32(group->lapses[i].from);
 
 		if (from > ioe_policy_time(group->policy)) {

@@ -118,7 +118,7 @@ static void serve(void *unused1, void *unused2, void *unused3)
 	k_sem_give(&is_enrolled);
 
 	while (k_msgq_get(&up, &heard, K_FOREVER) == 0) {
-		if (heard.bytes[0] == IOE_TYPE_BULLETIN_QUERY) {
+		if (heard.bytes[0] == IOE_TYPE_QUERY) {
 			check(ioe_epoch_announce(&gateway, &ioe_system_rng, OUT(answer), &news));
 			check(k_msgq_put(&down, &answer, K_FOREVER));
 			continue;

@@ -150,8 +150,11 @@ def test_published_sizes_fit_the_largest_objects():
         "BULLETIN_KEY_MAX_SIZE": bulletin_key,
         "BULLETIN_ISSUER_MAX_SIZE": issuer,
         "BULLETIN_MAX_OVERHEAD": transport_model.bulletin(RANDOM, bulletin_key, 1, NOW),
-        "EPOCH_ANNOUNCEMENT_MAX_SIZE": transport_model.announce(RANDOM, key, 0),
-        "RENEWAL_REQUEST_MAX_SIZE": transport_model.renewal_request(RANDOM, *asking),
+        # With an address and a destination; and with a date and a flag.
+        "EPOCH_ANNOUNCEMENT_MAX_SIZE": transport_model.announce(RANDOM, key, 0)
+        + bytes(2)
+        + made["destination_key"],
+        "RENEWAL_REQUEST_MAX_SIZE": transport_model.renewal_request(RANDOM, *asking) + bytes(5),
         "PARCEL_MAX_OVERHEAD": transport_model.seal_parcel(RANDOM, *answering, b""),
         "READING_MAX_OVERHEAD": transport_model.sign_reading(RANDOM, key, 0, 0, b"", b""),
     }.items():

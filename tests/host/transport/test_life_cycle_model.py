@@ -73,7 +73,7 @@ def test_a_proof_lasts_as_long_as_its_tree_and_listed_names_need_none(library):
     policy, honest = with_tree(library, names := revoked(5)), Identity(b"honest", 1)
     show(policy, model.proof(names, honest.name))
     same, other = (entry(model.TREE_ENTRY, model.root(model.gaps(revoked(n)))) for n in (5, 6))
-    later, gateways = entry(1, (1).to_bytes(4) + honest.name), entry(model.GATEWAYS_ENTRY, b"gw")
+    later, gateways = entry(1, (1).to_bytes(4) + honest.name), entry(model.GATEWAYS_ENTRY, b"gw/")
     for number, (verdict, *entries) in enumerate(
         [("OK", same), ("REVOKED", same, later), ("NO_PROOF", other, gateways)], 2
     ):
@@ -81,6 +81,9 @@ def test_a_proof_lasts_as_long_as_its_tree_and_listed_names_need_none(library):
         assert policy.check(honest) == verdict
     verdicts = [policy.check(Identity(name, 1)) for name in (b"gw", b"gw/north", b"gw2", b"g")]
     assert verdicts == ["OK", "OK", "NO_PROOF", "NO_PROOF"]
+    policy.apply(ISSUER, issued(9, other, entry(model.GATEWAYS_ENTRY, b"gw\0")))
+    verdicts = [policy.check(Identity(name, 1)) for name in (b"gw", b"gw/north", b"gw\0north")]
+    assert verdicts == ["OK", "NO_PROOF", "NO_PROOF"]
 
 
 def term(number, issuer, root=ROOT, signers=(ROOT_KEY,)):

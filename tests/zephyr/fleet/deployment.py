@@ -47,9 +47,9 @@ class Cable:
 
 
 class Gateway:
-    def __init__(self, site, cable, state, options):
+    def __init__(self, site, cable, state, options, bundle="bundle"):
         self.site, self.unread, self.lines, self.events, self.log = site, {}, [], [], []
-        place = ("--bundle", "bundle", "--state", state, "--inbox", "fleet/public")
+        place = ("--bundle", bundle, "--state", state, "--inbox", "fleet/public")
         self.process = start("gateway", *place, "--port", cable.port, *options)
         for pipe in (self.process.stdout, self.process.stderr):
             os.set_blocking(pipe.fileno(), False)
@@ -93,13 +93,13 @@ class Site(Network):
     """Its nodes are attributes, by name. Each is blank until it is given keys and a role."""
 
     def __init__(self, folder, places):
-        self.cables, self.gateway, self.places = {}, None, places
+        self.cables, self.gateway, self.further, self.places = {}, None, None, places
         super().__init__(folder, Path(os.environ["IOE_ELF"]), dict(enumerate(places.values(), 1)))
         self.boot()
         vars(self).update(zip(places, self.nodes.values(), strict=True))
 
     def poll(self):
-        for part in filter(None, (*self.cables.values(), self.gateway)):
+        for part in filter(None, (*self.cables.values(), self.gateway, self.further)):
             part.poll()
         due = time.monotonic() + STEP_SECONDS
         super().poll()
@@ -148,6 +148,12 @@ class Site(Network):
             node.expect(f"accepted epoch from {bridge.address} .*")
         return self.gateway
 
+    def start_further_gateway(self, bridge, name):
+        self.join(bridge, "bridge")
+        ioe("export", *AT, "--gateway", name, "--out", name)
+        self.further = Gateway(self, self.cables[bridge], f"state-{name}", (), name)
+        return self.further
+
     def move(self, node, place):
         self.on(node, "air SetPosition sysbus.radio {} {} 0".format(*place))
 
@@ -189,6 +195,6 @@ class Site(Network):
         return done
 
     def close(self):
-        if self.gateway:
-            self.gateway.kill()
+        for gateway in filter(None, (self.gateway, self.further)):
+            gateway.kill()
         super().close()

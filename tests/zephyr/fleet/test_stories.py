@@ -261,3 +261,26 @@ def test_replays(build_with_pump):
     replay(site.spare, "stale")
     assert site.status(pump)["gateway"] == site.spare.address
     reads(site, pump, "pump", "21.6")
+
+
+def test_large_fleet(build_with_pump):
+    site = build_with_pump(spare=(5, 5))
+    pump, relay = site.pump, site.relay
+    Path("crate.csv").write_text("\n".join(["id", *(f"crate-{n}" for n in range(100))]))
+    ioe("enrol", *AT, "--csv", "crate.csv", "--out", "keys")
+    done = ioe("revoke", *AT, "--csv", "crate.csv")
+    assert done["bytes"] <= 1024
+    await_bulletin(site, done["bulletin"], pump, relay)
+    # The pump and its forwarder each fetch a proof for their handshake.
+    assert sender_of(reports(site, pump, "door")) == "pump"
+
+    north = site.start_further_gateway(site.spare, "north")
+    pump.expect(f"accepted epoch from {site.spare.address} .*")
+    pump.run("node reading 1 first")
+    site.gateway.line(text="first", gateway="ioe-gateway")
+    site.move(site.bridge, OUT_OF_RANGE)
+    pump.run("node reading gateway second")
+    assert north.line(text="second", resent=True)["receipt"].startswith("00000001")
+    site.restart(pump)
+    pump.run("node reading gateway third")
+    north.line(text="third", gateway="ioe-gateway/north")

@@ -202,7 +202,7 @@ def test_a_flood_at_most_triples_an_honest_readings_latency(fleet):
 
     floods = {
         "queries": bytes([0x6C, 1, 1, 0, 0, 0, 0, 0]),
-        "handshakes": bytes([0x1A, 1, 1]) + fleet.authority[3:-4],
+        "handshakes": bytes([0x1A, 1, 1, 1]) + fleet.authority[3:-4],
         "forged reports": min(fleet.reports, key=len),
     }
     quiet, _ = found = latency()

@@ -10,6 +10,7 @@ from ioe._authority import lapses
 from ioe._authority.authority import GATEWAY, Authority, Row, setting
 from ioe._core import call, lib
 from ioe._files import bulletins, lists, records
+from ioe._files.failures import BadInput
 from ioe._files.records import Kind
 from ioe._files.suites import LOGIN_SCHEMES
 from ioe._policy import state_of
@@ -23,6 +24,10 @@ FINGERPRINT_END = records.HEADER_SIZE + 32
 
 # A kind and a value.
 Entry = tuple[int, bytes]
+
+
+class NoRoom(BadInput):
+    pass
 
 
 def _size(entries: Sequence[Entry]) -> int:
@@ -107,7 +112,9 @@ def _fold(
     return [(lib.POLICY_TREE, _tree.Tree(folded).root), *listed], [record]
 
 
-def compose(authority: Authority, number: int, now: int) -> tuple[bytes, list[bytes]]:
+def compose(
+    authority: Authority, number: int, now: int, must_fit: bool = False
+) -> tuple[bytes, list[bytes]]:
     """The bulletin and its lists."""
     query = """SELECT id, generation, rights, key_rights FROM devices
                WHERE key_rights IS NOT NULL AND revoked IS NULL ORDER BY id, generation"""
@@ -122,30 +129,41 @@ def compose(authority: Authority, number: int, now: int) -> tuple[bytes, list[by
     annexes = _annexes(authority)
     held = [*lists.group_records(groups, rights, receivers)] if groups or rights else []
 
+    names, unexpired = _revoked_names(authority, now)
+    has_further = len(authority.gateways()) > 1
+    start = authority.gateway_name().encode() + (b"/" if has_further else b"\0")
+    gateways = [(lib.POLICY_GATEWAYS, start)]
+    # Format version 1 let a device have a name like a further gateway's, which no tree covers.
+    lookalikes = {name: unexpired.pop(name) for name in list(unexpired) if name.startswith(start)}
+
     entries = [
         *((lib.POLICY_TERM, each) for each in records.split(authority.setting("term") or b"")),
         *_key_entries(authority),
         *((lib.POLICY_KEY_HASH, each[:1] + sha256(each).digest()) for each in annexes),
-        *_name_entries(_replaced_gateways(authority)),
+        *_name_entries(lookalikes | _replaced_gateways(authority)),
     ]
     room = size_limit(authority) - bulletins.overhead(authority.issuers[0]) - _size(entries)
     room -= _size([(lib.POLICY_LISTS, bytes(33))]) * bool(held)
+    beside = _size([*gateways, (lib.POLICY_TREE, bytes(32))])
+    if must_fit and room < beside:
+        raise NoRoom(
+            f"with both keys, a bulletin exceeds the devices' {size_limit(authority):,} bytes",
+            "Nothing has changed. Finish another rollover first, or do without an overlap; or if "
+            "every device takes more, say so with `ioe bulletin --max-bytes`.",
+        )
     if authority.setting("lists_providers"):
         providers = records.select(annexes, Kind.LOGIN_PROVIDER)
         entries += [(lib.POLICY_KEY + KeyRole.PROVIDER, each) for each in providers]
 
-    gateways = [(lib.POLICY_GATEWAYS, authority.gateway_name().encode())]
     asking = [
         (lib.POLICY_RIGHTS, _tree.key_of(name.encode())[:8] + new.to_bytes(4))
         for name, _, new, old in changed
         if new != old
     ]
-    names, unexpired = _revoked_names(authority, now)
-    rest = gateways * (len(authority.gateways()) > 1) + _name_entries(unexpired)
+    rest = gateways * has_further + _name_entries(unexpired)
     reserved = _size(asking[:RIGHTS_AT_LEAST])
     if unexpired and _size(rest) > room - reserved:
-        beside = _size([*gateways, (lib.POLICY_TREE, bytes(32))]) + reserved
-        folded, names_held = _fold(authority, names, room - beside)
+        folded, names_held = _fold(authority, names, room - beside - reserved)
         rest, annexes = gateways + folded, annexes + names_held
 
     # For a gateway in firmware, which has no lists. The first of them is nobody.
@@ -172,11 +190,16 @@ def compose(authority: Authority, number: int, now: int) -> tuple[bytes, list[by
     return bulletin.issue(key, policy, number), held + annexes
 
 
-def commit_with_bulletin(authority: Authority, rows: Sequence[Row], now: int = 0) -> None:
-    """The rows and the bulletin that follows from them take effect together."""
+def commit_with_bulletin(
+    authority: Authority, rows: Sequence[Row], now: int = 0, must_fit: bool = False
+) -> None:
+    """The rows and the bulletin that follows from them take effect together.
+
+    With `must_fit`, for an overlap, it raises NoRoom rather than cut the devices off.
+    """
     number = max(bulletins.number_and_time(authority.setting("bulletin"))[0] + 1, authority.floor)
     with authority.supposing(rows):
-        issued, held = compose(authority, number, now or authority.now())
+        issued, held = compose(authority, number, now or authority.now(), must_fit)
     authority.keep_lists(issued, held)
     own = [setting("bulletin", issued), setting("lists_are_due", False)]
     authority.commit([*rows, *own, authority.noted("bulletin", number=number)])

@@ -9,7 +9,7 @@ from ioe import Identity
 from ioe._authority import founding
 from ioe._authority import root as roots
 from ioe._authority.authority import GATEWAY, Authority, Key, Row, setting
-from ioe._authority.issuing import commit_with_bulletin
+from ioe._authority.issuing import NoRoom, commit_with_bulletin
 from ioe._authority.root import Root
 from ioe._core import constant
 from ioe._files import records
@@ -145,7 +145,8 @@ def begin(authority: Authority, what: str, with_overlap: bool) -> None:
         if with_overlap and not what.startswith(GATEWAY):
             _check_no_overlap(authority, purposes)
         note = authority.noted("rollover", key=what, overlap=with_overlap)
-        commit_with_bulletin(authority, [*_master_rows(authority, purposes, with_overlap), note])
+        rows = [*_master_rows(authority, purposes, with_overlap), note]
+        commit_with_bulletin(authority, rows, must_fit=with_overlap)
 
 
 def add_gateway(authority: Authority, purpose: str) -> None:
@@ -208,7 +209,7 @@ def replace_bulletin_key(
             )
         note = authority.noted("rollover", key="bulletin", overlap=with_overlap)
         rows = [*new_bulletin_key(authority, root, with_overlap), note]
-        commit_with_bulletin(authority, rows, int(time.time()))
+        commit_with_bulletin(authority, rows, int(time.time()), must_fit=with_overlap)
 
 
 def check_may_replace_root(authority: Authority, old: Root | None) -> None:
@@ -229,7 +230,7 @@ def replace_root(authority: Authority, old: Root | None, new: Root) -> None:
         roots.next_term(authority, signers, issuer, new.public),
         authority.noted("rollover", key="root", overlap=bool(earlier)),
     ]
-    commit_with_bulletin(authority, rows, int(time.time()))
+    commit_with_bulletin(authority, rows, int(time.time()), must_fit=True)
 
 
 def replace_all(authority: Authority, root: Root) -> None:
@@ -237,9 +238,13 @@ def replace_all(authority: Authority, root: Root) -> None:
     with authority.changing():
         gateways = [key.purpose for key in authority.gateways()]
         rows = _master_rows(authority, [*authority.schemes, *gateways], with_overlap=False)
-        rows += new_bulletin_key(authority, root, with_overlap=True)
         rows.append(authority.noted("rollover", key="all", overlap=False))
-        commit_with_bulletin(authority, rows, int(time.time()))
+        try:
+            led = new_bulletin_key(authority, root, with_overlap=True)
+            commit_with_bulletin(authority, rows + led, int(time.time()), must_fit=True)
+        except NoRoom:
+            rows += new_bulletin_key(authority, root, with_overlap=False)
+            commit_with_bulletin(authority, rows, int(time.time()))
 
 
 def finish(authority: Authority, what: str, force: bool) -> bool:

@@ -9,6 +9,7 @@ from ioe._authority import backup, founding
 from ioe._authority import rollover as rollovers
 from ioe._authority import root as roots
 from ioe._authority.authority import GATEWAY, Authority
+from ioe._authority.issuing import NoRoom
 from ioe._authority.root import Root
 from ioe._cli.common import (
     PATH,
@@ -80,7 +81,11 @@ def make_root(authority: Authority, old: Root | None, path: Path, passphrase: st
         (key,), (public,) = founding.bulletin_pair(authority.issuers[0][2])
         # No device may come to trust a root that is in no file.
         roots.save(new := Root(key, public), path, passphrase)
-        rollovers.replace_root(authority, old, new)
+        try:
+            rollovers.replace_root(authority, old, new)
+        except NoRoom:
+            path.unlink()
+            raise
 
 
 def _check_options(what: str, finish: bool, force: bool, now: bool) -> None:

@@ -185,9 +185,8 @@ class Edition:
         return self._public["rights"] if self._public else None if self._digests else {}
 
     def is_further_gateway(self, name: bytes) -> bool:
-        return any(
-            name.startswith(e + b"/") for e in bulletins.values(self.bulletin, lib.POLICY_GATEWAYS)
-        )
+        starts = bulletins.values(self.bulletin, lib.POLICY_GATEWAYS)
+        return any(each.endswith(b"/") and name.startswith(each) for each in starts)
 
     def with_rights(self, identity: Identity) -> Identity:
         generation, rights = (self.rights or {}).get(identity.name.decode(errors="replace"), (0, 0))

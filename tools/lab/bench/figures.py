@@ -51,6 +51,8 @@ class Row:
     public_bytes: int | None = None
     # By a clock, for one operation.
     seconds: float | None = None
+    # The most memory that a process on the host held.
+    peak_bytes: int | None = None
     # Where the counts are means: of how many, and those of the first, which a test can repeat.
     draws: int | None = None
     first_instructions: int | None = None

@@ -225,11 +225,12 @@ def gateway(figures: Figures) -> str:
 def fleet(figures: Figures) -> str:
     def line(row: Row) -> list[str]:
         target = targets.FLEET_SECONDS.get(row.op)
-        return [row.op, rounded(row.seconds), "" if target is None else str(target)]
+        megabytes = rounded(row.peak_bytes and row.peak_bytes / 1e6)
+        return [row.op, rounded(row.seconds), "" if target is None else str(target), megabytes]
 
     rows = [row for row in figures.on(HOST) if row.op.startswith(FLEET)]
     rows.sort(key=lambda row: (row.op.split(".")[2], len(row.op)))
-    return markdown(["op", "seconds", "target"], map(line, rows))
+    return markdown(["op", "seconds", "target", "peak MB"], map(line, rows))
 
 
 def flash(figures: Figures) -> str:
