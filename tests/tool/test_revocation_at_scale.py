@@ -208,10 +208,10 @@ def test_a_device_from_before_that_is_named_like_a_gateway_stays_a_device(fleet,
         return reason("verify", "note", "signed", *AT)[1]
 
     with monkeypatch.context() as released:
-        released.setattr("ioe._authority.authority.Authority.gateway_purpose", lambda *_: None)
+        released.setattr("ioe._authority.enrolment.plain", lambda name: name[::-1])
         (keys,) = enrol("ioe-gateway/x")["files"].values()
-        ioe("sign", "note", "--key", f"keys/{keys}", "--out", "signed")
-        assert failure("export", *AT, "--out", "bundle", "--gateway", "north")[0] == 2
+    ioe("sign", "note", "--key", f"keys/{keys}", "--out", "signed")
+    assert failure("export", *AT, "--out", "bundle", "--gateway", "north")[0] == 2
     ioe("revoke", *AT, "ioe-gateway/x")
     enrol(*(names := [f"crate-{number}" for number in range(100)]))
     ioe("revoke", *AT, *names)

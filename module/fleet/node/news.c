@@ -40,8 +40,7 @@ void ioe_news_offer(struct node *node, struct asker asker)
 void ioe_news_offer_since(struct node *node, ioe_address address, uint64_t epoch, int result)
 {
 	struct news *news = &node->news;
-	const bool with_bulletin =
-		epoch < news->first_epoch || (result != 0 && result != IOE_ERR_STALE);
+	const bool with_bulletin = epoch < news->first_epoch;
 	const uint8_t wants = announcements(node) | (with_bulletin ? WANT_BULLETIN : 0);
 
 	if (!has_room_for(news, (struct asker){.address = address, .wants = wants}) &&

@@ -6,6 +6,13 @@
 #include "fleet/node/parts.h"
 #include "transport/reading.h"
 
+/* About what each takes of a Cortex-M4, in milliseconds; or for an answer, of the air. */
+enum work {
+	WORK_CHECK = 20,
+	WORK_ANSWER = 250,
+	WORK_PAIRING = 500,
+};
+
 struct arrival {
 	struct node *node;
 	struct ioe_event event;
@@ -151,10 +158,20 @@ static int take_query(struct arrival *arrival)
 	return 0;
 }
 
-/* After these, the sender may have missed an announcement or a bulletin. */
-static bool may_be_behind(int result)
+/* Some refusals come before the signature is checked, so their answers are a stranger's work. */
+static void bring_up_to_date(const struct arrival *arrival, uint64_t epoch, int result)
 {
-	return result == IOE_ERR_STALE || result == IOE_ERR_REVOKED || result == IOE_ERR_EXPIRED;
+	const ioe_address source = arrival->event.source;
+
+	if (result == IOE_ERR_STALE || result == IOE_ERR_REVOKED || result == IOE_ERR_EXPIRED) {
+		if (ioe_strangers_admit(arrival->node, source, true) != 0) {
+			return;
+		}
+		ioe_strangers_charge(arrival->node, source, true, WORK_ANSWER);
+	} else if (result != 0 || epoch == arrival->node->news.epoch) {
+		return;
+	}
+	ioe_news_offer_since(arrival->node, source, epoch, result);
 }
 
 /* In the ledger, or else in the service's replay caches. */
@@ -201,14 +218,10 @@ static int take_reading(struct arrival *arrival)
 	expect(arrival, IOE_EVENT_READING, true);
 
 	const int result = take_once(arrival);
+	const size_t epoch_at = ioe_note_len(BYTES(event->message)) + IOE_HEADER_SIZE;
 
-	if (result == 0 || may_be_behind(result)) {
-		const uint8_t *reading = event->message.data + ioe_note_len(BYTES(event->message));
-		const uint64_t epoch = ioe_get_be64(reading + IOE_HEADER_SIZE);
-
-		if (result != 0 || epoch != node->news.epoch) {
-			ioe_news_offer_since(node, event->source, epoch, result);
-		}
+	if (event->message.len >= epoch_at + 8) {
+		bring_up_to_date(arrival, ioe_get_be64(event->message.data + epoch_at), result);
 	}
 	IOE_TRY(result);
 	return HAS_LEDGER(node)
@@ -236,8 +249,8 @@ static int take_renewal_request(struct arrival *arrival)
 	const int result =
 		ioe_ledger_take_request(ledger, &arrival->identity, event->source, event->message);
 
-	if (may_be_behind(result)) {
-		ioe_news_offer_since(arrival->node, event->source, 0, result);
+	if (result != 0) {
+		bring_up_to_date(arrival, 0, result);
 	}
 	return result;
 }
@@ -250,13 +263,6 @@ enum audience {
 };
 
 #define AT_GATEWAY(take) FOR_GATEWAY, IOE_HAS(SERVICE_GATEWAY) ? (take) : NULL
-
-/* About what each takes of a Cortex-M4, in milliseconds; or for an answer, of the air. */
-enum work {
-	WORK_CHECK = 20,
-	WORK_ANSWER = 250,
-	WORK_PAIRING = 500,
-};
 
 static const struct route {
 	uint8_t first_type;

@@ -57,7 +57,7 @@ def test_a_bulletin_reaches_a_listener_at_once_and_a_sleeper_when_it_is_heard(si
     assert (pump.chip.status.bulletin, sleeper.chip.status.bulletin) == (1, 0)
     sleeper.is_awake = True
     assert site.gateway.hear(3, sleeper.reading()) == "revoked"
-    assert site.settle() == [(GATEWAY, 3, kind) for kind in (Kind.BULLETIN, *BOTH)]
+    assert [kind for *_, kind in site.settle()] == [*BOTH, QUERY, Kind.BULLETIN, ANNOUNCEMENT]
     assert sleeper.chip.status.bulletin == 1
 
 

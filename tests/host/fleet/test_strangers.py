@@ -52,6 +52,15 @@ def test_a_stranger_gets_a_quarter_of_the_time_and_hinders_nobody(site, pump, ki
     assert site.gateway.hear(STRANGER, pump.reading()) == ("busy" if kind == "reading" else "ok")
 
 
+def test_a_refused_reading_gets_no_more_answers_than_a_query(site, pump):
+    site.gateway.chip.take_bulletin(site.authority.bulletin(1, b"pump"))
+    reading, answered = pump.reading(), 0
+    for _ in range(50):
+        site.gateway.hear(STRANGER, reading)
+        answered += bool(site.gateway.flush())
+    assert answered == 8
+
+
 def test_an_honest_sender_is_never_held_back(site, pump):
     assert {site.gateway.hear(2, pump.reading()) for _ in range(150)} == {"ok"}
 
