@@ -53,5 +53,12 @@ int ioe_zms_mount(struct zms_fs *fs)
 		}
 	}
 	ioe_wipe(bytes, sizeof(bytes));
-	return 0;
+	/* The entry that closes a sector may be torn too, and only the same bytes can go over it.
+	 */
+	IOE_TRY(flash_read(fs->flash_device, start + (off_t)(fs->sector_size - 2 * fs->ate_size),
+			   bytes, 8));
+
+	const bool is_erased = bytes[0] == flash->erase_value && memcmp(bytes, bytes + 1, 7) == 0;
+
+	return is_erased ? 0 : zms_sector_use_next(fs);
 }
