@@ -27,7 +27,10 @@ static int keep(void *context, const struct ioe_letter *letter)
 {
 	struct end *end = context;
 
-	memcpy(end->letter, letter->message.data, end->len = letter->message.len);
+	/* That kind is for older nodes, and would take the place of the one with an address. */
+	if (letter->message.data[0] != IOE_TYPE_EPOCH_ANNOUNCEMENT) {
+		memcpy(end->letter, letter->message.data, end->len = letter->message.len);
+	}
 	return end == &ends[0] ? 0 : IOE_PENDING;
 }
 
@@ -40,7 +43,11 @@ static void start(struct end *end, bool is_gateway)
 	*end = (struct end){
 		.host = ioe_host_create(&(struct ioe_host_options){
 			.rng = &rng, .data_size = MESSAGE_MAX, .channels = 3, .replay_slots = 5}),
-		.link = {.send = keep, .context = end, .can_broadcast = true, .is_listening = true},
+		.link = {.send = keep,
+			 .context = end,
+			 .can_broadcast = true,
+			 .is_listening = true,
+			 .address = 1},
 		.node = {MESSAGE_MAX, 3, 2, end->memory},
 	};
 	end->config = (struct ioe_node_config){.service = ioe_host_service(end->host),
