@@ -58,7 +58,7 @@ def in_the_field(boot):
 
 
 def parcel_for(request, master_key=NEXT_MASTER_KEY):
-    asked = record(cls.REQUEST, request[3:10], request[-98:-65])
+    asked = record(cls.REQUEST, request[3:10], request[-103:-70])
     keys = (cls.issue(bytes(32), master_key, asked, NEW), NEXT_MEMBER, NODE_KEY)
     return transport.seal_parcel(bytes(32), master_key, asked, prefixed(*keys))
 

@@ -29,7 +29,7 @@ def test_sign_verify_bench_and_stats(enrolled):
     ("command", "verdict"),
     [
         ("ioe sign 9 hello", "no such member, key or channel"),
-        ("ioe sign 10 hello", "invalid argument"),
+        ("ioe sign 16 hello", "invalid argument"),
         (f"ioe enrol generate {SPARE} bls", "unsupported version or suite"),
     ],
 )
