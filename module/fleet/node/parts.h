@@ -36,11 +36,20 @@ int64_t ioe_proof_ask_again(struct node *node);
 /* Keeps one that is this node's own. */
 int ioe_proof_take(struct node *node, struct ioe_bytes proof);
 /* Gives the service a peer's proof, and leaves the message that follows it. */
-int ioe_proof_detach(struct node *node, struct ioe_bytes *message);
+int ioe_proof_detach(struct ioe_bytes *proof, struct ioe_bytes *message);
+
+/* About what each takes in milliseconds: of a Cortex-M4, or for the last two, of a Mesh's air. */
+enum work {
+	WORK_CHECK = 20,
+	WORK_PAIRING = 500,
+	/* The answer to a handshake's first message. */
+	WORK_GREETING = 1000,
+	WORK_NEWS = 2500,
+};
 
 /* strangers.c: each address may cause only so much work that comes to nothing. */
-int ioe_strangers_admit(const struct node *node, ioe_address address, bool is_costly);
-void ioe_strangers_charge(struct node *node, ioe_address address, bool is_costly, uint32_t work_ms);
+int ioe_strangers_admit(const struct node *node, ioe_address address, enum work work);
+void ioe_strangers_charge(struct node *node, ioe_address address, enum work work);
 /* For one that has proved who it is. */
 void ioe_strangers_forgive(struct node *node, ioe_address address);
 

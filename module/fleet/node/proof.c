@@ -123,7 +123,7 @@ static bool is_handshake(uint8_t type)
 	       (type >= IOE_TYPE_IDKA_HANDSHAKE_1 && type <= IOE_TYPE_IDKA_HANDSHAKE_3);
 }
 
-int ioe_proof_detach(struct node *node, struct ioe_bytes *message)
+int ioe_proof_detach(struct ioe_bytes *proof, struct ioe_bytes *message)
 {
 	struct ioe_reader reader;
 
@@ -131,17 +131,7 @@ int ioe_proof_detach(struct node *node, struct ioe_bytes *message)
 	if (ioe_read(&reader, 2) == NULL || length_in(message->data) >= message->len - HEAD_SIZE) {
 		return IOE_ERR_LENGTH;
 	}
-
-	const struct ioe_bytes proof = {message->data + HEAD_SIZE, length_in(message->data)};
-
-	*message = IOE_BYTES(proof.data + proof.len, message->len - HEAD_SIZE - proof.len);
-	if (!is_handshake(message->data[0])) {
-		return IOE_ERR_TYPE;
-	}
-	/* A proof of another tree, or none where none is needed, leaves the handshake to decide. */
-	if (proof.len > 0 && proof.data[0] == IOE_TYPE_PROOF) {
-		__attribute__((unused)) const int err =
-			ioe_service_apply_annex(node->service, proof);
-	}
-	return 0;
+	*proof = IOE_BYTES(message->data + HEAD_SIZE, length_in(message->data));
+	*message = IOE_BYTES(proof->data + proof->len, message->len - HEAD_SIZE - proof->len);
+	return is_handshake(message->data[0]) ? 0 : IOE_ERR_TYPE;
 }

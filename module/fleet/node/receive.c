@@ -6,17 +6,12 @@
 #include "fleet/node/parts.h"
 #include "transport/reading.h"
 
-/* About what each takes of a Cortex-M4, in milliseconds; or for an answer, of the air. */
-enum work {
-	WORK_CHECK = 20,
-	WORK_ANSWER = 250,
-	WORK_PAIRING = 500,
-};
-
 struct arrival {
 	struct node *node;
 	struct ioe_event event;
 	struct ioe_identity identity;
+	/* Its sender's, if one came with a handshake. */
+	struct ioe_bytes proof;
 	/* Of the plaintext in the scratch buffer. */
 	size_t len;
 	bool raises_event;
@@ -88,6 +83,13 @@ static int take_parcel(struct arrival *arrival)
 static int take_handshake(struct arrival *arrival)
 {
 	const struct ioe_event *event = &arrival->event;
+
+	/* A proof of another tree, or one where none is needed, leaves the handshake to decide. */
+	if (arrival->proof.len > 0 && arrival->proof.data[0] == IOE_TYPE_PROOF) {
+		__attribute__((unused)) const int err =
+			ioe_service_apply_annex(arrival->node->service, arrival->proof);
+	}
+
 	const int result = ioe_sessions_shake(arrival->node, &arrival->identity, event->source,
 					      event->message);
 
@@ -164,10 +166,10 @@ static void bring_up_to_date(const struct arrival *arrival, uint64_t epoch, int 
 	const ioe_address source = arrival->event.source;
 
 	if (result == IOE_ERR_STALE || result == IOE_ERR_REVOKED || result == IOE_ERR_EXPIRED) {
-		if (ioe_strangers_admit(arrival->node, source, true) != 0) {
+		if (ioe_strangers_admit(arrival->node, source, WORK_NEWS) != 0) {
 			return;
 		}
-		ioe_strangers_charge(arrival->node, source, true, WORK_ANSWER);
+		ioe_strangers_charge(arrival->node, source, WORK_NEWS);
 	} else if (result != 0 || epoch == arrival->node->news.epoch) {
 		return;
 	}
@@ -282,9 +284,13 @@ static const struct route {
 	{IOE_TYPE_LOGIN_PROVIDER, IOE_TYPE_LOGIN_PROVIDER, WORK_CHECK, FOR_ANY_NODE,
 	 take_login_key},
 	{IOE_TYPE_PARCEL, IOE_TYPE_PARCEL, WORK_CHECK, FOR_ANY_NODE, take_parcel},
-	{IOE_TYPE_CLS_HANDSHAKE_1, IOE_TYPE_CLS_HANDSHAKE_3, WORK_ANSWER, FOR_THIS_NODE,
+	{IOE_TYPE_CLS_HANDSHAKE_1, IOE_TYPE_CLS_HANDSHAKE_1, WORK_GREETING, FOR_THIS_NODE,
 	 take_handshake},
-	{IOE_TYPE_IDKA_HANDSHAKE_1, IOE_TYPE_IDKA_HANDSHAKE_3, WORK_PAIRING, FOR_THIS_NODE,
+	{IOE_TYPE_CLS_HANDSHAKE_2, IOE_TYPE_CLS_HANDSHAKE_3, WORK_PAIRING, FOR_THIS_NODE,
+	 take_handshake},
+	{IOE_TYPE_IDKA_HANDSHAKE_1, IOE_TYPE_IDKA_HANDSHAKE_1, WORK_GREETING, FOR_THIS_NODE,
+	 take_handshake},
+	{IOE_TYPE_IDKA_HANDSHAKE_2, IOE_TYPE_IDKA_HANDSHAKE_3, WORK_PAIRING, FOR_THIS_NODE,
 	 take_handshake},
 	{IOE_TYPE_SESSION_MESSAGE, IOE_TYPE_SESSION_MESSAGE, WORK_CHECK, FOR_THIS_NODE,
 	 take_from_session},
@@ -293,8 +299,8 @@ static const struct route {
 	 AT_GATEWAY(take_reading)},
 	{IOE_TYPE_ANONYMOUS_READING, IOE_TYPE_ANONYMOUS_READING_TO_SEVERAL, WORK_PAIRING,
 	 AT_GATEWAY(take_report)},
-	{IOE_TYPE_BULLETIN_QUERY, IOE_TYPE_BULLETIN_QUERY, WORK_ANSWER, AT_GATEWAY(take_query)},
-	{IOE_TYPE_QUERY, IOE_TYPE_QUERY, WORK_ANSWER, AT_GATEWAY(take_query)},
+	{IOE_TYPE_BULLETIN_QUERY, IOE_TYPE_BULLETIN_QUERY, WORK_NEWS, AT_GATEWAY(take_query)},
+	{IOE_TYPE_QUERY, IOE_TYPE_QUERY, WORK_NEWS, AT_GATEWAY(take_query)},
 	{IOE_TYPE_RENEWAL_REQUEST, IOE_TYPE_RENEWAL_REQUEST, WORK_CHECK,
 	 AT_GATEWAY(take_renewal_request)},
 	{IOE_TYPE_DATED_RENEWAL_REQUEST, IOE_TYPE_DATED_RENEWAL_REQUEST, WORK_CHECK,
@@ -305,9 +311,8 @@ static int follow(const struct route *route, struct arrival *arrival)
 {
 	struct node *node = arrival->node;
 	const ioe_address source = arrival->event.source;
-	const bool is_costly = route->work > WORK_CHECK;
 
-	IOE_TRY(ioe_strangers_admit(node, source, is_costly));
+	IOE_TRY(ioe_strangers_admit(node, source, route->work));
 
 	const int result = route->take(arrival);
 	/* These are found before any work is done. */
@@ -315,7 +320,7 @@ static int follow(const struct route *route, struct arrival *arrival)
 			      result == IOE_ERR_NOT_FOUND;
 
 	if ((result != 0 && !was_free) || arrival->is_unproven) {
-		ioe_strangers_charge(node, source, is_costly, route->work);
+		ioe_strangers_charge(node, source, route->work);
 	}
 	return result;
 }
@@ -325,8 +330,7 @@ static int route(struct arrival *arrival, bool is_to_all)
 	struct ioe_bytes *message = &arrival->event.message;
 
 	if (message->data[0] == IOE_TYPE_MESSAGE_WITH_PROOF) {
-		IOE_TRY(ioe_strangers_admit(arrival->node, arrival->event.source, true));
-		IOE_TRY(ioe_proof_detach(arrival->node, message));
+		IOE_TRY(ioe_proof_detach(&arrival->proof, message));
 	}
 
 	const uint8_t type = message->data[0];

@@ -82,7 +82,7 @@ struct asker {
 struct debtor {
 	int64_t paid_at;
 	ioe_address address;
-	bool is_costly;
+	uint16_t work;
 };
 
 struct node {

@@ -36,17 +36,21 @@ def test_no_crowd_of_queries_makes_a_gateway_broadcast(site, pump):
     assert [to for to, *_ in site.gateway.flush()] == list(range(10, 18))
 
 
-@pytest.mark.parametrize(("kind", "work_ms"), [("query", 250), ("reading", 20), ("report", 500)])
-def test_a_stranger_gets_a_quarter_of_the_time_and_hinders_nobody(site, pump, kind, work_ms):
-    junk = {"query": QUERY, "reading": pump.reading(), "report": pump.report()}[kind]
-    junk = junk if kind == "query" else junk[:-1] + bytes([junk[-1] ^ 1])
+@pytest.mark.parametrize(
+    ("kind", "at_once", "in_20_s"),
+    [("query", 4, 2), ("handshake", 4, 4), ("reading", 100, 100), ("report", 4, 4)],
+)
+def test_a_stranger_gets_a_share_of_the_time_and_hinders_nobody(site, pump, kind, at_once, in_20_s):
+    made = {"reading": pump.reading(), "report": pump.report()}
+    forged = {name: each[:-1] + bytes([each[-1] ^ 1]) for name, each in made.items()}
+    junk = ({"query": QUERY, "handshake": pump.connect("cls")} | forged)[kind]
 
     def heeded():
         return sum(site.gateway.hear(STRANGER, junk) != "busy" for _ in range(110))
 
-    assert heeded() == 2000 // work_ms
-    site.now += 4
-    assert heeded() == 1000 // work_ms
+    assert heeded() == at_once
+    site.now += 20
+    assert heeded() == in_20_s
     assert site.gateway.hear(2, pump.reading()) == "ok"
     # It may have taken a sensor's address.
     assert site.gateway.hear(STRANGER, pump.reading()) == ("busy" if kind == "reading" else "ok")
@@ -58,7 +62,7 @@ def test_a_refused_reading_gets_no_more_answers_than_a_query(site, pump):
     for _ in range(50):
         site.gateway.hear(STRANGER, reading)
         answered += bool(site.gateway.flush())
-    assert answered == 8
+    assert answered == 4
 
 
 def test_an_honest_sender_is_never_held_back(site, pump):

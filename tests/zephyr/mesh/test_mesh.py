@@ -214,8 +214,6 @@ def test_a_flood_at_most_triples_an_honest_readings_latency(fleet):
         fleet.mallory.run("test flood 0")
         print("A reading, under {}: median {:.2f} s, worst {:.2f} s".format(name, *found))
         assert found[0] <= 3 * quiet
-        # For the gateway to forget its debt.
-        fleet.network.wait(10)
 
 
 def test_the_radio_keeps_its_deadlines_during_pairings(fleet):
