@@ -35,7 +35,7 @@ int ioe_proof_attach(struct node *node, struct ioe_bytes *message, ioe_address p
 int64_t ioe_proof_ask_again(struct node *node);
 /* Keeps one that is this node's own. */
 int ioe_proof_take(struct node *node, struct ioe_bytes proof);
-/* Gives the service a peer's proof, and leaves the message that follows it. */
+/* Takes a peer's proof off, and leaves the message that follows it. */
 int ioe_proof_detach(struct ioe_bytes *proof, struct ioe_bytes *message);
 
 /* About what each takes in milliseconds: of a Cortex-M4, or for the last two, of a Mesh's air. */

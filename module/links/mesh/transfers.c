@@ -38,6 +38,7 @@ static struct lane {
 } lanes[LANES];
 
 K_SEM_DEFINE(ioe_mesh_wake, 0, 1);
+uint16_t ioe_mesh_slowed;
 
 static bool is_open;
 static const struct bt_mesh_model *model;
@@ -245,6 +246,7 @@ int ioe_transfer_receive(struct ioe_fragment_origin *origin, uint8_t message[MES
 
 	(void)k_mutex_unlock(&lock);
 	IOE_TRY(err);
+	status.len = origin->address == ioe_mesh_slowed ? 0 : status.len;
 	/* The stack expects its callers not to be preempted by its own threads. */
 	k_sched_lock();
 	send_status(origin->address, &status);

@@ -16,6 +16,8 @@
 
 /* Given when a message may have come, or a transfer has ended. */
 extern struct k_sem ioe_mesh_wake;
+/* Its messages are confirmed only when it asks again, which leaves the air to others. */
+extern uint16_t ioe_mesh_slowed;
 
 /* Frames are ignored until this. */
 void ioe_transfers_open(void);

@@ -15,7 +15,7 @@
 #define CROWD_ADDRESS 0x100
 
 static atomic_t flood_target;
-static uint8_t junk[256];
+static uint8_t junk[MESSAGE_MAX / 2];
 static size_t junk_len;
 static K_SEM_DEFINE(has_work, 0, 1);
 static uint8_t bytes[MESSAGE_MAX];

@@ -209,11 +209,13 @@ def test_a_flood_at_most_triples_an_honest_readings_latency(fleet):
     print("A reading, with no flood: median {:.2f} s, worst {:.2f} s".format(*found))
     for name, junk in floods.items():
         fleet.mallory.run(f"test flood 1 {junk.hex()}")
-        fleet.network.wait(5)
+        fleet.network.wait(15)
         found = latency()
         fleet.mallory.run("test flood 0")
         print("A reading, under {}: median {:.2f} s, worst {:.2f} s".format(name, *found))
         assert found[0] <= 3 * quiet
+    # Mallory's last message is still to be confirmed.
+    fleet.network.wait(65)
 
 
 def test_the_radio_keeps_its_deadlines_during_pairings(fleet):
