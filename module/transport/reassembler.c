@@ -10,7 +10,8 @@
 #include "transport/fragment.h"
 
 /* Loads halve after this many times the patience. */
-#define MEMORY 8U
+#define MEMORY    8U
+#define SLOWED_MS 60000U
 
 struct source {
 	struct ioe_fragment_origin origin;
@@ -18,9 +19,11 @@ struct source {
 	bool has_slot;
 	/* So that a repeat of the last message is answered, but not delivered again. */
 	bool has_taken;
+	bool is_slowed;
 	uint16_t taken_id;
 	uint32_t load;
 	uint32_t heard_at;
+	uint32_t slowed_at;
 };
 
 struct slot {
@@ -112,6 +115,7 @@ static void settle(struct reassembler *r, uint32_t now)
 		source->load = halvings < 32 ? source->load >> halvings : 0;
 		/* By then its sender has given up, and may have restarted with the same id. */
 		source->has_taken &= now - source->heard_at < r->config.timeout_ms;
+		source->is_slowed &= now - source->slowed_at < SLOWED_MS;
 	}
 	r->settled_at = now;
 	r->halved_at += halvings * MEMORY * r->config.patience_ms;
@@ -319,7 +323,7 @@ int ioe_reassembler_take(struct ioe_reassembler *reassembler, struct ioe_fragmen
 	*message_len = chosen->len;
 	*origin = chosen->source->origin;
 	status->len = 0;
-	if (!origin->to_group) {
+	if (!origin->to_group && !chosen->source->is_slowed) {
 		write_status(status, chosen->id, NULL);
 	}
 	chosen->source->has_taken = true;
@@ -338,6 +342,19 @@ void ioe_reassembler_charge(struct ioe_reassembler *reassembler, struct ioe_frag
 
 	if (source != NULL) {
 		add_load(source, ms);
+	}
+}
+
+void ioe_reassembler_slow(struct ioe_reassembler *reassembler, uint16_t address, uint32_t now)
+{
+	const struct ioe_fragment_origin origin = {address, false};
+	struct source *source = ioe_is_loaded(reassembler)
+					? find_source((struct reassembler *)reassembler, origin)
+					: NULL;
+
+	if (source != NULL) {
+		source->is_slowed = true;
+		source->slowed_at = now;
 	}
 }
 

@@ -39,6 +39,9 @@ tests:
   ioe.fleet.replays:
     <<: *story
     extra_args: STORY=replays
+  ioe.fleet.floods:
+    <<: *story
+    extra_args: STORY=floods
   ioe.fleet.large_fleet:
     <<: *story
     extra_args: STORY=large_fleet

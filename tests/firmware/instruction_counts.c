@@ -74,6 +74,7 @@ int main(void)
 		seed = i;
 		measure_row("leak", leak, &seed);
 		fixture_walk(&fleet, measure_step);
+		fixture_walk_issuing(measure_step);
 	}
 	return 0;
 }

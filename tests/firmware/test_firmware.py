@@ -130,5 +130,6 @@ def test_the_executed_addresses_do_not_depend_on_secrets(core, pairing):
     }
     public |= {op for op in paths if re.match(r"(cls.p256|reading|renewal)\.verify", op)}
     assert varying - public == {"leak"}
-    assert {"cls.p256.accept", "cls.p256.sigma_initiator", pairing} < set(paths) - public
+    secret = {"cls.p256.accept", "cls.p256.sigma_initiator", "period_key", pairing}
+    assert secret < set(paths) - public
     assert len(counts["leak"]) == 1

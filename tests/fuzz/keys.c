@@ -5,12 +5,13 @@
 #include <string.h>
 
 #include "fleet.h"
+#include "schemes/gsc/periods.h"
 
 #define SLOTS 4
 
 static struct fleet loaded;
 static struct ioe_bls_peer peer;
-static struct blob bls_secret, bls_public, slots;
+static struct blob bls_secret, bls_public, slots, periods, period_group;
 
 READER(master, ioe_cls_issue(&rng, OUT(scratch), data, len, IN(f.request), &device))
 READER(authority, ioe_cls_verifier_load(&loaded.verifier, NULL, NULL, 0, data, len))
@@ -21,6 +22,7 @@ READER(key, ioe_cls_signer_load(&loaded.signer, data, len))
 READER(manager, ioe_gsc_join(&rng, scratch.bytes, more_scratch.bytes, data, len, &device))
 READER(group, ioe_gsc_group_load(&loaded.group, NULL, data, len))
 READER(member, ioe_gsc_member_load(&loaded.member, data, len))
+READER(period_key, ioe_gsc_period_key(scratch.bytes, data, len, 231))
 READER(roster, ioe_gsc_revoke(scratch.bytes, data, len))
 READER(receiver, ioe_gsc_destination_key(scratch.bytes, data, len))
 READER(destination, ioe_gsc_destination_load(&loaded.destination, data, len))
@@ -76,6 +78,10 @@ void add_readers(void)
 	REQUIRE(ioe_bls_public_key(FIXED(bls_public, IOE_BLS_PUBLIC_KEY_SIZE), IN(bls_secret)));
 	REQUIRE(ioe_replay_create(&cache, stored, SLOTS, NULL, IOE_EPOCH(1, 1)));
 	memcpy(FIXED(slots, sizeof(stored[0])), stored, sizeof(stored[0]));
+	REQUIRE(ioe_gsc_periods_issue(OUT(periods), IN(f.manager),
+				      f.member_key.bytes + IOE_HEADER_SIZE, 230, 2));
+	REQUIRE(ioe_gsc_period_group(FIXED(period_group, IOE_GSC_PERIOD_GROUP_SIZE), IN(f.manager),
+				     231));
 
 	add_reader(master, NULL, &f.master, ANY_MAY_PASS);
 	add_reader(authority, NULL, &f.authority, ANY_MAY_PASS);
@@ -86,6 +92,8 @@ void add_readers(void)
 	add_reader(manager, NULL, &f.manager, ANY_MAY_PASS);
 	add_reader(group, NULL, &f.group_key, ANY_MAY_PASS);
 	add_reader(member, NULL, &f.member_key, ANY_MAY_PASS);
+	add_reader(period_key, NULL, &periods, ANY_MAY_PASS);
+	add_reader(group, NULL, &period_group, ANY_MAY_PASS);
 	add_reader(roster, NULL, &f.roster, ANY_MAY_PASS);
 	add_reader(revocation, NULL, &f.revocation, ANY_MAY_PASS);
 	add_reader(receiver, NULL, &f.receiver, ANY_MAY_PASS);

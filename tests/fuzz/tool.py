@@ -76,6 +76,10 @@ def files():
         "revoke pump --authority fleet",
     ):
         assert run(command.split()) == 0
+    # The lists are read from beside the bulletin.
+    Path("published").mkdir()
+    Path("published/bulletin.ioe").write_bytes(Path("fleet/public/bulletin.ioe").read_bytes())
+    Path("published/lists.ioe").symlink_to(FILE.resolve())
     commands = (
         "inspect input",
         "emit input --format shell",
@@ -83,6 +87,7 @@ def files():
         "verify ids.csv input --bundle bundle",
         "verify ids.csv signature --bundle input",
         "open input --bundle bundle",
+        "open report --bundle bundle --bulletin published/bulletin.ioe",
     )
 
     def read(data):
@@ -92,6 +97,7 @@ def files():
             assert run(commands[(data[0] & 0x7F) % len(commands)].split()) in (0, 1, 2, 3)
 
     names = ("keys/pump.keys", "bundle", "signature", "report", "fleet/public/trust.ioe")
+    names += ("fleet/public/lists.ioe",)
     whole = [Path(name).read_bytes() for name in names]
     held = [*whole, *(record for each in whole for record in records.unpack(each))]
     return read, [

@@ -48,6 +48,7 @@ int main(int argc, char *argv[])
 		return 0;
 	}
 	fixture_walk(&fleet, run);
+	fixture_walk_issuing(run);
 	if (fixture_gsc_revoke_another(&fleet) != 0 || fixture_gsc_unsigncrypt(&fleet) != 0) {
 		return 1;
 	}

@@ -138,6 +138,7 @@ class Station:
     def outgoing(self):
         with self._running():
             packets = list(iter(self.mesh.next_packet, None)) if self.is_up else []
+        packets = [each for each in packets if each.kind == bridge.SEND]
         return [(TO_ALL if p.address == ALL_NODES else p.address, p.lane, p.body) for p in packets]
 
     def sent(self, lane, has_arrived):

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 
 include(sources.cmake)
-add_library(fixture OBJECT ${fixture_sources} login_steps.c residue.c)
+add_library(fixture OBJECT ${fixture_sources} issuing_steps.c login_steps.c residue.c)
+ioe_use_internals(fixture)
 target_include_directories(fixture PUBLIC .)
 target_link_libraries(fixture PUBLIC ioe)
 # A build of the logins alone links only their steps.

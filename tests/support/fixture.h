@@ -87,6 +87,9 @@ struct fixture_step {
 void fixture_walk(struct fixture *fixture,
 		  void (*visit)(const char *op, const struct fixture_step *step));
 
+/* More steps, which follow those. Only the standalone tier has them. */
+void fixture_walk_issuing(void (*visit)(const char *op, const struct fixture_step *step));
+
 int fixture_gsc_unsigncrypt(struct fixture *fixture);
 /* Admits one more member and revokes it. */
 int fixture_gsc_revoke_another(struct fixture *fixture);

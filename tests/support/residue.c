@@ -101,6 +101,7 @@ __attribute__((noinline)) static void walk(unsigned int login_suite)
 #ifdef CONFIG_IOE_CLS
 	if (login_suite == 0) {
 		fixture_walk(&fleet, visit);
+		fixture_walk_issuing(visit);
 	}
 #endif
 #ifdef CONFIG_IOE_LOGIN

@@ -35,7 +35,7 @@ class Mesh:
     def __init__(self, sensors, clock, message_max=MESSAGE_MAX):
         self.message_max = message_max
         self.sensors, self.clock, self.ledger = sensors, clock, None
-        self.lines, self.events, self.sent_down = [], [], []
+        self.lines, self.events, self.sent_down, self.slowed = [], [], [], []
 
     def start(self, state="state", after=None):
         self.stop()
@@ -69,6 +69,9 @@ class Mesh:
                 self.gateway.take(Packet(bridge.HEARD, 0, address, message))
             if (packet := self.gateway.next_packet()) is None:
                 return
+            if packet.kind == bridge.SLOW:
+                self.slowed.append(packet.address)
+                continue
             self.sent_down.append(packet)
             addresses = self.sensors if packet.address == ALL_NODES else [packet.address]
             awake = [each for each in addresses if self.sensors[each].is_awake]

@@ -325,6 +325,15 @@ def test_one_handshake_too_many_ends_only_the_oldest(mesh, clock, monkeypatch):
     assert [each["id"] for each in mesh.events_of("session")] == ["valve"]
 
 
+def test_the_bridge_is_told_to_slow_a_flood_and_nobody_else(mesh):
+    bulletin, (announcement, *_) = Path("fleet/public/bulletin.ioe").read_bytes(), mesh.sent_down
+    mesh.sensors |= {address: sensor_with("keys/pump.keys") for address in (5, 6, 7, 8)}
+    floods = {5: QUERY, 6: b"\0", 7: bulletin, 8: announcement.body}
+    for _ in range(6):
+        mesh.send({1: mesh.sensors[1].reading()} | floods)
+    assert (set(mesh.slowed), len(mesh.lines)) == (set(floods), 6)
+
+
 @pytest.mark.parametrize("count", [8, 9])
 def test_eight_queries_wait_for_an_answer_in_person(mesh, count):
     mesh.sensors = {address: sensor_with("keys/pump.keys") for address in range(1, count + 1)}

@@ -38,12 +38,14 @@ int ioe_proof_take(struct node *node, struct ioe_bytes proof);
 /* Takes a peer's proof off, and leaves the message that follows it. */
 int ioe_proof_detach(struct ioe_bytes *proof, struct ioe_bytes *message);
 
-/* About what each takes in milliseconds: of a Cortex-M4, or for the last two, of a Mesh's air. */
+/* About what each takes in milliseconds: of a Cortex-M4, or for the last three, of a Mesh's air. */
 enum work {
 	WORK_CHECK = 20,
 	WORK_PAIRING = 500,
 	/* The answer to a handshake's first message. */
 	WORK_GREETING = 1000,
+	/* A message for this node alone, for which it has no use. */
+	WORK_IGNORED = 2000,
 	WORK_NEWS = 2500,
 };
 

@@ -307,6 +307,13 @@ static const struct route {
 	 AT_GATEWAY(take_renewal_request)},
 };
 
+/* These are found before any work is done. */
+static bool is_ignored(int result)
+{
+	return result == IOE_ERR_LENGTH || result == IOE_ERR_UNSUPPORTED ||
+	       result == IOE_ERR_NOT_FOUND;
+}
+
 static int follow(const struct route *route, struct arrival *arrival)
 {
 	struct node *node = arrival->node;
@@ -315,11 +322,8 @@ static int follow(const struct route *route, struct arrival *arrival)
 	IOE_TRY(ioe_strangers_admit(node, source, route->work));
 
 	const int result = route->take(arrival);
-	/* These are found before any work is done. */
-	const bool was_free = result == IOE_ERR_LENGTH || result == IOE_ERR_UNSUPPORTED ||
-			      result == IOE_ERR_NOT_FOUND;
 
-	if ((result != 0 && !was_free) || arrival->is_unproven) {
+	if ((result != 0 && !is_ignored(result)) || arrival->is_unproven) {
 		ioe_strangers_charge(node, source, route->work);
 	}
 	return result;
@@ -369,5 +373,10 @@ int ioe_node_receive(struct ioe_node *node, struct ioe_origin origin, struct ioe
 		node_tell(arrival.node, event);
 	}
 	ioe_wipe(arrival.node->scratch, arrival.len);
+	/* It cost no work, but the link must learn who is filling it. */
+	if (!origin.is_to_all && (is_ignored(event->result) || event->result == IOE_ERR_TYPE)) {
+		IOE_TRY(ioe_strangers_admit(arrival.node, origin.address, WORK_IGNORED));
+		ioe_strangers_charge(arrival.node, origin.address, WORK_IGNORED);
+	}
 	return event->result;
 }

@@ -35,6 +35,8 @@ enum ioe_bridge_kind {
 	IOE_BRIDGE_SEND = 4,
 	/** From the radio: the lane's transfer is over. Its one byte is 1 if it succeeded. */
 	IOE_BRIDGE_SENT = 5,
+	/** From the computer: that address is flooding. See ioe_reassembler_slow(). */
+	IOE_BRIDGE_SLOW = 6,
 };
 
 struct ioe_bridge_packet {

@@ -132,6 +132,12 @@ int ioe_reassembler_take(struct ioe_reassembler *reassembler, struct ioe_fragmen
 void ioe_reassembler_charge(struct ioe_reassembler *reassembler, struct ioe_fragment_origin origin,
 			    uint32_t ms);
 
+/**
+ * For a minute, that sender's messages are confirmed only when it asks again, which leaves the
+ * medium to others. Call it when ioe_node_receive() gives IOE_ERR_BUSY.
+ */
+void ioe_reassembler_slow(struct ioe_reassembler *reassembler, uint16_t address, uint32_t now);
+
 /** How long a sender has lately held slots, with its charges. It fades with time. */
 uint32_t ioe_reassembler_load(const struct ioe_reassembler *reassembler,
 			      struct ioe_fragment_origin origin);

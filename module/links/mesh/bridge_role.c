@@ -64,6 +64,8 @@ static void obey(const struct ioe_bridge_packet *packet)
 	if (packet->kind == IOE_BRIDGE_HELLO) {
 		must_greet = true;
 		memset(lanes, 0, sizeof(lanes));
+	} else if (packet->kind == IOE_BRIDGE_SLOW) {
+		ioe_transfers_slow(packet->address);
 	} else if (packet->kind == IOE_BRIDGE_SEND && packet->lane < IOE_BRIDGE_LANES) {
 		const int err =
 			ioe_transfer_start(packet->lane, packet->address,

@@ -13,7 +13,6 @@ BUILD_ASSERT(MESSAGE_MAX <= CONFIG_IOE_SERVICE_DATA_SIZE,
 BUILD_ASSERT(CONFIG_IOE_MESH_PEERS <= CONFIG_IOE_SERVICE_CHANNELS,
 	     "CONFIG_IOE_SERVICE_CHANNELS must be at least CONFIG_IOE_MESH_PEERS");
 
-#define SLOWED_MS            60000
 #define OF_FORWARDER(option) COND_CODE_1(CONFIG_IOE_MESH_FORWARDER, (CONFIG_IOE_MESH_##option), (0))
 
 IOE_NODE_DEFINE_SIZED(node, MESSAGE_MAX, CONFIG_IOE_MESH_PEERS, OF_FORWARDER(MIX_SIZE));
@@ -79,7 +78,6 @@ static void serve(void *unused1, void *unused2, void *unused3)
 {
 	static uint8_t message[MESSAGE_MAX];
 	struct ioe_fragment_origin origin;
-	int64_t slowed_until = 0;
 	size_t len;
 
 	if (IS_ENABLED(CONFIG_IOE_MESH_BRIDGE) && settings->bridge != NULL) {
@@ -90,7 +88,6 @@ static void serve(void *unused1, void *unused2, void *unused3)
 
 		uint32_t wait_ms = ioe_node_poll(&node);
 
-		ioe_mesh_slowed = k_uptime_get() < slowed_until ? ioe_mesh_slowed : 0;
 		if (ioe_transfer_receive(&origin, message, &len) == 0) {
 			const uint32_t start = k_uptime_get_32();
 			const int result = ioe_node_receive(
@@ -98,8 +95,7 @@ static void serve(void *unused1, void *unused2, void *unused3)
 				IOE_BYTES(message, len));
 
 			if (result == IOE_ERR_BUSY) {
-				ioe_mesh_slowed = origin.address;
-				slowed_until = k_uptime_get() + SLOWED_MS;
+				ioe_transfers_slow(origin.address);
 			}
 			(void)ioe_transfers_charge(origin, k_uptime_get_32() - start);
 			wait_ms = 0;

@@ -38,7 +38,6 @@ static struct lane {
 } lanes[LANES];
 
 K_SEM_DEFINE(ioe_mesh_wake, 0, 1);
-uint16_t ioe_mesh_slowed;
 
 static bool is_open;
 static const struct bt_mesh_model *model;
@@ -246,7 +245,6 @@ int ioe_transfer_receive(struct ioe_fragment_origin *origin, uint8_t message[MES
 
 	(void)k_mutex_unlock(&lock);
 	IOE_TRY(err);
-	status.len = origin->address == ioe_mesh_slowed ? 0 : status.len;
 	/* The stack expects its callers not to be preempted by its own threads. */
 	k_sched_lock();
 	send_status(origin->address, &status);
@@ -263,6 +261,13 @@ uint32_t ioe_transfers_charge(struct ioe_fragment_origin origin, uint32_t ms)
 
 	(void)k_mutex_unlock(&lock);
 	return load;
+}
+
+void ioe_transfers_slow(uint16_t address)
+{
+	(void)k_mutex_lock(&lock, K_FOREVER);
+	ioe_reassembler_slow(&courier.reassembler, address, k_uptime_get_32());
+	(void)k_mutex_unlock(&lock);
 }
 
 static int attach(const struct bt_mesh_model *instance)

@@ -16,8 +16,6 @@
 
 /* Given when a message may have come, or a transfer has ended. */
 extern struct k_sem ioe_mesh_wake;
-/* Its messages are confirmed only when it asks again, which leaves the air to others. */
-extern uint16_t ioe_mesh_slowed;
 
 /* Frames are ignored until this. */
 void ioe_transfers_open(void);
@@ -32,6 +30,7 @@ int ioe_transfer_receive(struct ioe_fragment_origin *origin, uint8_t message[MES
 			 size_t *len);
 /* Returns the sender's load. */
 uint32_t ioe_transfers_charge(struct ioe_fragment_origin origin, uint32_t ms);
+void ioe_transfers_slow(uint16_t address);
 uint16_t ioe_mesh_own_address(void);
 
 /* bridge_role.c. The second never returns, and has `message` to work in. */

@@ -56,6 +56,15 @@ def test_a_stranger_gets_a_share_of_the_time_and_hinders_nobody(site, pump, kind
     assert site.gateway.hear(STRANGER, pump.reading()) == ("busy" if kind == "reading" else "ok")
 
 
+@pytest.mark.parametrize("junk", [b"\0", QUERY[:-1], bytes([Kind.SESSION_MESSAGE]) + bytes(40)])
+def test_bytes_that_are_ignored_soon_mark_their_sender_as_busy(site, pump, junk):
+    assert "busy" not in {site.gateway.hear(STRANGER, junk, True) for _ in range(9)}
+    heard = [site.gateway.hear(STRANGER, junk) for _ in range(9)]
+    assert "busy" not in heard[:4]
+    assert set(heard[4:]) == {"busy"}
+    assert site.gateway.hear(STRANGER, pump.reading()) == "ok"
+
+
 def test_a_refused_reading_gets_no_more_answers_than_a_query(site, pump):
     site.gateway.chip.take_bulletin(site.authority.bulletin(1, b"pump"))
     reading, answered = pump.reading(), 0

@@ -151,6 +151,23 @@ def test_a_flood_that_holds_every_slot_does_not_starve_an_honest_sender(library,
     assert link.delivered == [(7, LONG)]
 
 
+def test_a_slowed_sender_must_ask_again_for_a_minute(library):
+    receiver = Receiver(library)
+
+    def is_confirmed_at_once(origin, now):
+        (frame,) = Sender(library, b"x", number=now % 65536).burst()
+        receiver.receive(origin, frame, now)
+        status = receiver.take(now)[2]
+        assert receiver.receive(origin, frame, now)[1]
+        return bool(status)
+
+    assert all(is_confirmed_at_once(origin, 1) for origin in (7, 8, 9))
+    for origin in (7, 8, 99):
+        library.raw("ioe_reassembler_slow", receiver.state, origin, 2)
+    assert [is_confirmed_at_once(origin, 60_001) for origin in (7, 8, 9)] == [False, False, True]
+    assert is_confirmed_at_once(7, 60_002)
+
+
 def test_limits(library):
     most = PIECES_MAX * PIECES_MAX
     message = Random(1).randbytes(most)

@@ -8,6 +8,7 @@ from random import Random
 
 from command import AT, ioe
 from deployment import OUT_OF_RANGE
+from floods import check_floods
 from network import STUCK_SECONDS
 
 
@@ -261,6 +262,21 @@ def test_replays(build_with_pump):
     replay(site.spare, "stale")
     assert site.status(pump)["gateway"] == site.spare.address
     reads(site, pump, "pump", "21.6")
+
+
+def test_floods(build_with_pump):
+    site = build_with_pump(pump=(20, 3), mallory=(5, 8))
+    site.flash(site.mallory, "mallory")
+    site.join(site.mallory, "sensor")
+    forged = bytes.fromhex(reports(site, site.pump, "door")["evidence"])
+    floods = {"forged reports": forged[:20] + bytes([forged[20] ^ 1]) + forged[21:]}
+    floods["old bulletins"] = Path("fleet/public/bulletin.ioe").read_bytes()
+
+    def read(text):
+        site.pump.start(f"node reading gateway {text}")
+        site.gateway.line(type="reading", id="pump", text=text)
+
+    check_floods(site.pump, site.mallory, floods, read)
 
 
 def test_large_fleet(build_with_pump):

@@ -10,7 +10,7 @@
 
 #include "links/mesh/transfers.h"
 
-#define PINGS         20
+#define CROWD_MAX     40
 #define PAIRING_MS    8000
 #define CROWD_ADDRESS 0x100
 
@@ -95,27 +95,6 @@ static int pair(const struct shell *sh, size_t argc, char **argv)
 	return 0;
 }
 
-/* Times messages that the other node acknowledges, and then ignores. */
-static int ping(const struct shell *sh, size_t argc, char **argv)
-{
-	static const uint8_t unknown[] = {0};
-	char line[PINGS * sizeof(" 4294967295")] = "";
-
-	for (int i = 0; i < PINGS; i++) {
-		const int64_t start = k_uptime_ticks();
-		const int err = ioe_transfer_start(IOE_LANE_APPLICATION, number_in(argv[1]),
-						   (struct ioe_bytes){unknown, sizeof(unknown)});
-
-		if (err != 0 || ioe_transfer_wait(IOE_LANE_APPLICATION) != 0) {
-			return conclude(sh, IOE_ERR_TIMEOUT);
-		}
-		(void)snprintk(line + strlen(line), sizeof(" 4294967295"), " %u",
-			       k_ticks_to_us_near32(k_uptime_ticks() - start));
-	}
-	shell_print(sh, "round trips in us:%s", line);
-	return conclude(sh, 0);
-}
-
 static int disconnect(const struct shell *sh, size_t argc, char **argv)
 {
 	return conclude(sh, ioe_mesh_disconnect(number_in(argv[1])));
@@ -124,17 +103,26 @@ static int disconnect(const struct shell *sh, size_t argc, char **argv)
 /* Zephyr's own, which moves the node to another address. */
 void bt_mesh_comp_provision(uint16_t addr);
 
-/* Sends one message from each of many addresses, and stops at the first that is not confirmed. */
+/*
+ * Times one message from each of many addresses, which the other node confirms and then ignores.
+ * It stops at the first that is not confirmed.
+ */
 static int crowd(const struct shell *sh, size_t argc, char **argv)
 {
 	const uint16_t own = ioe_mesh_own_address();
+	char line[CROWD_MAX * sizeof(" 4294967295")] = "";
 	int err = 0;
 
-	for (uint16_t i = 0; i < number_in(argv[2]) && err == 0; i++) {
+	for (uint16_t i = 0; i < MIN(number_in(argv[2]), CROWD_MAX) && err == 0; i++) {
+		const int64_t start = k_uptime_ticks();
+
 		bt_mesh_comp_provision(CROWD_ADDRESS + i);
 		err = deliver(number_in(argv[1]), from_hex("00"));
+		(void)snprintk(line + strlen(line), sizeof(" 4294967295"), " %u",
+			       k_ticks_to_us_near32(k_uptime_ticks() - start));
 	}
 	bt_mesh_comp_provision(own);
+	shell_print(sh, "round trips in us:%s", line);
 	return conclude(sh, err);
 }
 
@@ -153,7 +141,6 @@ SHELL_STATIC_SUBCMD_SET_CREATE(commands,
 	SHELL_CMD_ARG(send, NULL, "<address> <any message in hex>", send_any, 3, 0),
 	SHELL_CMD_ARG(flood, NULL, "<address, or 0 to stop> [message in hex]", flood, 2, 1),
 	SHELL_CMD_ARG(pair, NULL, "<receiver> <group> <gsc message in hex>", pair, 4, 0),
-	SHELL_CMD_ARG(ping, NULL, "<address>", ping, 2, 0),
 	SHELL_CMD_ARG(disconnect, NULL, "<address>", disconnect, 2, 0),
 	SHELL_CMD_ARG(crowd, NULL, "<address> <number of senders>", crowd, 3, 0),
 	SHELL_CMD_ARG(suspend, NULL, "Suspend Mesh", suspend, 1, 0),

@@ -12,6 +12,7 @@ from statistics import median
 from types import SimpleNamespace
 
 import pytest
+from floods import check_floods
 from network import Network, chance
 from sniffer import Sniffer
 
@@ -189,38 +190,20 @@ def test_a_replay_is_refused_even_after_the_gateway_restarts(fleet):
 
 
 def test_a_flood_at_most_triples_an_honest_readings_latency(fleet):
-    def latency():
-        times = []
-        for number in range(5):
-            fleet.network.wait(0.5)
-            start = fleet.network.seconds
-            fleet.alice.start(f"node reading 1 21.{number}C")
-            fleet.gateway.expect(f"accepted reading from 3 by alice: 21.{number}C")
-            times.append(fleet.network.seconds - start)
-            assert fleet.alice.finish() == "ok"
-        return median(times), max(times)
+    def read(text):
+        fleet.alice.start(f"node reading 1 {text}")
+        fleet.gateway.expect(f"accepted reading from 3 by alice: {text}")
 
     floods = {
-        "queries": bytes([0x6C, 1, 1, 0, 0, 0, 0, 0]),
         "handshakes": bytes([0x1A, 1, 1, 1]) + fleet.authority[3:-4],
         "forged reports": min(fleet.reports, key=len),
     }
-    quiet, _ = found = latency()
-    print("A reading, with no flood: median {:.2f} s, worst {:.2f} s".format(*found))
-    for name, junk in floods.items():
-        fleet.mallory.run(f"test flood 1 {junk.hex()}")
-        fleet.network.wait(15)
-        found = latency()
-        fleet.mallory.run("test flood 0")
-        print("A reading, under {}: median {:.2f} s, worst {:.2f} s".format(name, *found))
-        assert found[0] <= 3 * quiet
-    # Mallory's last message is still to be confirmed.
-    fleet.network.wait(65)
+    check_floods(fleet.alice, fleet.mallory, floods, read)
 
 
 def test_the_radio_keeps_its_deadlines_during_pairings(fleet):
     def round_trips():
-        fleet.mallory.run("test ping 1")
+        fleet.mallory.run("test crowd 1 20")
         return [int(each) for each in fleet.mallory.expect("round trips in us: (.*)")[1].split()]
 
     idle = round_trips()

@@ -23,13 +23,13 @@ int __wrap_ioe_transfer_receive(struct ioe_fragment_origin *origin, uint8_t *mes
 
 	IOE_TRY(__real_ioe_transfer_receive(origin, message, len));
 	shell_print(shell_backend_uart_get_ptr(), "%zu bytes whole at %u", *len, time);
-	return 0;
+	/* The node would slow a sender of so much that it ignores. */
+	return IOE_ERR_NOT_FOUND;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static int send_timed(const struct shell *sh, size_t argc, char **argv)
 {
-	/* Of no type, so the receiver confirms it and does nothing more. */
 	static const uint8_t zeros[MESSAGE_MAX];
 	const uint32_t time = now_us();
 

@@ -9,6 +9,7 @@ from ioe._core import Output, call, constant, ffi, lend, lib, pointer_to
 
 HELLO, READY = lib.IOE_BRIDGE_HELLO, lib.IOE_BRIDGE_READY
 HEARD, SEND, SENT = lib.IOE_BRIDGE_HEARD, lib.IOE_BRIDGE_SEND, lib.IOE_BRIDGE_SENT
+SLOW = lib.IOE_BRIDGE_SLOW
 PIECE = 1024
 
 

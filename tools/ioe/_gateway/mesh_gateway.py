@@ -38,6 +38,7 @@ class MeshGateway:
         # 0 until the bridge has said that it is ready.
         self._message_max = 0
         self._told, self._twin = (0, 0), 0
+        self._to_slow: set[int] = set()
 
     def greet(self) -> Packet:
         """The first packet on each new connection."""
@@ -116,19 +117,30 @@ class MeshGateway:
             )
             gateway.tell({"event": "twin", "address": address, "cause": cause})
 
+    def _hear_news(self, address: int, message: bytes) -> None:
+        """Honest news goes to all, unconfirmed, so slowing its sender holds up only a flood."""
+        news, before = self.gateway.news, self.gateway.news.edition
+        try:
+            if message[0] == Kind.BULLETIN:
+                news.take_from_the_air(message)
+            else:
+                self._hear_announcement(address, message)
+        finally:
+            if news.edition is before:
+                self._to_slow.add(address)
+
     def _take_message(self, address: int, message: bytes) -> None:
         gateway = self.gateway
         gateway.core.device.set_uptime(time.monotonic())
         try:
-            if message[0] == Kind.BULLETIN:
-                gateway.news.take_from_the_air(message)
-                return
-            if message[0] in records.ANNOUNCEMENTS:
-                self._hear_announcement(address, message)
+            if message[0] in (Kind.BULLETIN, *records.ANNOUNCEMENTS):
+                self._hear_news(address, message)
                 return
             with gateway.ledger.taking():
                 self._node.call("receive", (address, False), message)
         except Error as error:
+            if error.reason == "busy":
+                self._to_slow.add(address)
             gateway.refuse({"address": address}, error, message)
             return
         gateway.ledger.deliver(gateway.write)
@@ -150,6 +162,8 @@ class MeshGateway:
             self.gateway.tell({"event": "bridge", **about})
 
     def next_packet(self) -> Packet | None:
+        if self._message_max and self._to_slow:
+            return Packet(bridge.SLOW, address=self._to_slow.pop())
         # Nothing may be announced before the first epoch has begun.
         while self._message_max and self.gateway.epoch:
             self._node.poll()

@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What a neighbour who sends as fast as the link allows does to an honest reading."""
+
+from statistics import median
+
+SLOWED_SECONDS = 65
+ANY_GATEWAYS = {
+    "queries": bytes([0x6C, 1, 1, 0, 0, 0, 0, 0]),
+    "bytes of no type": bytes(1),
+    "200 such bytes": bytes(200),
+}
+
+
+def check_floods(sensor, flooder, floods, read):
+    """`read(text)` has the sensor start a reading, and returns when the gateway has it."""
+    network = sensor.network
+
+    def latency(name):
+        times = []
+        for number in range(5):
+            network.wait(0.5)
+            start = network.seconds
+            read(f"21.{number}C")
+            times.append(network.seconds - start)
+            assert sensor.finish() == "ok"
+        print(f"A reading, under {name}: median {median(times):.2f} s, worst {max(times):.2f} s")
+        return median(times)
+
+    quiet = latency("no flood")
+    for name, junk in (ANY_GATEWAYS | floods).items():
+        flooder.run(f"test flood 1 {junk.hex()}")
+        network.wait(15)
+        assert latency(name) <= 3 * quiet
+        flooder.run("test flood 0")
+        # So that each flood must be found anew.
+        network.wait(SLOWED_SECONDS)
