@@ -9,15 +9,20 @@ OPTION = "Only a build without that option gets here"
 
 # By file, how the check's text begins.
 REDUNDANT = {
+    "fleet/gateway/readings.c": {"verify_under": "It fails only if the hash's backend does"},
     "fleet/keys/bulletin.c": {
+        "issuer.len >": LATER,
         "len <= IOE_FRAME_SIZE": LATER,
         "bulletin.len >": EARLIER,
         "issuer->len >": LATER,
     },
-    "fleet/keys/keys.c": {"kind == NULL": OPTION},
+    "fleet/keys/keys.c": {"kind == NULL": OPTION, "IOE_ERR_UNSUPPORTED": OPTION},
     "fleet/keys/store.c": {"IOE_ERR_CORRUPT": "A record that lacks a piece fails its checksum"},
     "fleet/node/node.c": {"(config->is_gateway": OPTION},
+    "fleet/node/proof.c": {"!HAS_PROOFS": OPTION},
     "fleet/node/sessions.c": {"IOE_ERR_TAKEN": "Any result but IOE_PENDING does the same"},
+    "fleet/operations/annex.c": {"IOE_ERR_FULL": "Only a port with fewer handles gets here"},
+    "fleet/operations/gateways.c": {"IOE_ERR_STORAGE": "The host's store fails every read or none"},
     "fleet/operations/channels.c": {"ioe_type_lane": LATER, "!IOE_HAS": OPTION},
     "fleet/operations/messages.c": {"IOE_ERR_DENIED": OPTION},
     "fleet/operations/operations.c": {

@@ -3,7 +3,6 @@
 
 from statistics import median
 
-SLOWED_SECONDS = 65
 ANY_GATEWAYS = {
     "queries": bytes([0x6C, 1, 1, 0, 0, 0, 0, 0]),
     "bytes of no type": bytes(1),
@@ -32,5 +31,5 @@ def check_floods(sensor, flooder, floods, read):
         network.wait(15)
         assert latency(name) <= 3 * quiet
         flooder.run("test flood 0")
-        # So that each flood must be found anew.
-        network.wait(SLOWED_SECONDS)
+        # Its last message is still to be confirmed.
+        network.wait(10)

@@ -48,6 +48,19 @@ def test_a_parcel_goes_down_only_if_it_answers_the_request_that_waits(authority,
     assert outcome(core.run, "check_parcel", parcel) == "not_found"
 
 
+def test_an_older_request_never_takes_the_place_of_a_later(authority, core):
+    def verdict(time, keys):
+        chip = Chip(keys)
+        if time:
+            chip.call("set_time", time)
+        request = chip.make("request_renewal", after=[True])
+        return outcome(core.run, "take_request", new_identity(), 0, request)
+
+    keys = authority.keys_of(b"pump")
+    times = (0, NOW, NOW, NOW - 1, 0, NOW + 1)
+    assert [verdict(each, keys) for each in times] == ["ok", "ok", *["repeated"] * 3, "ok"]
+
+
 def test_an_earlier_gateway_does_not_take_over_a_later_ones_state(authority, store, core):
     earlier = GatewayCore(authority.keys_of(GATEWAY_NAME), authority.issuer, store, b"")
     assert outcome(earlier.run, "keep_up", NOW + 1) == "stale"

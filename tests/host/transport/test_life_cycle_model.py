@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from host.calls.api import NOW, ROOMY, Policy
-from host.calls.binding import Output, Rng, outcome
+from host.calls.binding import Memory, Output, Rng, outcome, structs
 from host.calls.scenarios import GATEWAY, RANDOM, STUCK, enrol_another, flipped, run_cls, run_gsc
 from ioe import Policy as PythonPolicy
 from ioe import _periods, _tree, bulletin, cls, reading
@@ -16,7 +16,7 @@ from model import gsc as gsc_model
 from model import life_cycle as model
 from model import transport as transport_model
 from model.transport import entry, sign_entries
-from model.wire import Identity, RefusedError
+from model.wire import Identity, RefusedError, record
 from support import nodes
 
 C, G = run_cls(cls_model), run_gsc(gsc_model)
@@ -62,11 +62,26 @@ def test_no_proof_but_its_own_clears_a_name(library):
         assert "OK" not in {policy.check(Identity(name, 1)) for name in names}
     proof = model.proof(names, b"honest")
     assert "OK" not in {show(policy, flipped(proof, 7 * n)) for n in range(len(proof) * 8 // 7)}
-    assert {show(policy, each) for each in (proof[:-1], proof[:9], proof + bytes(640))} == {
-        "LENGTH"
-    }
+    cut = (proof[:-1], proof[:9], proof[:3], proof + bytes(640))
+    assert {show(policy, each) for each in cut} == {"LENGTH"}
+    assert show(policy, b"\0" + proof[1:]) == "TYPE"
     assert show(policy, model.proof(revoked(11), b"name 11")) == "FORGED"
     assert library.result("ioe_bulletin_apply_proof", None, proof) == "ARGUMENT"
+
+
+def test_a_tree_refuses_bad_names_short_room_and_another_bulletin(library):
+    def tree_of(*keys, count=None):
+        names, hashes = Memory(b"".join(key * 16 + bytes(4) for key in keys)), Memory(ROOMY)
+        tree = structs("tree", [names.pointer, count or len(keys), hashes.pointer])
+        tree.parts = names, hashes
+        return tree
+
+    assert library.result("ioe_tree_build", tree_of(b"b", b"a")) == "ENCODING"
+    assert library.result("ioe_tree_build", tree_of(b"a", count=1_000_001)) == "LENGTH"
+    library.call("ioe_tree_build", tree := tree_of(b"a", b"b"))
+    assert library.result("ioe_tree_prove", tree, Output(80), Memory(16)) == "BUFFER"
+    assert library.result("ioe_tree_lend", tree, with_tree(library, revoked(2))) == "FORGED"
+    assert library.result("ioe_policy_add", Policy(library), 8, bytes(70_000)) == "LENGTH"
 
 
 def test_a_proof_lasts_as_long_as_its_tree_and_listed_names_need_none(library):
@@ -98,6 +113,21 @@ def test_a_term_is_the_models(library):
     assert made.written() == model.term(RANDOM, ROOT_KEY, 7, ISSUER, ROOT)
 
 
+def test_a_term_keeps_to_one_suite_and_to_its_size(default_library):
+    def sign(room, issuer):
+        arguments = Rng(RANDOM), Output(room), ROOT_KEY, 1, issuer, ROOT
+        return default_library.result("ioe_bulletin_sign_term", *arguments)
+
+    other_key, other = transport_model.keygen(RANDOM, next(s for s in cls_model.SUITES if s != 1))
+    assert (sign(137, ISSUER), sign(ROOMY, other)) == ("BUFFER", "MISMATCH")
+    policy = Policy(default_library, 1024)
+    assert policy.apply(ISSUER, issued(1, term(1, other, other, [other_key]))) == "MISMATCH"
+    longer = entry(model.TERM_ENTRY, model.term(RANDOM, ROOT_KEY, 1, ISSUER, ROOT) + b"x")
+    assert policy.apply(ISSUER, issued(1, longer)) == "LENGTH"
+    assert policy.apply(ISSUER, issued(1, term(1, ISSUER))) == "OK"
+    assert default_library.result("ioe_bulletin_root", policy, Output(9)) == "BUFFER"
+
+
 def test_only_the_root_begins_a_term_and_a_later_term_beats_any_number(library):
     policy, root = Policy(library, 1024), Output(ROOMY)
     assert library.result("ioe_bulletin_root", policy, root) == "NOT_FOUND"
@@ -126,6 +156,41 @@ def test_periods_are_the_models():
     assert ids == [_periods.lasting_id(_periods.member_key(made, n)) for n in range(230, 236)]
     assert len({*ids, lasting}) == 7
     assert {nodes.outcome(_periods.member_key, made, each) for each in (229, 236)} == {"expired"}
+
+
+def test_periods_out_of_shape_are_refused(library):
+    def issue(count, key=G.manager_key, room=ROOMY):
+        return library.result("ioe_gsc_periods_issue", Output(room), key, Memory(32), 230, count)
+
+    def key_in(periods, period=230):
+        return library.result("ioe_gsc_period_key", Memory(ROOMY), periods, period)
+
+    assert [issue(0), issue(7), issue(1, room=98)] == ["LENGTH", "LENGTH", "BUFFER"]
+    assert issue(1, G.member_key) == "TYPE"
+    made = model.periods(G.manager_key, G.member_key, 230, 1)
+    assert [key_in(made, each) for each in (229, 230, 231)] == ["EXPIRED", "OK", "EXPIRED"]
+    assert key_in(flipped(made, 200)) == "CORRUPT"
+    for size in (0, 49, 7 * 48):
+        assert key_in(record(model.PERIODS, made[3:47], bytes(size))) == "LENGTH"
+
+
+def test_a_periods_group_needs_its_list_whatever_the_bulletin_hides(gsc):
+    periods = model.periods(G.manager_key, G.member_key, 230, 1)
+    message = gsc.signcrypt(RANDOM, _periods.member_key(periods, 230), G.destination_key, b"", b"x")
+    policy = Policy(gsc.library)
+    policy.apply(ISSUER, issued(1, entry(model.LISTS_ENTRY, bytes(33))))
+    group = gsc.group(model.period_group(G.manager_key, 230), [], policy)
+    assert outcome(gsc.open, group, G.receiver_key, b"", message) == "NO_PROOF"
+
+
+def test_hidden_members_must_be_there_and_be_said_to_be_whole(library):
+    first = entry(model.HIDDEN_ENTRY, model.hidden(G.receiver_key, 1, NOW, 0, bytes(40)))
+    for state, *entries in ((1,), (2, first)):
+        policy, lists = Policy(library), entry(model.LISTS_ENTRY, bytes(32) + bytes([state]))
+        assert policy.apply(ISSUER, issued(1, *entries, lists)) == "OK"
+        assert library.result("ioe_bulletin_reveal", policy, G.receiver_key) == "NO_PROOF"
+    assert library.result("ioe_bulletin_reveal", None, G.receiver_key) == "ARGUMENT"
+    assert library.result("ioe_bulletin_reveal", policy, None, 0) == "ARGUMENT"
 
 
 @pytest.mark.parametrize(("state", "verdict"), [(1, "OK"), (2, "NO_PROOF")])

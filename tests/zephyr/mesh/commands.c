@@ -13,12 +13,16 @@
 #define CROWD_MAX     40
 #define PAIRING_MS    8000
 #define CROWD_ADDRESS 0x100
+#define FLOOD_ADDRESS 0x200
 
 static atomic_t flood_target;
 static uint8_t junk[MESSAGE_MAX / 2];
 static size_t junk_len;
 static K_SEM_DEFINE(has_work, 0, 1);
 static uint8_t bytes[MESSAGE_MAX];
+
+/* Zephyr's own, which moves the node to another address. */
+void bt_mesh_comp_provision(uint16_t addr);
 
 static int deliver(uint16_t address, struct ioe_bytes message)
 {
@@ -31,12 +35,17 @@ static void work(void *unused1, void *unused2, void *unused3)
 	ARG_UNUSED(unused1);
 	ARG_UNUSED(unused2);
 	ARG_UNUSED(unused3);
-	while (k_sem_take(&has_work, K_FOREVER) == 0) {
+	/* Each flood comes from a new address, which its target has yet to slow. */
+	for (uint16_t address = FLOOD_ADDRESS; k_sem_take(&has_work, K_FOREVER) == 0; address++) {
+		const uint16_t own = ioe_mesh_own_address();
+
+		bt_mesh_comp_provision(address);
 		/* As fast as the link takes it. */
 		while (atomic_get(&flood_target) != 0) {
 			(void)deliver(atomic_get(&flood_target),
 				      (struct ioe_bytes){junk, junk_len});
 		}
+		bt_mesh_comp_provision(own);
 	}
 }
 
@@ -99,9 +108,6 @@ static int disconnect(const struct shell *sh, size_t argc, char **argv)
 {
 	return conclude(sh, ioe_mesh_disconnect(number_in(argv[1])));
 }
-
-/* Zephyr's own, which moves the node to another address. */
-void bt_mesh_comp_provision(uint16_t addr);
 
 /*
  * Times one message from each of many addresses, which the other node confirms and then ignores.
