@@ -17,12 +17,13 @@ ZEPHYR_HINT := echo "Zephyr tier, not run here: west twister -T samples -T tests
 
 UNO_BUILDS := uno-host uno-p160 uno-p192 uno-p256
 BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites cortex-m4-suites-mbedtls \
-	cortex-m4-small-table cortex-m4-fast-table cortex-m4-pqid cortex-m4-logins \
+	cortex-m4-small-table cortex-m4-fast-table cortex-m4-pqid cortex-m4-logins cortex-m4-engine \
 	$(UNO_BUILDS) gateway-bench python
-TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls valgrind valgrind-small cortex-m0 cortex-m3 \
-	cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
+TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls sanitize-engine valgrind valgrind-small \
+	cortex-m0 cortex-m3 cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
-.PHONY: help demo uno bench figures papers profile import test fleet simulate mutants fuzz format deps clean
+.PHONY: help demo uno bench figures papers profile import test fleet simulate mutants fuzz format deps clean \
+	engine engine-model synth
 
 help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
@@ -30,6 +31,8 @@ help:
 	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
 	@echo "make fleet    run the stories of a fleet's life with 2,000 nodes, where make test has 200"
 	@echo "make simulate run 40 seeds of a fleet's life on a bad network (ARGS='7 --years 2')"
+	@echo "make engine   run the longer tests of the Verilog engine"
+	@echo "make synth    place and route the engine on an ECP5, and report its size and clock"
 	@echo "make mutants  remove each check in turn, and see that a test fails (ARGS=gsc/)"
 	@echo "make fuzz     fuzz each parser for ten minutes (ARGS='keys --seconds 60')"
 	@echo "make bench    measure the library and its peers; write build/bench.json (ARGS=--quick)"
@@ -76,6 +79,18 @@ fleet: packages-build deps $(VENV)/test build-python build-sanitize
 simulate: packages-build deps $(VENV)/test build-python
 	@PYTHONPATH=tests $(PYTHON) -m simulation $(ARGS)
 
+engine: packages-build+test deps $(VENV)/test build/tracer build-python build-sanitize-engine \
+		build-cortex-m4-engine
+	@$(PYTHON_WITH_ASAN) -m pytest -n 2 tests/engine/long_*.py $(ARGS)
+
+synth: packages-build $(VENV)/synth
+	@$(PYTHON) -m lab.engine.synth
+
+build-sanitize-engine build-cortex-m4-engine: engine-model
+engine-model: packages-build+engine $(VENV)/tools
+	@echo "==> Building the engine's model"
+	@$(PYTHON) -m lab.engine.rtl
+
 mutants: packages-build deps $(VENV)/test build-python build-sanitize-32 build-sanitize-mbedtls
 	@PYTHONPATH=tests $(PYTHON_WITH_ASAN) -m mutants $(ARGS)
 
@@ -106,7 +121,7 @@ build-%:
 	@ninja -C build/$* $(if $(MAKE_TERMOUT),,--quiet) $(TARGETS)
 
 # Unicorn's Python package holds its C library and headers.
-build/tracer: tools/tracer/tracer.c $(VENV)/tools
+build/tracer: tools/tracer/tracer.c rtl/model/model.h $(VENV)/tools
 	@mkdir -p build
 	@ln -sfn "$$($(PYTHON) -c 'import unicorn; print(*unicorn.__path__)')" .deps/unicorn
 	@$(CC) -O2 -Wall -Wextra -isystem .deps/unicorn/include -o $@ $< \
@@ -123,8 +138,8 @@ $(VENV)/test: $(VENV)/tools
 	@$(INSTALL_CHECKOUT) '.[lab,test]'
 	@touch $@
 
-$(VENV)/fuzz: $(VENV)/tools
-	@$(INSTALL_CHECKOUT) '.[lab,fuzz]'
+$(VENV)/fuzz $(VENV)/synth: $(VENV)/tools
+	@$(INSTALL_CHECKOUT) '.[lab,$(@F)]'
 	@touch $@
 
 .deps/bin/renode: | $(VENV)/tools

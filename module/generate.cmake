@@ -7,7 +7,7 @@ function(ioe_generated_source name)
     set(PYTHON_EXECUTABLE ${Python3_EXECUTABLE})
   endif()
   get_filename_component(tools ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../tools ABSOLUTE)
-  file(GLOB generators ${tools}/generate/*.py)
+  file(GLOB generators ${tools}/generate/*.py ${tools}/generate/engine/*.py)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
 
   add_custom_command(

@@ -6,6 +6,7 @@ build:
   kconfig: module/Kconfig
   settings:
     board_root: .
+    dts_root: .
 samples:
   - samples
 tests:

@@ -101,6 +101,26 @@ static int cbc_decrypt(void *context)
 	(void)context;
 	return cbc_through_psa(opened, sealed, false) != 0 || memcmp(opened, zeros, SIZE) != 0;
 }
+#elif defined(CONFIG_IOE_ENGINE)
+#include "backends/engine/symmetric.h"
+
+static int cbc_encrypt(void *context)
+{
+	(void)context;
+	return ioe_engine_cbc(key.key, zeros, true, sealed, zeros, SIZE / IOE_CBC_BLOCK_SIZE) !=
+		       0 ||
+	       check_cbc() != 0;
+}
+
+static int cbc_decrypt(void *context)
+{
+	uint8_t opened[SIZE] = {1};
+
+	(void)context;
+	return ioe_engine_cbc(key.key, zeros, false, opened, sealed, SIZE / IOE_CBC_BLOCK_SIZE) !=
+		       0 ||
+	       memcmp(opened, zeros, SIZE) != 0;
+}
 #else
 /* The chain leaves the cipher's second lane idle. */
 static int cbc_encrypt(void *context)
@@ -137,7 +157,7 @@ void measure_symmetric(void)
 	measure_row("aes128_ccm.encrypt", seal, &ccm);
 	measure_row("aes128_ccm.decrypt", unseal, &ccm);
 	measure_row("aes128_cbc.encrypt", cbc_encrypt, NULL);
-#ifdef CONFIG_IOE_SYMMETRIC_PSA
+#if defined(CONFIG_IOE_SYMMETRIC_PSA) || defined(CONFIG_IOE_ENGINE)
 	measure_row("aes128_cbc.decrypt", cbc_decrypt, NULL);
 #endif
 }

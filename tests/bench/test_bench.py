@@ -26,7 +26,7 @@ def test_targets_are_met(figures):
         return {target.name for target in found if target.verdict != "met"}
 
     assert not_met(*targets.on_cortex_m4(figures), *targets.of_memory(figures)) == set()
-    assert not_met(*targets.on_avr(figures)) == set()
+    assert not_met(*targets.on_avr(figures), *targets.on_engine(figures)) == set()
 
 
 def test_counts_are_within_three_percent_of_the_committed_ones(figures):

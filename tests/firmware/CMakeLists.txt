@@ -16,7 +16,11 @@ endfunction()
 add_inside_test(instruction_counts)
 target_link_options(instruction_counts PRIVATE LINKER:--wrap=ioe_cls_check,--wrap=ioe_cls_device_point)
 
-if(NOT CONFIG_IOE_ARITH_CORTEX_M)
+if(CONFIG_IOE_ENGINE)
+  add_inside_test(engine)
+endif()
+
+if(NOT CONFIG_IOE_ARITH_CORTEX_M OR CONFIG_IOE_ENGINE)
   return()
 endif()
 

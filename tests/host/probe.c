@@ -6,7 +6,6 @@
 
 #include "backends/curve/curve.h"
 #include "backends/pairing/pairing.h"
-#include "backends/pairing/relic/port.h"
 #include "backends/symmetric/sha3.h"
 #include "fleet/operations/operations.h"
 #include "schemes/session/session.h"
@@ -49,6 +48,9 @@ int probe_sum_public(const struct ioe_curve *curve, struct ioe_point *out,
 	return curve->sum_public(out, k, terms, count);
 }
 
+#ifdef CONFIG_IOE_PAIRING_RELIC
+#include "backends/pairing/relic/port.h"
+
 /* ab, a^2, and a times the three parts of b that a line has. */
 void probe_fp12_products(struct ioe_gt out[3], const struct ioe_gt *a, const struct ioe_gt *b)
 {
@@ -56,11 +58,7 @@ void probe_fp12_products(struct ioe_gt out[3], const struct ioe_gt *a, const str
 	fp12_sqr(out[1].tower, a->tower);
 	fp12_mul_dxs(out[2].tower, a->tower, b->tower);
 }
-
-int probe_product_is_one(struct ioe_pairing_product *product)
-{
-	return ioe_pairing_product_is_one(product);
-}
+#endif
 
 int probe_sha3_512(uint8_t *digest, const uint8_t *data, size_t len, size_t split)
 {

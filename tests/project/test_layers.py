@@ -15,7 +15,7 @@ ALLOWED = {
     "include": ("zephyr",),
     "arch": (),
     "wire": ("arch",),
-    "backends": ("arch", "relic", "mbedtls", "psa"),
+    "backends": ("wire", "arch", "relic", "mbedtls", "psa"),
     "schemes": ("wire", "backends", "arch"),
     "transport": ("schemes", "wire", "arch"),
     "fleet": LIBRARY,
@@ -28,7 +28,7 @@ ALLOWED = {
     "links/mesh": ("zephyr", "transport", "wire"),
     "port/avr": ("backends", "arch"),
     "port/host": ("fleet/operations", "fleet/gateway", "fleet/node"),
-    "port/zephyr": ("zephyr", "psa", "fleet/operations", "fleet/shell", *CORE),
+    "port/zephyr": ("zephyr", "psa", "fleet/operations", "fleet/shell", "backends", *CORE),
 }
 PARTS = sorted({*ALLOWED, *(each for names in ALLOWED.values() for each in names)}, reverse=True)
 # Each may import only those before it, and the package's API.

@@ -18,7 +18,7 @@ from generate import (
 )
 
 
-def lazily(module: str, function: str, *arguments: int) -> str:
+def lazily(module: str, function: str, *arguments: object) -> str:
     """Only a build that needs the module's output pays for importing it."""
     return str(getattr(import_module(f"generate.{module}"), function)(*arguments))
 
@@ -34,6 +34,12 @@ GENERATORS: dict[str, Callable[[], str]] = {
     **{
         f"sidh_p{bits}_constants.c": partial(lazily, "sidh", "constants", bits)
         for bits in (503, 751, 1019, 1533)
+    },
+    "engine_map.h": partial(lazily, "engine.outputs", "c_header"),
+    "engine_bls12_381.c": partial(lazily, "engine.outputs", "pairing_constants"),
+    **{
+        f"engine_{curve.name}.c": partial(lazily, "engine.outputs", "curve_constants", curve)
+        for curve in curves.ALL
     },
     "lookup_cortex_m.S": cortex_m_lookup.lookup,
     "p256_cortex_m.S": cortex_m_p256.p256,

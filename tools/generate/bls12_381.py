@@ -25,6 +25,9 @@ G2 = (
         0x0606C4A02EA734CC32ACD2B02BC28B99CB3E287E85A763AF267492AB572E99AB3F370D275CEC1DA1AAA9075FF05F79BE,
     ),
 )
+G1_GENERATOR = braces(*map(FIELD.montgomery, (*G1, 1)))
+# With this cube root of unity, (beta x, y) = -z^2 (x, y) on G1.
+BETA = pow(2, (P - 1) // 3, P)
 COMB_BLOCKS = 2
 COMB_SPACING = 26
 
@@ -75,27 +78,30 @@ def generator_lines() -> Iterator[str]:
             y = fp2_sub(constant, fp2_mul(slope, x))
 
 
+def shared_constants() -> str:
+    """Those of every backend."""
+    return f"""{FIELD.define("ioe_fp381_field")}
+{ORDER.define("ioe_pairing_order")}
+const struct ioe_g1 ioe_g1_generator = {G1_GENERATOR};
+const struct ioe_g2 ioe_g2_generator = {braces(*map(fp2, (*G2, (1, 0))))};"""
+
+
 def constants() -> str:
-    # With this cube root of unity, (beta x, y) = -z^2 (x, y) on G1.
-    beta = pow(2, (P - 1) // 3, P)
     psi_x = xi_power(-(P - 1) // 3)
     return f"""#include "backends/pairing/relic/constants.h"
 
 _Static_assert(IOE_G1_COMB_BLOCKS == {COMB_BLOCKS} && IOE_G1_COMB_SPACING == {COMB_SPACING},
 	"pairing.h and its generator disagree");
 
-{FIELD.define("ioe_fp381_field")}
-{ORDER.define("ioe_pairing_order")}
+{shared_constants()}
 const ioe_fp ioe_fp_half_p = {FIELD.plain((P - 1) // 2)};
 const ioe_fp ioe_fp_root_exponent = {FIELD.plain((P + 1) // 4)};
 const ioe_fp ioe_fp_twice_p = {FIELD.plain(2 * P)};
 const ioe_fp ioe_fp_four_p = {FIELD.plain(4 * P)};
-const ioe_fp ioe_g1_beta = {FIELD.montgomery(beta)};
+const ioe_fp ioe_g1_beta = {FIELD.montgomery(BETA)};
 const ioe_fp ioe_g2_beta = {FIELD.montgomery(fp2_norm(psi_x))};
 const ioe_fp2 ioe_g2_psi_x = {fp2(psi_x)};
 const ioe_fp2 ioe_g2_psi_y = {fp2(xi_power(-(P - 1) // 2))};
-const struct ioe_g1 ioe_g1_generator = {braces(*map(FIELD.montgomery, (*G1, 1)))};
-const struct ioe_g2 ioe_g2_generator = {braces(*map(fp2, (*G2, (1, 0))))};
 const struct ioe_line ioe_g2_generator_lines[] = {braces(*generator_lines())};
 const struct ioe_g1_table ioe_g1_generator_table =
 	{{{Curve(FIELD, 0).comb(G1, COMB_BLOCKS, COMB_SPACING)}}};"""

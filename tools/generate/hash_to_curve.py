@@ -58,39 +58,43 @@ def isogeny(f: Polynomial, h: Polynomial, scale: int) -> tuple[Polynomial, Polyn
     return times(real(pow(scale, -2, P)), x), times(real(pow(scale, -3, P)), y)
 
 
-def define(
-    name: str,
-    spell: Callable[[Fp2], str],
-    curve: Polynomial,
-    kernel: Polynomial,
-    z: Fp2,
-    norm_of_z: int,
-    scale: int,
-) -> str:
-    x, y = isogeny(curve, kernel, scale)
-    b_over_a = fp2_mul(curve[0], fp2_inverse(curve[1]))
-    return f"""#include "backends/pairing/relic/constants.h"
+class Map:
+    """The simplified SWU map onto `curve`, and the isogeny from there."""
+
+    def __init__(
+        self, curve: Polynomial, kernel: Polynomial, z: Fp2, norm_of_z: int, scale: int
+    ) -> None:
+        b_over_a = fp2_mul(curve[0], fp2_inverse(curve[1]))
+        self.curve, self.kernel, self.z = curve, kernel, z
+        self.numerators = isogeny(curve, kernel, scale)
+        self.root_of_minus_norm = pow(-norm_of_z, (P + 1) // 4, P)
+        self.minus_b_over_a = fp2_mul((-1, 0), b_over_a)
+        self.b_over_za = fp2_mul(b_over_a, fp2_inverse(z))
+
+    def define(self, name: str, spell: Callable[[Fp2], str]) -> str:
+        return f"""#include "backends/pairing/relic/constants.h"
 
 const struct {name} {name} = {{
-	.root_of_minus_norm = {FIELD.montgomery(pow(-norm_of_z, (P + 1) // 4, P))},
-	.z = {spell(z)},
-	.minus_b_over_a = {spell(fp2_mul((-1, 0), b_over_a))},
-	.b_over_za = {spell(fp2_mul(b_over_a, fp2_inverse(z)))},
-	.curve = {braces(*map(spell, curve))},
-	.kernel = {braces(*map(spell, kernel))},
-	.x_numerator = {braces(*map(spell, x))},
-	.y_numerator = {braces(*map(spell, y))},
+	.root_of_minus_norm = {FIELD.montgomery(self.root_of_minus_norm)},
+	.z = {spell(self.z)},
+	.minus_b_over_a = {spell(self.minus_b_over_a)},
+	.b_over_za = {spell(self.b_over_za)},
+	.curve = {braces(*map(spell, self.curve))},
+	.kernel = {braces(*map(spell, self.kernel))},
+	.x_numerator = {braces(*map(spell, self.numerators[0]))},
+	.y_numerator = {braces(*map(spell, self.numerators[1]))},
 }};"""
 
 
-def g1_constants() -> str:
-    def spell(a: Fp2) -> str:
-        return FIELD.montgomery(a[0])
+G1_MAP = Map(real(G1_B, G1_A, 0, 1), real(*G1_KERNEL), z=(11, 0), norm_of_z=11, scale=11)
+G2_MAP = Map(
+    [(1012, 1012), (0, 240), (0, 0), (1, 0)], [(6, -6), (1, 0)], z=(-2, -1), norm_of_z=5, scale=-3
+)
 
-    curve, kernel = real(G1_B, G1_A, 0, 1), real(*G1_KERNEL)
-    return define("ioe_g1_map", spell, curve, kernel, z=(11, 0), norm_of_z=11, scale=11)
+
+def g1_constants() -> str:
+    return G1_MAP.define("ioe_g1_map", lambda a: FIELD.montgomery(a[0]))
 
 
 def g2_constants() -> str:
-    curve, kernel = [(1012, 1012), (0, 240), (0, 0), (1, 0)], [(6, -6), (1, 0)]
-    return define("ioe_g2_map", fp2, curve, kernel, z=(-2, -1), norm_of_z=5, scale=-3)
+    return G2_MAP.define("ioe_g2_map", fp2)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: packages.sh GROUP...   (build, peers, avr, netsim, fuzz, test)
+# Usage: packages.sh GROUP...   (build, peers, avr, engine, netsim, fuzz, test)
 # Installs the system packages that are missing on Debian 12; lists them on other systems.
 . "$(dirname "$0")/common.sh"
 
@@ -41,6 +41,9 @@ for group in "$@"; do
 		need avr-libc "its C library" has_header avr-gcc c avr/pgmspace.h
 		need libsimavr-dev "simavr, as a library" has_header gcc c simavr/sim_avr.h
 		;;
+	engine)
+		need verilator "Verilator 5" verilator --version
+		;;
 	netsim)
 		need libns3-dev "ns-3 3.37" has_header g++ c++ ns3/nstime.h
 		;;
@@ -53,6 +56,7 @@ for group in "$@"; do
 		need clang-format "clang-format 14" clang-format --version
 		need clang-tidy "clang-tidy 14" clang-tidy --version
 		need valgrind "Valgrind and its headers" has_header gcc c valgrind/memcheck.h
+		need iverilog "Icarus Verilog" command -v iverilog
 		need qemu-user "qemu-arm" qemu-arm --version
 		need clang-14 "Clang, for Arm Linux" clang-14 --version
 		need binutils-arm-linux-gnueabihf "its linker" arm-linux-gnueabihf-ld --version
@@ -60,7 +64,7 @@ for group in "$@"; do
 		need libgcc-12-dev-armhf-cross "its runtime" \
 			test -f /usr/lib/gcc-cross/arm-linux-gnueabihf/12/libgcc.a
 		;;
-	*) die "unknown package group '$group'" "Choose from: build, peers, avr, netsim, fuzz, test." ;;
+	*) die "unknown package group '$group'" "Choose from: build, peers, avr, engine, netsim, fuzz, test." ;;
 	esac
 done
 

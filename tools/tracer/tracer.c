@@ -5,17 +5,22 @@
  *
  * Standard input is the image of the flash. Each line that the firmware prints comes out as
  * "uart <line>". Each reading of the instruction counter gives a line "span", with a hash of the
- * path since the last reading, and its straight runs of code as
+ * path since the last reading, the engine's clocks in that time, and its straight runs of code as
  * "<start>,<end>,<times>,<jumps in>,<jumps out>".
  * Only jumps are counted while the firmware runs, which is what keeps this fast.
+ *
+ * An argument names the library of the engine's model, which then joins the bus.
  */
 
+#include <dlfcn.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <unicorn/unicorn.h>
+
+#include "../../rtl/model/model.h"
 
 /* What boards/baremetal and tests/bench/measure.c use of the nRF52840. */
 #define FLASH_SIZE    0x100000
@@ -26,6 +31,7 @@
 #define UARTE_TXD_PTR 0x544
 #define RNG           0x4000d000
 #define NVMC          0x4001e000
+#define ENGINE        0x4002b000
 #define COUNTER       0x4f000000
 #define PAGE_SIZE     0x1000
 
@@ -41,6 +47,13 @@ static uint64_t block_end;
 static uint64_t instructions;
 /* A hash of the span's jumps, in their order. */
 static uint64_t path;
+
+static void *engine_library;
+static struct engine_model *engine;
+static uint64_t engine_clocks;
+
+#define OF_MODEL(name)                                                                             \
+	((__typeof__(engine_model_##name) *)dlsym(engine_library, "engine_model_" #name))
 
 static void require(uc_err err)
 {
@@ -100,7 +113,11 @@ static void print_span(void)
 
 	jumps[block_end / 2].out++;
 	block_end = 0;
-	printf("span %" PRIx64, path);
+
+	const uint64_t clocks = engine != NULL ? OF_MODEL(clocks)(engine) : 0;
+
+	printf("span %" PRIx64 " %" PRIu64, path, clocks - engine_clocks);
+	engine_clocks = clocks;
 	path = 0;
 	for (size_t at = 1; at <= FLASH_SIZE / 2; at++) {
 		if (jumps[at].in == 0 && jumps[at].out == 0) {
@@ -147,6 +164,36 @@ static void write_counter(uc_engine *uc, uint64_t offset, unsigned int size, uin
 	} else {
 		path = kept;
 	}
+}
+
+/* The processor stands still while the engine works, so that each clock is counted once. */
+static uint64_t read_engine(uc_engine *uc, uint64_t offset, unsigned int size, void *unused)
+{
+	(void)uc;
+	(void)size;
+	(void)unused;
+	OF_MODEL(run)(engine, UINT32_MAX);
+	return OF_MODEL(read)(engine, (uint32_t)offset);
+}
+
+static void write_engine(uc_engine *uc, uint64_t offset, unsigned int size, uint64_t value,
+			 void *unused)
+{
+	(void)uc;
+	(void)size;
+	(void)unused;
+	OF_MODEL(write)(engine, (uint32_t)offset, (uint32_t)value);
+}
+
+static void attach_engine(uc_engine *uc, const char *library)
+{
+	engine_library = dlopen(library, RTLD_NOW);
+	if (engine_library == NULL) {
+		printf("%s\n", dlerror());
+		exit(1);
+	}
+	engine = OF_MODEL(create)();
+	require(uc_mmio_map(uc, ENGINE, PAGE_SIZE, read_engine, NULL, write_engine, NULL));
 }
 
 static uint64_t read_ready(uc_engine *uc, uint64_t offset, unsigned int size, void *unused)
@@ -203,7 +250,7 @@ static void write_uarte(uc_engine *uc, uint64_t offset, unsigned int size, uint6
 	}
 }
 
-int main(void)
+int main(int argc, char *argv[])
 {
 	uint32_t vectors[2];
 	uc_engine *uc;
@@ -222,6 +269,9 @@ int main(void)
 	require(uc_mmio_map(uc, COUNTER, PAGE_SIZE, read_counter, NULL, write_counter, NULL));
 	require(uc_mmio_map(uc, RNG, PAGE_SIZE, refuse_generator, NULL, ignore_write, NULL));
 	require(uc_mmio_map(uc, NVMC, PAGE_SIZE, read_ready, NULL, ignore_write, NULL));
+	if (argc > 1) {
+		attach_engine(uc, argv[1]);
+	}
 	require(uc_ctl_tlb_mode(uc, UC_TLB_VIRTUAL));
 	require(uc_hook_add(uc, &hook, UC_HOOK_TLB_FILL, (void *)map_page, NULL, 1, 0));
 	require(uc_hook_add(uc, &hook, UC_HOOK_BLOCK, (void *)enter_block, NULL, 1, 0));

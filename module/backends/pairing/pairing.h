@@ -5,6 +5,9 @@
  *
  * Everything takes constant time unless it says otherwise, and an output may be an input.
  * Nothing needs initialising or locking.
+ *
+ * The engine can fail. A call that returns nothing then spoils its output, and all that is computed
+ * from that, so the next call on it that has a result gives IOE_ERR_BACKEND.
  */
 
 #ifndef IOE_BACKENDS_PAIRING_PAIRING_H_
@@ -40,7 +43,11 @@ struct ioe_gt {
 };
 
 struct ioe_g1_table {
+#ifdef CONFIG_IOE_ENGINE
+	struct ioe_g1 base;
+#else
 	ioe_fp entries[IOE_G1_COMB_BLOCKS * IOE_LOOKUP_ENTRIES][2];
+#endif
 };
 
 extern const struct ioe_modulus ioe_pairing_order;
@@ -50,11 +57,11 @@ extern const struct ioe_g1_table ioe_g1_generator_table;
 
 /* Accepts only finite points of the subgroup. It reveals the error, and no more. */
 int ioe_g1_decode(struct ioe_g1 *out, const uint8_t in[IOE_G1_SIZE]);
-void ioe_g1_encode(uint8_t out[IOE_G1_SIZE], const struct ioe_g1 *p);
+int ioe_g1_encode(uint8_t out[IOE_G1_SIZE], const struct ioe_g1 *p);
 void ioe_g1_add(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_g1 *q);
 void ioe_g1_negate(struct ioe_g1 *out, const struct ioe_g1 *p);
-/* Returns a mask. */
-ioe_limb ioe_g1_equal(const struct ioe_g1 *p, const struct ioe_g1 *q);
+/* `equal` becomes a mask. */
+int ioe_g1_compare(ioe_limb *equal, const struct ioe_g1 *p, const struct ioe_g1 *q);
 /* p must be in the subgroup. The second takes a k from ioe_scalar_from_short(). */
 void ioe_g1_mul(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_scalar *k);
 void ioe_g1_mul_short(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_scalar *k);
@@ -62,14 +69,13 @@ void ioe_g1_mul_short(struct ioe_g1 *out, const struct ioe_g1 *p, const struct i
 void ioe_g1_mul_sum(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_scalar *k,
 		    const struct ioe_g1 *q, const struct ioe_scalar *l);
 
-/* RFC 9380's hash to G1. Only the symmetric backend can make it fail. */
+/* RFC 9380's hash to G1. */
 int ioe_g1_hash(struct ioe_g1 *out, const char *tag, const uint8_t *message, size_t len);
 
 int ioe_g2_decode(struct ioe_g2 *out, const uint8_t in[IOE_G2_SIZE]);
-void ioe_g2_encode(uint8_t out[IOE_G2_SIZE], const struct ioe_g2 *p);
+int ioe_g2_encode(uint8_t out[IOE_G2_SIZE], const struct ioe_g2 *p);
 void ioe_g2_add(struct ioe_g2 *out, const struct ioe_g2 *p, const struct ioe_g2 *q);
 void ioe_g2_negate(struct ioe_g2 *out, const struct ioe_g2 *p);
-ioe_limb ioe_g2_equal(const struct ioe_g2 *p, const struct ioe_g2 *q);
 void ioe_g2_mul(struct ioe_g2 *out, const struct ioe_g2 *p, const struct ioe_scalar *k);
 void ioe_g2_mul_short(struct ioe_g2 *out, const struct ioe_g2 *p, const struct ioe_scalar *k);
 int ioe_g2_hash(struct ioe_g2 *out, const char *tag, const uint8_t *message, size_t len);
@@ -82,7 +88,7 @@ void ioe_g1_table_mul(struct ioe_g1 *out, const struct ioe_g1_table *table,
 /* It reveals whether a point is infinity. */
 void ioe_pairing(struct ioe_gt *out, const struct ioe_g1 *p, const struct ioe_g2 *q);
 /* The twelve coordinates, in the order of the tower. */
-void ioe_gt_encode(uint8_t out[IOE_GT_SIZE], const struct ioe_gt *a);
+int ioe_gt_encode(uint8_t out[IOE_GT_SIZE], const struct ioe_gt *a);
 
 /* So many pairs share one Miller loop, and all share the final exponentiation. */
 #define IOE_PAIRS_AT_ONCE 4
@@ -107,6 +113,7 @@ struct ioe_pairing_product {
 void ioe_pairing_product_start(struct ioe_pairing_product *product, const struct ioe_g1 *p);
 void ioe_pairing_product_include(struct ioe_pairing_product *product, const struct ioe_g1 *p,
 				 const struct ioe_g2 *q);
-bool ioe_pairing_product_is_one(struct ioe_pairing_product *product);
+/* IOE_ERR_FORGED unless it is 1. */
+int ioe_pairing_product_check(struct ioe_pairing_product *product);
 
 #endif /* IOE_BACKENDS_PAIRING_PAIRING_H_ */

@@ -7,6 +7,14 @@ endif()
 
 include(entropy.cmake)
 
+if(CONFIG_IOE_ENGINE)
+  if(NOT CONFIG_DT_HAS_IOE_ENGINE_ENABLED)
+    message(FATAL_ERROR "CONFIG_IOE_ENGINE needs an enabled \"ioe,engine\" in the devicetree.")
+  endif()
+  target_sources(ioe PRIVATE engine.c)
+  zephyr_library_sources_ifdef(CONFIG_CRYPTO engine_crypto.c)
+endif()
+
 foreach(option SHELL IOE_SERVICE_EXPORT IOE_INSECURE_RESEARCH IOE_INSECURE_TEST_ENTROPY)
   if(CONFIG_IOE_PRODUCTION AND CONFIG_${option})
     message(FATAL_ERROR "CONFIG_IOE_PRODUCTION does not allow CONFIG_${option}.")

@@ -73,7 +73,7 @@ IOE_SECRET_FRAME static int bls_public_key(uint8_t public_key[IOE_BLS_PUBLIC_KEY
 
 	if (err == 0) {
 		ioe_g2_mul(&s.point, &ioe_g2_generator, &s.sk);
-		ioe_g2_encode(public_key, &s.point);
+		err = ioe_g2_encode(public_key, &s.point);
 		ioe_declassify(public_key, IOE_BLS_PUBLIC_KEY_SIZE);
 	}
 	ioe_wipe(&s, sizeof(s));
@@ -101,7 +101,7 @@ static int sign(uint8_t *signature, const char *tag, const uint8_t *key, size_t 
 	}
 	if (err == 0) {
 		ioe_g1_mul(&s.point, &s.point, &s.sk);
-		ioe_g1_encode(signature, &s.point);
+		err = ioe_g1_encode(signature, &s.point);
 		ioe_declassify(signature, IOE_BLS_SIGNATURE_SIZE);
 	}
 	ioe_wipe(&s, sizeof(s));

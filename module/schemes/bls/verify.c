@@ -46,7 +46,7 @@ static int check_equation(const char *tag, const uint8_t *signature, size_t sign
 		IOE_TRY(ioe_g1_hash(&point, tag, claims[i].message, claims[i].message_len));
 		ioe_pairing_product_include(&product, &point, &pk);
 	}
-	return ioe_pairing_product_is_one(&product) ? 0 : IOE_ERR_FORGED;
+	return ioe_pairing_product_check(&product);
 }
 
 int ioe_bls_peer_load(struct ioe_bls_peer *peer, enum ioe_bls_suite suite,
@@ -128,6 +128,7 @@ int ioe_bls_aggregate(uint8_t aggregate[IOE_BLS_SIGNATURE_SIZE], const uint8_t *
 {
 	struct ioe_g1 sum;
 	struct ioe_g1 point;
+	ioe_limb is_infinity;
 
 	if (aggregate == NULL || signatures == NULL) {
 		return IOE_ERR_ARGUMENT;
@@ -144,9 +145,6 @@ int ioe_bls_aggregate(uint8_t aggregate[IOE_BLS_SIGNATURE_SIZE], const uint8_t *
 	}
 	/* No point but infinity is its own negative, in a group of odd order. */
 	ioe_g1_negate(&point, &sum);
-	if (ioe_g1_equal(&point, &sum) != 0) {
-		return IOE_ERR_INFINITY;
-	}
-	ioe_g1_encode(aggregate, &sum);
-	return 0;
+	IOE_TRY(ioe_g1_compare(&is_infinity, &point, &sum));
+	return is_infinity != 0 ? IOE_ERR_INFINITY : ioe_g1_encode(aggregate, &sum);
 }

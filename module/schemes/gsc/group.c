@@ -147,7 +147,7 @@ __attribute__((noinline)) int ioe_gsc_check_pairing(const struct gsc_group *grou
 	ioe_g1_negate(&inverse_A, A);
 	ioe_pairing_product_start(&product, B_gr);
 	ioe_pairing_product_include(&product, &inverse_A, &group->P);
-	return ioe_pairing_product_is_one(&product) ? 0 : IOE_ERR_FORGED;
+	return ioe_pairing_product_check(&product);
 }
 
 int ioe_gsc_check_member(const struct gsc_group *group, struct gsc_message *message,
@@ -166,16 +166,17 @@ void ioe_gsc_sender_test_init(struct gsc_sender_test *test, const struct gsc_mes
 	ioe_g1_negate(&test->inverse_B, &message->B);
 }
 
-ioe_limb ioe_gsc_sender_is(const struct gsc_sender_test *test, const struct ioe_scalar *id)
+int ioe_gsc_sender_is(ioe_limb *match, const struct gsc_sender_test *test,
+		      const struct ioe_scalar *id)
 {
 	struct ioe_g1 power;
 
 	ioe_g1_table_mul(&power, &test->A, id);
 
-	ioe_limb match = ioe_g1_equal(&power, &test->inverse_B);
+	const int err = ioe_g1_compare(match, &power, &test->inverse_B);
 
 	ioe_wipe(&power, sizeof(power));
-	return match;
+	return err;
 }
 
 /* Whether the policy, with what the group was lent, knows every member that has lapsed. */
@@ -203,19 +204,23 @@ struct search {
 	struct gsc_sender_test test;
 };
 
-static bool is_sender(struct search *search, const uint8_t id_bytes[GSC_SCALAR_SIZE])
+/* Gives `verdict` if that id is the sender's. */
+static int refuse_if_sender(struct search *search, const uint8_t id_bytes[GSC_SCALAR_SIZE],
+			    int verdict)
 {
 	struct ioe_scalar id;
+	ioe_limb match;
 
 	/* An id out of range is nobody's. */
 	if (ioe_scalar_decode(&ioe_pairing_order, &id, id_bytes) != 0) {
-		return false;
+		return 0;
 	}
 	if (!search->has_table) {
 		ioe_gsc_sender_test_init(&search->test, search->message);
 		search->has_table = true;
 	}
-	return ioe_gsc_sender_is(&search->test, &id) != 0;
+	IOE_TRY(ioe_gsc_sender_is(&match, &search->test, &id));
+	return match != 0 ? verdict : 0;
 }
 
 /* Not inlined, so that its table and the pairing do not hold the stack at once. */
@@ -231,9 +236,9 @@ __attribute__((noinline)) int ioe_gsc_check_not_revoked(const struct gsc_group *
 	IOE_TRY(ioe_policy_entries(group->policy, &entries));
 	IOE_TRY(check_complete(group));
 	while (ioe_policy_next(&entries, POLICY_REVOKED_MEMBER, &revoked)) {
-		if (memcmp(revoked.data, group->fingerprint, GSC_FINGERPRINT_SIZE) == 0 &&
-		    is_sender(&search, revoked.data + GSC_FINGERPRINT_SIZE)) {
-			return IOE_ERR_REVOKED;
+		if (memcmp(revoked.data, group->fingerprint, GSC_FINGERPRINT_SIZE) == 0) {
+			IOE_TRY(refuse_if_sender(&search, revoked.data + GSC_FINGERPRINT_SIZE,
+						 IOE_ERR_REVOKED));
 		}
 	}
 	for (size_t i = 0; group->lapses != NULL && i < group->lapse_count; i++) {
@@ -242,9 +247,8 @@ __attribute__((noinline)) int ioe_gsc_check_not_revoked(const struct gsc_group *
 		if (from > ioe_policy_time(group->policy)) {
 			break;
 		}
-		if (is_sender(&search, group->lapses[i].id)) {
-			return from == 0 ? IOE_ERR_REVOKED : IOE_ERR_EXPIRED;
-		}
+		IOE_TRY(refuse_if_sender(&search, group->lapses[i].id,
+					 from == 0 ? IOE_ERR_REVOKED : IOE_ERR_EXPIRED));
 	}
 	return 0;
 }

@@ -54,6 +54,7 @@ struct gsc_sender_test {
 
 void ioe_gsc_sender_test_init(struct gsc_sender_test *test, const struct gsc_message *message);
 /* A mask: B = A^(-id) */
-ioe_limb ioe_gsc_sender_is(const struct gsc_sender_test *test, const struct ioe_scalar *id);
+int ioe_gsc_sender_is(ioe_limb *match, const struct gsc_sender_test *test,
+		      const struct ioe_scalar *id);
 
 #endif /* IOE_SCHEMES_GSC_GROUP_H_ */

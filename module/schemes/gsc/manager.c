@@ -20,7 +20,7 @@ IOE_SECRET_FRAME static int gsc_setup(const struct ioe_rng *rng,
 				  IOE_GSC_GROUP_KEY_SIZE));
 	IOE_TRY(ioe_random_key(&ioe_gsc_domain, rng, &secret.s, "manager"));
 	ioe_g2_mul(&secret.point, &ioe_g2_generator, &secret.s);
-	ioe_g2_encode(P, &secret.point);
+	IOE_TRY(ioe_g2_encode(P, &secret.point));
 	ioe_declassify(P, sizeof(P));
 
 	ioe_scalar_encode(&ioe_pairing_order, secret.bytes, &secret.s);
@@ -60,8 +60,7 @@ static int make_credential(struct credential *c, const struct ioe_rng *rng, stru
 	ioe_g1_table_mul(&c->sk, &ioe_g1_generator_table, &c->exponent);
 
 	ioe_scalar_encode(order, c->id_bytes, &c->id);
-	ioe_g1_encode(c->sk_bytes, &c->sk);
-	return 0;
+	return ioe_g1_encode(c->sk_bytes, &c->sk);
 }
 
 IOE_SECRET_FRAME static int gsc_join(const struct ioe_rng *rng,

@@ -62,7 +62,7 @@ IOE_SECRET_FRAME static int make_group(struct manager *m, uint8_t *group_key, st
 	ioe_g2_mul(&P, &ioe_g2_generator, &m->exponent);
 	memcpy(fields, m->head.fingerprint, GSC_FINGERPRINT_SIZE);
 	ioe_put_be32(fields + GSC_FINGERPRINT_SIZE, period);
-	ioe_g2_encode(fields + GSC_PERIOD_NAME_SIZE, &P);
+	IOE_TRY(ioe_g2_encode(fields + GSC_PERIOD_NAME_SIZE, &P));
 	ioe_declassify(group_key, IOE_GSC_PERIOD_GROUP_SIZE);
 	return 0;
 }
@@ -92,7 +92,7 @@ IOE_SECRET_FRAME static int issue(struct manager *m, uint8_t *periods, struct io
 		ioe_scalar_add(&ioe_pairing_order, &m->exponent, &m->exponent, &m->id);
 		ioe_scalar_invert(&ioe_pairing_order, &m->exponent, &m->exponent);
 		ioe_g1_table_mul(&m->sk, &ioe_g1_generator_table, &m->exponent);
-		ioe_g1_encode(out, &m->sk);
+		IOE_TRY(ioe_g1_encode(out, &m->sk));
 	}
 	ioe_record_seal(periods, (size_t)(out - periods));
 	return 0;

@@ -17,7 +17,7 @@ gsc_receiver_keygen(const struct ioe_rng *rng, uint8_t receiver_key[IOE_GSC_RECE
 				  IOE_GSC_DESTINATION_KEY_SIZE));
 	IOE_TRY(ioe_random_key(&ioe_gsc_domain, rng, &s.sk_w, "receiver"));
 	ioe_g1_table_mul(&s.point, &ioe_g1_generator_table, &s.sk_w);
-	ioe_g1_encode(pk_w, &s.point);
+	IOE_TRY(ioe_g1_encode(pk_w, &s.point));
 	ioe_declassify(pk_w, sizeof(pk_w));
 
 	ioe_scalar_encode(&ioe_pairing_order, s.bytes, &s.sk_w);

@@ -66,9 +66,12 @@ __attribute__((noinline)) static int find_sender(struct entry *entry, const stru
 
 	ioe_gsc_sender_test_init(&test, message);
 	for (size_t i = 0; i < roster.len / IOE_GSC_ROSTER_ENTRY_SIZE; i++) {
-		IOE_TRY(read_roster(entry, group, roster.data, i));
+		ioe_limb is_sender;
 
-		const size_t match = 0 - (size_t)(ioe_gsc_sender_is(&test, &entry->id) & 1);
+		IOE_TRY(read_roster(entry, group, roster.data, i));
+		IOE_TRY(ioe_gsc_sender_is(&is_sender, &test, &entry->id));
+
+		const size_t match = 0 - (size_t)(is_sender & 1);
 
 		found = (found & ~match) | (i & match);
 	}

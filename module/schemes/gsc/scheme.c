@@ -20,7 +20,7 @@ int ioe_gsc_shared_key(uint8_t out[IOE_SHA256_SIZE], const struct ioe_g1 *point,
 	} s;
 
 	ioe_g1_mul(&s.shared, point, secret);
-	ioe_g1_encode(s.bytes, &s.shared);
+	IOE_TRY(ioe_g1_encode(s.bytes, &s.shared));
 
 	int err = ioe_hash(
 		&ioe_gsc_domain, out, "shared",
@@ -50,8 +50,8 @@ int ioe_gsc_challenge(struct ioe_scalar *e, const uint8_t P[IOE_G2_SIZE],
 	const struct gsc_proof *proof = parts->proof;
 	uint8_t t[2][IOE_G1_SIZE];
 
-	ioe_g1_encode(t[0], t1);
-	ioe_g1_encode(t[1], t2);
+	IOE_TRY(ioe_g1_encode(t[0], t1));
+	IOE_TRY(ioe_g1_encode(t[1], t2));
 	return ioe_hash_to_scalar(&ioe_gsc_domain, e, "challenge",
 				  IOE_FIELDS({P, IOE_G2_SIZE}, {proof->gr, IOE_G1_SIZE},
 					     {proof->A, IOE_G1_SIZE}, {proof->B, IOE_G1_SIZE},

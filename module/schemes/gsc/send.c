@@ -56,21 +56,21 @@ static int derive_nonces(struct sending *s, const struct ioe_rng *rng, struct io
 	return ioe_hash_to_scalar(&ioe_gsc_domain, &s->rho2, "rho2", &seed, 1);
 }
 
-static void write_power(struct sending *s, uint8_t out[IOE_G1_SIZE],
-			const struct ioe_g1_table *base, const struct ioe_scalar *exponent)
+static int write_power(struct sending *s, uint8_t out[IOE_G1_SIZE], const struct ioe_g1_table *base,
+		       const struct ioe_scalar *exponent)
 {
 	ioe_g1_table_mul(&s->points[0], base, exponent);
-	ioe_g1_encode(out, &s->points[0]);
+	return ioe_g1_encode(out, &s->points[0]);
 }
 
 /* g' = g^r, A = sk^r, B = A^(-id) */
-static void blind_credential(struct sending *s, struct gsc_proof *out)
+static int blind_credential(struct sending *s, struct gsc_proof *out)
 {
-	write_power(s, out->gr, &ioe_g1_generator_table, &s->r);
-	write_power(s, out->A, &s->member->sk, &s->r);
+	IOE_TRY(write_power(s, out->gr, &ioe_g1_generator_table, &s->r));
+	IOE_TRY(write_power(s, out->A, &s->member->sk, &s->r));
 	ioe_scalar_mul(&ioe_pairing_order, &s->exponent, &s->r, &s->member->id);
 	ioe_scalar_negate(&ioe_pairing_order, &s->exponent, &s->exponent);
-	write_power(s, out->B, &s->member->sk, &s->exponent);
+	return write_power(s, out->B, &s->member->sk, &s->exponent);
 }
 
 /* t1 = A^rho1, t2 = g^rho2, s1 = rho1 + e id, s2 = rho2 - e r */
@@ -159,7 +159,7 @@ static int signcrypt(struct sending *s, const struct ioe_rng *rng, uint8_t *mess
 	struct ioe_field K = {s->K, sizeof(s->K)};
 
 	IOE_TRY(derive_nonces(s, rng, header));
-	blind_credential(s, &proof);
+	IOE_TRY(blind_credential(s, &proof));
 	if (slots_len > 0) {
 		IOE_TRY(write_slots(s, (struct gsc_slot *)slots, proof.gr));
 	} else {

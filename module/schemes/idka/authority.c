@@ -37,13 +37,11 @@ static int extract(struct secrets *secret, const uint8_t *s, bool for_node, stru
 	if (for_node) {
 		IOE_TRY(ioe_idka_node_point(&secret->D_A, ID));
 		ioe_g1_mul(&secret->D_A, &secret->D_A, &secret->s);
-		ioe_g1_encode(secret->bytes, &secret->D_A);
-	} else {
-		IOE_TRY(ioe_idka_server_point(&secret->D_B, ID));
-		ioe_g2_mul(&secret->D_B, &secret->D_B, &secret->s);
-		ioe_g2_encode(secret->bytes, &secret->D_B);
+		return ioe_g1_encode(secret->bytes, &secret->D_A);
 	}
-	return 0;
+	IOE_TRY(ioe_idka_server_point(&secret->D_B, ID));
+	ioe_g2_mul(&secret->D_B, &secret->D_B, &secret->s);
+	return ioe_g2_encode(secret->bytes, &secret->D_B);
 }
 
 IOE_SECRET_FRAME static int idka_extract(uint8_t *key, size_t *key_len, const uint8_t *master_key,

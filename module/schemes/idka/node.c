@@ -48,7 +48,7 @@ static int write_first(struct handshake *handshake)
 	uint8_t bytes[IOE_G1_SIZE];
 	struct ioe_g1 R_A;
 
-	ioe_g1_encode(bytes, &node->D_A);
+	IOE_TRY(ioe_g1_encode(bytes, &node->D_A));
 
 	int err = ioe_hash_to_scalar(&ioe_idka_domain, &handshake->secret.ephemeral, "x",
 				     IOE_FIELDS({bytes, sizeof(bytes)},
@@ -59,7 +59,7 @@ static int write_first(struct handshake *handshake)
 	ioe_wipe(bytes, sizeof(bytes));
 	IOE_TRY(err);
 	ioe_g1_mul(&R_A, &node->Q_A, &handshake->secret.ephemeral);
-	ioe_g1_encode(bytes, &R_A);
+	IOE_TRY(ioe_g1_encode(bytes, &R_A));
 	ioe_wipe(&R_A, sizeof(R_A));
 	ioe_handshake_write(handshake, 0,
 			    IOE_FIELDS(ioe_kept(&node->ID_A), {bytes, sizeof(bytes)}));

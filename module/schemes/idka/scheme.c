@@ -55,12 +55,15 @@ __attribute__((noinline)) static int expand(const struct handshake *handshake,
 {
 	uint8_t secret[IOE_GT_SIZE + IOE_G1_SIZE];
 
-	ioe_gt_encode(secret, K);
-	ioe_g1_encode(secret + IOE_GT_SIZE, shared);
+	IOE_TRY(ioe_gt_encode(secret, K));
 
-	int err = ioe_handshake_derive(handshake, material, sizeof(*material), "ioe/1/idka/keys",
-				       (struct ioe_field){secret, sizeof(secret)});
+	int err = ioe_g1_encode(secret + IOE_GT_SIZE, shared);
 
+	if (err == 0) {
+		err = ioe_handshake_derive(handshake, material, sizeof(*material),
+					   "ioe/1/idka/keys",
+					   (struct ioe_field){secret, sizeof(secret)});
+	}
 	ioe_wipe(secret, sizeof(secret));
 	return err;
 }

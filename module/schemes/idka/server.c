@@ -58,7 +58,7 @@ static int derive_ephemerals(struct agreement *s, const struct handshake *handsh
 	const struct ioe_field seed = {s->seed, sizeof(s->seed)};
 	uint8_t D_B[IOE_G2_SIZE];
 
-	ioe_g2_encode(D_B, &server->D_B);
+	IOE_TRY(ioe_g2_encode(D_B, &server->D_B));
 
 	int err =
 		ioe_hash(&ioe_idka_domain, s->seed, "seed",
@@ -90,10 +90,10 @@ __attribute__((noinline)) static int combine(struct agreement *s, struct handsha
 	IOE_TRY(derive_ephemerals(s, handshake));
 
 	ioe_g2_mul(&multiple, &server->Q_B, &s->y);
-	ioe_g2_encode(R_B, &multiple);
+	IOE_TRY(ioe_g2_encode(R_B, &multiple));
 	ioe_wipe(&multiple, sizeof(multiple));
 	ioe_g1_mul(&s->shared, &Q_A, &s->z);
-	ioe_g1_encode(W, &s->shared);
+	IOE_TRY(ioe_g1_encode(W, &s->shared));
 	exchange->ID_B = ioe_kept(&server->ID_B);
 	exchange->R_B = ioe_handshake_write(
 				handshake, 1,

@@ -34,7 +34,7 @@ def decoded(library, group, data):
 
 def encoded(library, group, point):
     out = Memory(GROUPS[group][1])
-    library.raw(f"ioe_{group}_encode", out, point)
+    library.call(f"ioe_{group}_encode", out, point)
     return out.read()
 
 
@@ -139,7 +139,7 @@ def product_is_one(library, first, logs):
     for a, b in logs:
         points = multiple(library, "g1", a), multiple(library, "g2", b)
         library.raw("ioe_pairing_product_include", state, *points)
-    return library.raw("probe_product_is_one", state)
+    return {"OK": True, "FORGED": False}[library.result("ioe_pairing_product_check", state)]
 
 
 def test_products_of_any_length(library):
@@ -167,7 +167,7 @@ def test_public_encodings_of_the_first_thousand_multiples(library, public_vector
         assert encoded(library, group, total) == expected
         # Decoding refuses entry 0, infinity. The other builds share this code; they take a sample.
         if i > 0 and (library.preset == "sanitize" or i % 20 == 0):
-            assert library.raw(f"ioe_{group}_equal", decoded(library, group, expected), total)
+            assert encoded(library, group, decoded(library, group, expected)) == expected
         library.raw(f"ioe_{group}_add", total, total, generator)
 
 

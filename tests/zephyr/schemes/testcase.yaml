@@ -4,6 +4,7 @@ common:
   platform_type: [native, sim]
 tests:
   ioe.schemes.cls:
+    tags: ioe_engine
     extra_configs:
       - CONFIG_IOE_CLS=y
       - CONFIG_IOE_CLS_HANDSHAKE=y
@@ -11,6 +12,7 @@ tests:
       - CONFIG_IOE_READING=y
       - CONFIG_IOE_RENEWAL=y
   ioe.schemes.research:
+    tags: ioe_engine
     extra_configs:
       - CONFIG_IOE_CLS=y
       - CONFIG_IOE_CLS_P384=y
@@ -19,16 +21,19 @@ tests:
       - CONFIG_IOE_CLS_HANDSHAKE=y
       - CONFIG_IOE_INSECURE_RESEARCH=y
   ioe.schemes.gsc:
+    tags: ioe_engine
     platform_exclude: native_sim
     extra_configs:
       - CONFIG_IOE_GSC=y
       - CONFIG_IOE_READING=y
       - CONFIG_IOE_RENEWAL=y
   ioe.schemes.bls:
+    tags: ioe_engine
     platform_exclude: native_sim
     extra_configs:
       - CONFIG_IOE_BLS=y
   ioe.schemes.idka:
+    tags: ioe_engine
     platform_exclude: native_sim
     extra_configs:
       - CONFIG_IOE_IDKA=y

@@ -8,6 +8,11 @@ tests:
     extra_args: WITH_LOAD=y
     extra_configs:
       - CONFIG_IOE_CID=y
+  ioe.service.engine:
+    tags: ioe_engine
+    platform_type: [sim]
+    filter: CONFIG_IOE_ENGINE
+    timeout: 600
   ioe.service.logins:
     platform_allow: native_sim
     extra_configs:

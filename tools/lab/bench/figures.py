@@ -14,6 +14,8 @@ RESULTS = BUILD / "bench.json"
 COMMITTED = ROOT / "boards/figures.json"
 
 CORTEX_M4, AVR, HOST = "cortex-m4", "atmega328p", "host"
+# A Cortex-M4 with the Verilog engine, and how the op of a row starts that counts the engine alone.
+ENGINE, CORE = "engine", "core."
 # How the target of an imported row starts, and the op of a row that weighs a part of the library.
 BOARD, FLASH = "board: ", "flash."
 # How the op of a row that times the `ioe` command starts.
@@ -34,7 +36,11 @@ class Chip:
     amperes: float
 
 
-CHIPS = {CORTEX_M4: Chip(64_000_000, 3, 3.3e-3), AVR: Chip(16_000_000, 5, 9.2e-3)}
+CHIPS = {
+    CORTEX_M4: Chip(64_000_000, 3, 3.3e-3),
+    AVR: Chip(16_000_000, 5, 9.2e-3),
+    ENGINE: Chip(40_000_000, 3, 6e-3),
+}
 
 
 @dataclass(frozen=True)
@@ -130,7 +136,11 @@ class Figures:
             known = {name: value for name, value in asdict(row).items() if value is not None}
             key = "boards" if is_board else "flash" if is_flash else "results"
             lists[key].append(f"\n  {json.dumps(known)}")
-        cycles = {CORTEX_M4: "modelled", AVR: "counted in simavr"}
+        cycles = {
+            CORTEX_M4: "modelled",
+            AVR: "counted in simavr",
+            ENGINE: "modelled but for core.*",
+        }
         members = [f'"{key}": [{",".join(lines)}]' for key, lines in lists.items()]
         replace_file(path, "{" + ",\n ".join([f'"cycles": {json.dumps(cycles)}', *members]) + "}\n")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from lab.bench.figures import PER_KIB
+from lab.bench.figures import CORTEX_M4, ENGINE, PER_KIB
 from lab.checkout import BUILD, ROOT
 
 DRAWS = 100
@@ -31,6 +31,7 @@ class Firmware:
     prefix: str = ""
     provisioning: bytes = b""
     draws: Draws = Draws.ONE
+    target: str = CORTEX_M4
 
     def page(self, draws: int) -> bytes:
         """As measure_next_draw() reads it."""
@@ -84,6 +85,9 @@ DEFAULT_OPS = (
     "sha256.",
     "aes128_",
 )
+PAYLOAD_OPS = _per_kib(
+    "cls.p256.sign", "session.seal", "session.open", "gsc.signcrypt", "gsc.unsigncrypt"
+)
 SUITE_OPS = ("cls.p160.", "cls.p192.", "cls.p384.", "sha3_512.")
 
 DEFAULT = Firmware("ioe", "cortex-m4", "bench_ioe", DEFAULT_OPS, draws=Draws.MANY)
@@ -91,14 +95,7 @@ DEFAULT = Firmware("ioe", "cortex-m4", "bench_ioe", DEFAULT_OPS, draws=Draws.MAN
 DEFAULT_LOGIN = login("pqid.mldsa44", "cortex-m4-pqid", draws=Draws.MANY)
 FIRMWARE = [
     # First, since the profiler takes the first whose rows' names could be the one it wants.
-    Firmware(
-        "ioe",
-        "cortex-m4",
-        "bench_payload",
-        _per_kib(
-            "cls.p256.sign", "session.seal", "session.open", "gsc.signcrypt", "gsc.unsigncrypt"
-        ),
-    ),
+    Firmware("ioe", "cortex-m4", "bench_payload", PAYLOAD_OPS),
     Firmware(
         "ioe",
         "cortex-m4-suites",
@@ -106,6 +103,8 @@ FIRMWARE = [
         _per_kib("cls.p160.sign", "cls.p192.sign", "cls.p384.sign", "sha3_512.hash"),
     ),
     DEFAULT,
+    Firmware("ioe", "cortex-m4-engine", "bench_ioe", DEFAULT_OPS, target=ENGINE),
+    Firmware("ioe", "cortex-m4-engine", "bench_payload", PAYLOAD_OPS, target=ENGINE),
     Firmware("ioe", "cortex-m4-suites", "bench_ioe", SUITE_OPS, draws=Draws.SLOW),
     Firmware("ioe", "cortex-m4-logins", "bench_isogeny", ("csidh512.", "sidh."), draws=Draws.SLOW),
     Firmware("ioe", "cortex-m4-suites", "bench_yeh", ("yeh.",)),

@@ -50,7 +50,7 @@ def measure_firmware(
         total["stack_bytes"] = max(total["stack_bytes"], each.stack_bytes)
         total |= each.sizes
     return [
-        Row(op, CORTEX_M4, firmware.impl, **_over_draws(list(by_draw.values())))
+        Row(op, firmware.target, firmware.impl, **_over_draws(list(by_draw.values())))
         for op, by_draw in totals.items()
         if op.startswith(firmware.ops)
     ]

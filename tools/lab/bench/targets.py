@@ -3,7 +3,7 @@
 
 from dataclasses import dataclass
 
-from lab.bench.figures import AVR, CORTEX_M4, Figures
+from lab.bench.figures import AVR, CORTEX_M4, ENGINE, Figures
 
 KB = 1024
 
@@ -31,6 +31,19 @@ AVR_CYCLES = {
     "cls.p256.sign": 16_000_000,
     "cls.p256.verify": 45_000_000,
 }
+ENGINE_CYCLES = {
+    "pairing.g1_mul": 350_000,
+    "pairing.pair": 2_000_000,
+    "bls.sign": 800_000,
+    "bls.verify": 4_000_000,
+    "idka.node": 6_000_000,
+    "gsc.signcrypt": 2_000_000,
+    "cls.p256.verify": 500_000,
+    "core.sha256": 66,
+    "core.aes128_cbc.encrypt": 22,
+    "core.aes128_cbc.decrypt": 30,
+    "core.aes128_gcm.encrypt": 60,
+}
 FLEET_SECONDS = {"fleet.10000.enrol": 120, "fleet.10000.trace": 10}
 
 
@@ -53,6 +66,10 @@ def on_cortex_m4(figures: Figures) -> list[Target]:
 
 def on_avr(figures: Figures) -> list[Target]:
     return [Target(op, most, figures.get(op, AVR).cycles) for op, most in AVR_CYCLES.items()]
+
+
+def on_engine(figures: Figures) -> list[Target]:
+    return [Target(op, most, figures.get(op, ENGINE).cycles) for op, most in ENGINE_CYCLES.items()]
 
 
 def of_memory(figures: Figures) -> list[Target]:

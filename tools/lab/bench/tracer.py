@@ -15,6 +15,7 @@ from elftools.elf.sections import SymbolTableSection
 from lab.bench.cycles import Model, Run
 from lab.checkout import BUILD, ToolError, require_built
 from lab.emulators.renode import PROVISIONING_ADDRESS
+from lab.engine.rtl import LIBRARY
 
 TRACER = BUILD / "tracer"
 FLASH_SIZE = 0x100000
@@ -67,12 +68,14 @@ class Image:
                 if symbol["st_info"]["type"] == "STT_FUNC"
             }
         self.flash = bytes(flash)
+        self.has_engine = "ioe_engine_read" in self._names.values()
         self._starts = sorted(self._names)
         self._model = Model(self.flash)
 
     def cost(self, span: str) -> Cost:
-        runs = [Run(*map(int, run.split(","))) for run in span.split()[1:]]
-        cost = Cost()
+        _, engine_clocks, *words = span.split()
+        runs = [Run(*map(int, run.split(","))) for run in words]
+        cost = Cost(cycles=+Counter({"(the engine and its bus)": int(engine_clocks)}))
         for run, (instructions, cycles) in zip(runs, self._model.cost(runs), strict=True):
             start = self._starts[bisect_right(self._starts, run.start) - 1]
             name = self._names[start]
@@ -87,7 +90,8 @@ def trace(
 ) -> Generator[Measurement, None, list[str]]:
     """Any ending but "exit 0" raises ToolError. Closing the generator stops the firmware."""
     image, pipe = Image(elf, provisioning), subprocess.PIPE
-    with subprocess.Popen([require_built(TRACER)], stdin=pipe, stdout=pipe) as process:
+    command = map(require_built, [TRACER, *[LIBRARY] * image.has_engine])
+    with subprocess.Popen([*command], stdin=pipe, stdout=pipe) as process:
         assert process.stdin is not None
         assert process.stdout is not None
         watchdog = threading.Timer(timeout, process.kill)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from lab.checkout import DEPS, ROOT, ToolError, require_built
+from lab.checkout import BUILD, DEPS, ROOT, ToolError, require_built
 
 SCRIPTS = ROOT / "renode"
 PROVISIONING_ADDRESS = 0xFF000
@@ -28,6 +28,7 @@ def run_firmware(
     provisioning: bytes = b"",
     on_line: Callable[[str], None] = lambda line: None,
     timeout: int = 600,
+    has_engine: bool = False,
 ) -> list[str]:
     """Returns the UART's lines before "exit 0". Any other ending raises ToolError."""
     require_built(elf)
@@ -36,12 +37,14 @@ def run_firmware(
         # Renode's monitor cannot quote every path, so it gets links with plain names.
         (folder / "firmware.elf").symlink_to(elf.resolve())
         (folder / "renode").symlink_to(SCRIPTS)
+        (folder / "engine").symlink_to(BUILD / "engine")
         (folder / "page.bin").write_bytes(provisioning.ljust(4096, b"\xff"))
         (folder / "run.resc").write_text(
             f"""$elf = $ORIGIN/firmware.elf
             $platform = $ORIGIN/renode/{platform}
             include $ORIGIN/renode/nrf52840.resc
             machine LoadPlatformDescription $ORIGIN/renode/instruction-counter.repl
+            {"include $ORIGIN/renode/engine.resc" * has_engine}
             sysbus LoadBinary $ORIGIN/page.bin {PROVISIONING_ADDRESS:#x}
             uart0 CreateFileBackend $ORIGIN/uart.txt true
             emulation SetGlobalAdvanceImmediately true

@@ -7,7 +7,18 @@ from collections.abc import Iterable
 from tabulate import tabulate
 
 from lab.bench import cycles, targets
-from lab.bench.figures import AVR, BOARD, CORTEX_M4, FLASH, FLEET, HOST, PER_KIB, Figures, Row
+from lab.bench.figures import (
+    AVR,
+    BOARD,
+    CORTEX_M4,
+    ENGINE,
+    FLASH,
+    FLEET,
+    HOST,
+    PER_KIB,
+    Figures,
+    Row,
+)
 from lab.bench.firmware import LOGIN_SUITES
 from lab.bench.measurements import PARTS
 from lab.pages import papers
@@ -212,6 +223,24 @@ def avr(figures: Figures) -> str:
     return markdown(["op", "impl", "cycles", "ms", "mJ*", "stack", "flash"], lines, left=2)
 
 
+def engine(figures: Figures, of_targets: bool) -> str:
+    goals = {each.name: each for each in targets.on_engine(figures)}
+    published = papers.fares.cycles_by_row()
+
+    def line(op: str) -> list[str]:
+        ours, software = figures.get(op, ENGINE).cycles, figures.get(op).cycles
+        goal = [verdict(goals[op]), whole(goals[op].ceiling)] if of_targets else []
+        others = (
+            f"{whole(each)} ({ratio(each, ours)})" if each else NONE
+            for each in (software, published.get(op))
+        )
+        return [op, *goal, whole(ours), *others]
+
+    ops = goals if of_targets else [row.op for row in figures.on(ENGINE) if row.op not in goals]
+    headers = ["op", *["", "target"] * of_targets, "cycles*", "in software*", "Fares et al."]
+    return markdown(headers, map(line, ops), left=1 + of_targets)
+
+
 def gateway(figures: Figures) -> str:
     def line(row: Row) -> list[str]:
         rate = rounded(1 / row.seconds if row.seconds else None)
@@ -265,6 +294,8 @@ def of_benchmarks(figures: Figures) -> dict[str, str]:
         "targets": headline(figures),
         "memory targets": memory(figures),
         "targets on the Uno": avr_headline(figures),
+        "targets with the engine": engine(figures, of_targets=True),
+        "engine": engine(figures, of_targets=False),
         "peers": beside_the_peers(figures),
         "papers": beside_the_papers(figures),
         **{group: operations(figures, group) for group in GROUPS},

@@ -40,6 +40,12 @@ void ioe_g1_mul_sum(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe
 	add_up(out, terms, 2, PARTS, PART_BITS);
 }
 
+int ioe_g1_compare(ioe_limb *equal, const struct ioe_g1 *p, const struct ioe_g1 *q)
+{
+	*equal = are_equal(p, q);
+	return 0;
+}
+
 void ioe_g1_add_affine(struct ioe_g1 *sum, const ioe_fp x, const ioe_fp y)
 {
 	struct products s;
@@ -65,7 +71,7 @@ static ioe_limb in_subgroup(const point *p)
 	images[0] = *p;
 	mul_by_z_squared(&images[0]);
 
-	ioe_limb equal = ioe_g1_equal(&images[0], &images[1]);
+	ioe_limb equal = are_equal(&images[0], &images[1]);
 
 	ioe_wipe(images, sizeof(images));
 	return equal;

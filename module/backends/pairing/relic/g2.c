@@ -68,7 +68,7 @@ static ioe_limb in_subgroup(const point *p)
 	mul_by_z(&images[0], p);
 	psi(&images[1], p);
 
-	ioe_limb equal = ioe_g2_equal(&images[0], &images[1]);
+	ioe_limb equal = are_equal(&images[0], &images[1]);
 
 	ioe_wipe(images, sizeof(images));
 	return equal;

@@ -13,12 +13,11 @@
 
 #include <ioe/keys.h>
 
+#include "backends/pairing/flags.h"
+#include "wire/try.h"
+
 #define ELEMENT_LIMBS (sizeof(element) / sizeof(ioe_limb))
 #define ENCODED_SIZE  sizeof(element)
-
-#define FLAG_COMPRESSED 0x80
-#define FLAG_INFINITY   0x40
-#define FLAG_LARGER_Y   0x20
 
 static ioe_limb is_zero(const element a)
 {
@@ -130,7 +129,7 @@ static ioe_limb ratios_equal(const element a1, const element z1, const element a
 	return is_zero(difference);
 }
 
-ioe_limb GROUP(equal)(const point *p, const point *q)
+static ioe_limb are_equal(const point *p, const point *q)
 {
 	return ratios_equal(p->x, p->z, q->x, q->z) & ratios_equal(p->y, p->z, q->y, q->z);
 }
@@ -171,35 +170,27 @@ static ioe_limb to_affine(element x, element y, const point *p)
 	return infinity;
 }
 
-void GROUP(encode)(uint8_t out[ENCODED_SIZE], const point *p)
+int GROUP(encode)(uint8_t out[ENCODED_SIZE], const point *p)
 {
 	element affine[2];
 	const ioe_limb infinity = to_affine(affine[0], affine[1], p);
 
 	FIELD(to_bytes)(out, affine[0]);
-	out[0] |= (uint8_t)(FLAG_COMPRESSED | (infinity & FLAG_INFINITY) |
-			    (FIELD(is_larger_root)(affine[1]) & FLAG_LARGER_Y));
+	out[0] |= point_flags(infinity, FIELD(is_larger_root)(affine[1]));
 	ioe_wipe(affine, sizeof(affine));
+	return 0;
 }
 
 /* Clears the flags in `bytes`. */
 static int decompress(point *out, uint8_t bytes[ENCODED_SIZE])
 {
-	const ioe_limb compressed = ~ioe_mask_if_zero(bytes[0] & FLAG_COMPRESSED);
-	const ioe_limb infinity = ~ioe_mask_if_zero(bytes[0] & FLAG_INFINITY);
-	const ioe_limb larger = ~ioe_mask_if_zero(bytes[0] & FLAG_LARGER_Y);
+	const uint8_t flags = bytes[0];
 
-	bytes[0] &= FLAG_LARGER_Y - 1;
+	bytes[0] &= 0xff >> FLAG_BITS;
 
 	const ioe_limb in_range = FIELD(from_bytes)(out->x, bytes);
 
-	if (ioe_reveal(~compressed | ~in_range | (infinity & (larger | ~is_zero(out->x))))) {
-		return IOE_ERR_ENCODING;
-	}
-	if (ioe_reveal(infinity)) {
-		return IOE_ERR_INFINITY;
-	}
-
+	IOE_TRY(check_flags(flags, in_range, is_zero(out->x)));
 	set_one(out->z);
 	mul_by_b_times(out->z, out->z, 1);
 	FIELD(square)(out->y, out->x);
@@ -208,7 +199,7 @@ static int decompress(point *out, uint8_t bytes[ENCODED_SIZE])
 	if (!ioe_reveal(FIELD(root)(out->y, out->y))) {
 		return IOE_ERR_OFF_CURVE;
 	}
-	GROUP(negate_if)(out, FIELD(is_larger_root)(out->y) ^ larger);
+	GROUP(negate_if)(out, FIELD(is_larger_root)(out->y) ^ has_flag(flags, FLAG_LARGER_Y));
 	set_one(out->z);
 	return 0;
 }

@@ -29,13 +29,14 @@ void ioe_pairing(struct ioe_gt *out, const struct ioe_g1 *p, const struct ioe_g2
 	ioe_final_exponentiation(out);
 }
 
-void ioe_gt_encode(uint8_t out[IOE_GT_SIZE], const struct ioe_gt *a)
+int ioe_gt_encode(uint8_t out[IOE_GT_SIZE], const struct ioe_gt *a)
 {
 	const ioe_fp *coordinates = (const ioe_fp *)a;
 
 	for (size_t i = 0; i < IOE_GT_SIZE / IOE_FP_SIZE; i++) {
 		ioe_fp_to_bytes(out + i * IOE_FP_SIZE, coordinates[i]);
 	}
+	return 0;
 }
 
 void ioe_pairing_product_start(struct ioe_pairing_product *product, const struct ioe_g1 *p)
@@ -73,13 +74,13 @@ void ioe_pairing_product_include(struct ioe_pairing_product *product, const stru
 	product->waiting[product->count++] = (struct ioe_pair){*p, *q};
 }
 
-bool ioe_pairing_product_is_one(struct ioe_pairing_product *product)
+int ioe_pairing_product_check(struct ioe_pairing_product *product)
 {
 	/* A pair leaves only when another comes, so none waits only if none was finite. */
 	if (product->count == 0) {
-		return true;
+		return 0;
 	}
 	absorb_waiting(product);
 	ioe_final_exponentiation(&product->value);
-	return fp12_cmp_dig(product->value.tower, 1) == RLC_EQ;
+	return fp12_cmp_dig(product->value.tower, 1) == RLC_EQ ? 0 : IOE_ERR_FORGED;
 }

@@ -13,6 +13,21 @@
 #define LENGTH_SIZE 8U
 #define ROUNDS      64U
 
+#ifdef CONFIG_IOE_ENGINE
+#include "backends/engine/symmetric.h"
+
+/* In the length, which no message reaches. */
+#define HAS_FAILED (UINT64_C(1) << 63)
+
+static void take_block(struct ioe_sha256 *hash)
+{
+	if (hash->length < HAS_FAILED && ioe_engine_compress(hash->chain, hash->block) != 0) {
+		hash->length |= HAS_FAILED;
+	}
+}
+#else
+#define HAS_FAILED 0
+
 static const uint32_t round_constants[ROUNDS] = {
 	0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4,
 	0xab1c5ed5, 0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe,
@@ -79,6 +94,12 @@ static void compress(uint32_t chain[8], const uint8_t *block)
 	ioe_wipe(schedule, sizeof(schedule));
 }
 
+static void take_block(struct ioe_sha256 *hash)
+{
+	compress(hash->chain, hash->block);
+}
+#endif
+
 void ioe_sha256_start(struct ioe_sha256 *hash)
 {
 	static const uint32_t initial[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
@@ -99,7 +120,7 @@ void ioe_sha256_update(struct ioe_sha256 *hash, const uint8_t *data, size_t len)
 		data += part;
 		len -= part;
 		if (used + part == BLOCK_SIZE) {
-			compress(hash->chain, hash->block);
+			take_block(hash);
 		}
 	}
 }
@@ -111,16 +132,19 @@ int ioe_sha256_finish(struct ioe_sha256 *hash, uint8_t digest[IOE_SHA256_SIZE])
 	hash->block[used++] = 0x80;
 	memset(hash->block + used, 0, BLOCK_SIZE - used);
 	if (used > BLOCK_SIZE - LENGTH_SIZE) {
-		compress(hash->chain, hash->block);
+		take_block(hash);
 		memset(hash->block, 0, BLOCK_SIZE);
 	}
 	ioe_put_be32(hash->block + BLOCK_SIZE - 8, (uint32_t)(hash->length >> 29));
 	ioe_put_be32(hash->block + BLOCK_SIZE - 4, (uint32_t)(hash->length << 3));
-	compress(hash->chain, hash->block);
+	take_block(hash);
 
 	for (size_t i = 0; i < 8; i++) {
 		ioe_put_be32(digest + 4 * i, hash->chain[i]);
 	}
+
+	const int err = (hash->length & HAS_FAILED) != 0 ? IOE_ERR_BACKEND : 0;
+
 	ioe_wipe(hash, sizeof(*hash));
-	return 0;
+	return err;
 }

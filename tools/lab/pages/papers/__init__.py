@@ -12,7 +12,7 @@ from lab.checkout import BUILD
 from lab.pages.papers import fares, lpqs, ricci, yeh
 from lab.pages.papers.cells import Cell, reproduce
 
-__all__ = ["TABLES", "Cell", "lpqs", "reproduce", "write_all"]
+__all__ = ["TABLES", "Cell", "fares", "lpqs", "reproduce", "write_all"]
 
 TABLES = [*yeh.TABLES, *ricci.TABLES, *fares.TABLES, *lpqs.TABLES]
 COLUMNS = ["item", "unit", "paper", "paper_on", "ours", "ours_on", "status", "rows", "note"]

@@ -3,9 +3,10 @@
 
 from dataclasses import dataclass
 
-from lab.bench.figures import AVR, CORTEX_M4, HOST, Figures
+from lab.bench.figures import AVR, CORE, CORTEX_M4, ENGINE, HOST, Figures
 
 PLATFORMS = {CORTEX_M4: "Cortex-M4, 64 MHz", AVR: "simavr, 16 MHz", HOST: "host"}
+PLATFORMS[ENGINE], CORE_ALONE = "Cortex-M4 and engine, 40 MHz", "Engine in Verilator, 40 MHz"
 FIELDS = {"ms": "milliseconds", "mJ": "millijoules", "cycles": "cycles"}
 
 
@@ -51,6 +52,7 @@ def reproduce(cell: Cell, figures: Figures) -> Result:
     if (source := cell.source) is None:
         return Result("not reproduced", cell.note)
     field, platform = source.size or FIELDS[cell.unit], PLATFORMS[source.target]
+    platform = CORE_ALONE if source.rows.startswith(CORE) else platform
     words, total = ["+", *source.rows.split()], 0
     for sign, op in zip(words[::2], words[1::2], strict=True):
         value = getattr(figures.get(op, source.target, source.impl), field)
@@ -58,5 +60,5 @@ def reproduce(cell: Cell, figures: Figures) -> Result:
             reason = f"The benchmark has no {field} for {op} on {source.target}."
             return Result("not reproduced", reason, platform)
         total += -value if sign == "-" else value
-    is_modelled = source.target == CORTEX_M4 and not source.size
+    is_modelled = platform.startswith("Cortex-M4") and not source.size
     return Result("modelled" if is_modelled else "measured", cell.note, platform, total)

@@ -1,18 +1,64 @@
 # SPDX-License-Identifier: Apache-2.0
 """Fares et al., tables I to III."""
 
+from lab.bench.figures import CORE, ENGINE
 from lab.pages.papers.cells import Cell, Source, Table
 
 FPGA = "FPGA, 10 MHz"
 HEADLINES = ("Pairing", "BLS sign", "BLS verify", "Node's session key")
 
 
+COMMANDED = "A command for each doubling and addition, with no transfer."
+TWO_ENGINES = "One engine doubles and a second adds, with the transfers between them."
+INVERSION = "With an inversion by a power, in constant time."
+BLOCK = "One block, inside the core."
+# By item: the engine's rows, and a note.
+ON_ENGINE = {
+    **{
+        f"{group}, {method} method": (f"{CORE}{group.lower()}_{method.split()[-1]}", note)
+        for group in ("G1", "G2")
+        for method, note in {
+            "binary": COMMANDED,
+            "fixed window": "",
+            "parallel": TWO_ENGINES,
+        }.items()
+    },
+    "To affine in G1": ("core.g1_to_affine", INVERSION),
+    "To affine in G2": ("core.g2_to_affine", INVERSION),
+    "Miller loop": ("core.miller_loop", ""),
+    "Final exponentiation": ("core.final_exponentiation", ""),
+    "Pairing": ("pairing.pair", "With the transfers."),
+    "Hash to curve": ("core.map_to_g1", "By RFC 9380, from the bytes that SHA-256 gives."),
+    "SHA-256": ("core.sha256", BLOCK),
+    "AES-128-CBC encryption": ("core.aes128_cbc.encrypt", BLOCK),
+    "AES-128-CBC decryption": ("core.aes128_cbc.decrypt", BLOCK),
+    "AES-128-GCM encryption": ("core.aes128_gcm.encrypt", BLOCK),
+    "AES-128-GCM tag": ("core.aes128_gcm.tag", "The block of lengths, and then the tag's mask."),
+    "BLS sign": ("bls.sign", "The whole call."),
+    "BLS verify": ("bls.verify", "The whole call."),
+    "Node's session key": ("idka.node", "The whole of the repaired protocol."),
+}
+
+
 def table(number: str, *lines: tuple[str, float, int, Source | None, str]) -> Table:
     cells = []
-    for item, ms, cycles, source, note in lines:
-        cells.append(Cell(item, ms, FPGA, source, note, "ms", item in HEADLINES))
-        cells.append(Cell(item, cycles, FPGA, source, note, "cycles"))
+    for item, ms, cycles, software, software_note in lines:
+        rows, remark = ON_ENGINE[item]
+        for source, note in ((Source(rows, ENGINE), remark), (software, software_note)):
+            cells.append(Cell(item, ms, FPGA, source, note, "ms", item in HEADLINES))
+            cells.append(Cell(item, cycles, FPGA, source, note, "cycles"))
     return Table(f"fares-{len(number)}.csv", f"Fares {number}", cells)
+
+
+def cycles_by_row() -> dict[str, int]:
+    """The paper's, beside the engine's rows. Its best multiplication stands for the library's."""
+    found = {
+        cell.source.rows: int(cell.published or 0)
+        for each in TABLES
+        for cell in each.cells
+        if cell.source and cell.source.target == ENGINE and cell.unit == "cycles"
+    }
+    return found | {"pairing.g1_mul": found["core.g1_parallel"]}
 
 
 BINARY = "Double and add on the library's formulas, written for this table."

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: Apache-2.0
+
+include(${ZEPHYR_BASE}/boards/nordic/nrf52840dk/pre_dt_board.cmake)

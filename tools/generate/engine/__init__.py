@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The engine's register map and microcode, and the Verilog and C that follow from them."""
