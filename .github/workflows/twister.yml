@@ -26,7 +26,7 @@ jobs:
           apt-get update
           apt-get install -y --no-install-recommends build-essential ca-certificates ccache \
             cmake device-tree-compiler gcc-arm-none-eabi gcc-multilib git gperf \
-            libnewlib-arm-none-eabi ninja-build python3-dev python3-venv qemu-system-arm
+            libnewlib-arm-none-eabi ninja-build python3-dev python3-venv qemu-system-arm verilator
 
       - uses: actions/checkout@v4
         with:
@@ -52,7 +52,7 @@ jobs:
       - name: Run Twister
         run: |
           west twister -T ioe-crypto/samples -T ioe-crypto/tests/zephyr --inline-logs \
-            -p native_sim -p nrf52840dk_renode -p mps2/an385 -p nrf52840dk/nrf52840
+            -p native_sim -p nrf52840dk_renode -p nrf52840dk_engine -p mps2/an385 -p nrf52840dk/nrf52840
 
       - name: Check that the tests were executed
         run: python3 ioe-crypto/tools/count_executed.py twister-out/twister.json

@@ -60,7 +60,7 @@ const char *ioe_strerror(int result)
 	case IOE_ERR_RANDOM:
 		return "random generator failed";
 	case IOE_ERR_BACKEND:
-		return "Mbed TLS or PSA failed";
+		return "engine, Mbed TLS or PSA failed";
 	case IOE_ERR_CREDENTIAL:
 		return "credential not the authority's";
 	case IOE_ERR_IMPOSTOR:

@@ -13,11 +13,12 @@ from host.backends.test_symmetric import (  # noqa: F401
     test_wycheproof_aes,
 )
 from host.calls.api import Bls
-from host.calls.binding import outcome
+from host.calls.binding import Memory, invoke, outcome
 from host.calls.points import BAD_G1, BAD_G2
 from host.guards.test_vectors import APIS, CALLS
 from lab.checkout import BUILD
 from lab.emulators.renode import run_firmware
+from lab.pages import marked_tables
 from vectors.record import from_json, to_json
 
 # The first of each is on P-256.
@@ -52,6 +53,20 @@ def test_a_missing_engine_gives_an_error(library, fault):
     found = {faults.result_of(library, call) for call in faults.CALLS}
     faults.fail(library, faults.NONE)
     assert found == {"BACKEND"}
+
+
+def test_sphincs_which_could_not_report_a_failure_keeps_off_the_engine(library):
+    scheme = library.table("sphincs128s")
+    faults.fail(library, faults.NONE)
+    invoke(
+        scheme.keygen, Memory(scheme.public_key_size), Memory(scheme.secret_key_size), Memory(64)
+    )
+    assert faults.fail(library, faults.NONE) == 0
+
+
+def test_the_manuals_tables_are_the_maps():
+    """After a change to the map, run `make figures`."""
+    assert marked_tables.engine() == marked_tables.ENGINE.read_text()
 
 
 def test_bare_metal_firmware_runs_on_the_rtl_in_renode():

@@ -53,7 +53,9 @@ def test_products_sums_and_differences_under_any_modulus():
 def test_a_lost_carry_in_one_column_of_the_multiplier_is_found(tmp_path):
     sound = rtl.RTL / "ioe_engine_multiplier.v"
     text = sound.read_text()
-    faulty = text.replace("increased[i][33:16]", "{i != 13 ? increased[i][33:32] : 2'b0, increased[i][31:16]}")
+    faulty = text.replace(
+        "increased[i][33:16]", "{i != 13 ? increased[i][33:32] : 2'b0, increased[i][31:16]}"
+    )
     assert faulty != text
     (tmp_path / sound.name).write_text(faulty)
     others = [each for each in rtl.sources() if each != sound]

@@ -76,10 +76,15 @@ def test_a_research_build_warns(tmp_path):
         ),
         (only("IDKA"), "ioe_session_seal", ["cls", "gsc", "ioe_bls", "replay"]),
         (only("BLS"), "ioe_bls_sign", ["cls", "gsc", "idka", "policy"]),
+        (
+            [*only("BLS"), "CONFIG_IOE_ENGINE=ON", "IOE_RELIC_DIR=nowhere"],
+            "ioe_engine_run",
+            ["cls", "relic", "mul384"],
+        ),
         (only("PQID"), "ioe_bulletin_apply", ["cls", "gsc", "sidh", "falcon", "mlkem512"]),
         ([*only(), "CONFIG_IOE_CID=ON"], "ioe_csidh_act", ["cls", "pqid", "keccak", "ioe_sidh"]),
     ],
-    ids=["cls", "gsc", "idka", "bls", "pqid", "cid"],
+    ids=["cls", "gsc", "idka", "bls", "engine", "pqid", "cid"],
 )
 def test_each_scheme_stands_alone(options, present, absent):
     # One path for all, or ccache would compile RELIC for each.

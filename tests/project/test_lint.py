@@ -18,10 +18,12 @@ from lab.checkout import BUILD, ROOT
 PRESETS = [
     "sanitize",
     "sanitize-mbedtls",
+    "sanitize-engine",
     "valgrind",
     "host",
     "python",
     "cortex-m4",
+    "cortex-m4-engine",
     "cortex-m4-peers",
     "cortex-m4-logins",
     "cortex-m4-suites",
@@ -83,6 +85,10 @@ def test_clang_tidy():
         if name.startswith("netsim/"):
             standard = "-std=c++17" if name.endswith(".cc") else "-std=c11"
             flags = [name, "--", standard, "-Wall", "-Wextra", *simulator.INCLUDES]
+        elif name.startswith("rtl/"):
+            verilator = run("verilator", "--getenv", "VERILATOR_ROOT").stdout.strip()
+            headers = (f"{verilator}/include", BUILD / "engine/objects")
+            flags = [name, "--", "-std=c++17", *(f"-isystem{each}" for each in headers)]
         elif name.startswith("tests/fuzz/"):
             # Its own build would take minutes, and has the options of this one.
             like = command_of[ROOT / "tests/host/probe.c"]

@@ -153,6 +153,19 @@ def test_other_boards_and_other_figures():
     assert "Assumed" in study.page
 
 
+def test_a_board_with_the_engine_has_its_cycles_and_an_assumed_current():
+    study = Study(
+        "{scheme: gsc, seeds: 1, gateway_board: engine,"
+        " board: [engine, {name: engine, processor: 12 mA}]}"
+    )
+    assumed, given = (
+        case["metrics"]["processor_j_per_reading"]["mean"] for case in study.cases.values()
+    )
+    assert assumed == approx(seconds("gsc.signcrypt", target="engine") * 6e-3 * 3, rel=0.01)
+    assert given == approx(2 * assumed)
+    assert "Assumed, for the processor and the engine" in study.page
+
+
 def test_a_declared_scheme_has_its_sizes_and_times():
     declared = manual.blocks("docs/network.md", "yaml")[1]
     study = Study(declared + "enrolment: over-the-air\ntopology: {sensors: 1}\nduration: 2 min")

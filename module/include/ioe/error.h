@@ -70,7 +70,7 @@ extern "C" {
 #define IOE_ERR_STORAGE     (-EROFS)
 /** The random generator is missing, reported a failure, or is stuck. */
 #define IOE_ERR_RANDOM      (-EIO)
-/** Mbed TLS or PSA failed, usually because its heap or key slots ran out. */
+/** The engine failed, or Mbed TLS or PSA did, usually because its heap or key slots ran out. */
 #define IOE_ERR_BACKEND     (-ENOMEM)
 
 /** @name From a login @{ */

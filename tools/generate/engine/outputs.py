@@ -67,7 +67,8 @@ endmodule"""
 
 def _table(name: str, bits: int, values: list[int]) -> str:
     cases = "\n".join(f"    {at}: {name} = {bits}'h{value:x};" for at, value in enumerate(values))
-    return f"""function automatic [{bits - 1}:0] {name}(input [{len(values).bit_length() - 2}:0] at);
+    top = len(values).bit_length() - 2
+    return f"""function automatic [{bits - 1}:0] {name}(input [{top}:0] at);
   case (at)
 {cases}
   endcase

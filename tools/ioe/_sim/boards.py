@@ -65,7 +65,7 @@ class Board:
         total = 0
         for each in filter(None, ops.split("+")):
             op = each.removesuffix(PEER)
-            impl = "ioe" if op == each else PEERS[self.target]
+            impl = "ioe" if op == each else PEERS.get(self.target, "an ECDSA library")
             if (found := cycles.get((op, self.target, impl))) is None:
                 raise ValueError(f"the benchmark has no {op} by {impl} for {self.name}")
             total += found

@@ -27,7 +27,8 @@ def sources(folder: Path = FOLDER) -> list[Path]:
 
 def build(verilog: list[Path], library: Path, headers: Path = FOLDER) -> None:
     """Every warning of Verilator's lint is an error."""
-    options = "--cc --exe --build -j 2 -Wall -O3 --savable --top-module ioe_engine".split()
+    options = ["--cc", "--exe", "--build", "-j", "2", "-O3", "--savable"]
+    options += ["-Wall", "--top-module", "ioe_engine"]
     options += ["--Mdir", str(library.parent / "objects"), f"-I{headers}", "-o", str(library)]
     options += ["-CFLAGS", "-fPIC", "-LDFLAGS", "-shared", "-MAKEFLAGS", "-s OPT_FAST=-O2"]
     subprocess.run(

@@ -9,9 +9,10 @@ from ioe._sim import comparison
 from lab import mesh_check, mesh_growth, studies
 from lab.bench.figures import COMMITTED, Figures
 from lab.checkout import ROOT, ToolError, replace_file
-from lab.pages import tables
+from lab.pages import engine_tables, tables
 
 BENCHMARKS = ROOT / "docs/benchmarks.md"
+ENGINE = ROOT / "docs/engine.md"
 NETWORK = ROOT / "docs/network.md"
 NETWORK_MODEL = ROOT / "docs/network-model.md"
 MARKED = re.compile(r"(<!-- make figures: ([^>]+) -->\n).*?(<!-- end -->)", re.S)
@@ -28,10 +29,15 @@ def benchmarks(figures: Figures) -> str:
     return filled(BENCHMARKS, tables.of_benchmarks(figures))
 
 
+def engine() -> str:
+    return filled(ENGINE, engine_tables.of_manual())
+
+
 def publish(figures: Figures) -> None:
     text = benchmarks(figures)
     figures.write(COMMITTED)
     replace_file(BENCHMARKS, text)
+    replace_file(ENGINE, engine())
 
 
 def comparison_table(cases: list[dict[str, Any]]) -> str:
