@@ -158,6 +158,8 @@ struct ioe_device {
 		/* The highest ever stored. It is kept apart, so that a lost bulletin is noticed. */
 		uint64_t stored_order;
 		bool is_lost;
+		/* Lost only because the backend failed as it was verified. */
+		bool is_unchecked;
 		/* Not 0 while the record holds a bulletin that is in force but not stored. */
 		size_t unsaved_len;
 		/* Within the record. */

@@ -209,9 +209,12 @@ static int verify_term(const struct term *term, struct ioe_field entries, struct
 	for (int i = 0; i < TERM_SIGNERS_MAX && ioe_policy_next(&entries, POLICY_TERM, &copy);
 	     i++) {
 		if (copy.len == term->record.len &&
-		    memcmp(copy.data, term->record.data, signed_len) == 0 &&
-		    term->suite.verify(&term->suite, PK.data, copy) == 0) {
-			return 0;
+		    memcmp(copy.data, term->record.data, signed_len) == 0) {
+			const int err = term->suite.verify(&term->suite, PK.data, copy);
+
+			if (err == 0 || err == IOE_ERR_BACKEND) {
+				return err;
+			}
 		}
 	}
 	return IOE_ERR_FORGED;

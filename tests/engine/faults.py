@@ -11,7 +11,7 @@ from host.calls.scenarios import AD, GATEWAY, RANDOM, READING, SENSOR, run_cls, 
 from model import bls, cls, gsc, idka, session
 
 # As in port.c.
-NONE, RESET, LOW, HIGH, STUCK = range(5)
+NONE, RESET, LOW, HIGH, STUCK, ONE_TURN = range(6)
 
 C, G = run_cls(cls), run_gsc(gsc)
 BLS_KEY, IDKA_KEY = bls.keygen(RANDOM), idka.setup(RANDOM)
@@ -43,7 +43,6 @@ CALLS = {
 
 
 def fail(library, fault, at=0):
-    """Gives the number of transfers since the last call."""
     return library.c.probe_engine_fail(fault, ctypes.c_long(at))
 
 
@@ -55,7 +54,7 @@ def result_of(library, call):
 
 
 def check_faults(library, call, places):
-    """At so many places, spread over the call. A reset between two jobs does no harm."""
+    """At so many places, spread over the call. A hash survives one, and so does an idle engine."""
     fail(library, NONE)
     right = result_of(library, call)
     transfers, found = fail(library, NONE), []
@@ -64,6 +63,18 @@ def check_faults(library, call, places):
         fault = (RESET, LOW, RESET, HIGH, RESET, STUCK)[place % 6]
         fail(library, fault, at := (2 * place + 1) * transfers // (2 * places))
         found.append(result_of(library, call))
-        assert found[-1] == "BACKEND" or (fault == RESET and found[-1] == right), (fault, at)
+        assert found[-1] in ("BACKEND", right), (fault, at)
     fail(library, NONE)
-    assert (found.count("BACKEND") > places / 2, result_of(library, call)) == (True, right)
+    assert ("BACKEND" in found, result_of(library, call)) == (True, right)
+
+
+def check_each_turn(library, call):
+    """No later turn fails, whose error could hide one that was dropped."""
+    fail(library, ONE_TURN, -1)
+    result_of(library, call)
+    turns = fail(library, NONE)
+    for turn in range(turns):
+        fail(library, ONE_TURN, turn)
+        assert result_of(library, call) == "BACKEND", turn
+    fail(library, NONE)
+    assert turns > 1

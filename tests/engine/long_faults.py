@@ -18,6 +18,11 @@ def test_a_failing_engine_gives_an_error(library, call):
     faults.check_faults(library, call, places=30)
 
 
+@pytest.mark.parametrize("call", faults.CALLS)
+def test_a_reset_in_any_one_turn_gives_an_error(library, call):
+    faults.check_each_turn(library, call)
+
+
 def test_no_secret_stays_on_the_stack():
     check(printed_by(FIRMWARE / "residue.elf", b"\0"))
 

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """The library on the RTL. `make engine` runs the longer tests."""
 
+import hashlib
+
 import pytest
 
 from engine import faults
@@ -13,12 +15,15 @@ from host.backends.test_symmetric import (  # noqa: F401
     test_wycheproof_aes,
 )
 from host.calls.api import Bls
-from host.calls.binding import Memory, invoke, outcome
+from host.calls.binding import Memory, outcome
 from host.calls.points import BAD_G1, BAD_G2
+from host.fleet.site import Authority
 from host.guards.test_vectors import APIS, CALLS
+from ioe._core import ffi
 from lab.checkout import BUILD
 from lab.emulators.renode import run_firmware
 from lab.pages import marked_tables
+from support import nodes
 from vectors.record import from_json, to_json
 
 # The first of each is on P-256.
@@ -55,13 +60,38 @@ def test_a_missing_engine_gives_an_error(library, fault):
     assert found == {"BACKEND"}
 
 
-def test_sphincs_which_could_not_report_a_failure_keeps_off_the_engine(library):
-    scheme = library.table("sphincs128s")
+@pytest.mark.parametrize("call", ["bls.sign", "gsc.signcrypt"])
+def test_a_reset_in_any_one_turn_gives_an_error(library, call):
+    faults.check_each_turn(library, call)
+
+
+def test_what_a_reset_engine_has_encrypted_is_wiped(library):
+    faults.fail(library, faults.ONE_TURN)
+    result = library.result("ioe_gcm_seal", Memory(28), out := Memory(56), b"", b"x" * 40)
     faults.fail(library, faults.NONE)
-    invoke(
-        scheme.keygen, Memory(scheme.public_key_size), Memory(scheme.secret_key_size), Memory(64)
-    )
-    assert faults.fail(library, faults.NONE) == 0
+    assert (result, out.read()[:40]) == ("BACKEND", bytes(40))
+
+
+@pytest.mark.parametrize("fault", [faults.RESET, faults.STUCK])
+def test_a_hash_is_right_wherever_the_engine_fails(library, fault):
+    for transfer in range(100):
+        faults.fail(library, fault, transfer)
+        library.call("probe_sha256", digest := Memory(32), bytes(range(99)), 0)
+        assert digest.read() == hashlib.sha256(bytes(range(99))).digest()
+    faults.fail(library, faults.NONE)
+
+
+def test_a_device_that_starts_before_its_engine_finds_its_bulletin_later(library, monkeypatch):
+    monkeypatch.setattr(nodes, "sanitized", lambda: ffi.dlopen(library.path))
+    authority = Authority()
+    chip = nodes.Chip(authority.keys_of(b"pump"))
+    chip.take_bulletin(authority.bulletin(7))
+    faults.fail(library, faults.LOW)
+    chip.restart()
+    assert chip.status.bulletin == 0
+    faults.fail(library, faults.NONE)
+    assert nodes.outcome(chip.take_bulletin, authority.bulletin(6)) == "stale"
+    assert chip.status.bulletin == 7
 
 
 def test_the_manuals_tables_are_the_maps():

@@ -11,12 +11,21 @@
 
 int ioe_engine_compress(uint32_t chain[8], const uint8_t *block)
 {
+	uint32_t next[ENGINE_SHA_STATE_WORDS];
+
 	IOE_TRY(ioe_engine_begin());
 	ioe_engine_write(ENGINE_SHA_STATE, chain, ENGINE_SHA_STATE_WORDS);
 	ioe_engine_write(ENGINE_SHA_BLOCK, block, ENGINE_SHA_BLOCK_WORDS);
 	ioe_engine_run(ENGINE_DO_SHA256);
-	ioe_engine_read(ENGINE_SHA_STATE, chain, ENGINE_SHA_STATE_WORDS);
-	return ioe_engine_end();
+	ioe_engine_read(ENGINE_SHA_STATE, next, ENGINE_SHA_STATE_WORDS);
+
+	const int err = ioe_engine_end();
+
+	if (err == 0) {
+		memcpy(chain, next, sizeof(next));
+	}
+	ioe_wipe(next, sizeof(next));
+	return err;
 }
 
 /* Runs a command on each block, the last filled with zeros. `out` may be NULL. */

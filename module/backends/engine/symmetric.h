@@ -11,6 +11,7 @@
 
 #define IOE_CBC_BLOCK_SIZE 16U
 
+/* A failure leaves the chain as it was. */
 int ioe_engine_compress(uint32_t chain[8], const uint8_t *block);
 
 /* `out` may be `in`. After a failure it holds nothing. */

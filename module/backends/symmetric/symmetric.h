@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The seam between the schemes and SHA-256 and AES. Only PSA and the engine can fail. */
+/* The seam between the schemes and SHA-256 and AES. Only PSA, and the engine's GCM, can fail. */
 
 #ifndef IOE_BACKENDS_SYMMETRIC_SYMMETRIC_H_
 #define IOE_BACKENDS_SYMMETRIC_SYMMETRIC_H_

@@ -65,6 +65,25 @@ static int restore_bulletin(struct ioe_device *device)
 	return 0;
 }
 
+static void restore_or_lose(struct ioe_device *device, bool had_one)
+{
+	const int err = restore_bulletin(device);
+
+	device->bulletin.is_unchecked = err == IOE_ERR_BACKEND;
+	device->bulletin.is_lost =
+		(err != 0 && (had_one || err != IOE_ERR_NOT_FOUND)) ||
+		ioe_policy_order(&device->policy) < device->bulletin.stored_order;
+}
+
+void ioe_held_policy_retry(struct ioe_device *device)
+{
+	if (IOE_HAS(BULLETIN) && device->bulletin.is_lost && device->bulletin.is_unchecked) {
+		lock_out_lanes(device);
+		restore_or_lose(device, true);
+		let_in_lanes(device);
+	}
+}
+
 void ioe_held_policy_restore(struct ioe_device *device)
 {
 	(void)ioe_policy_init(&device->policy, device->config->policy_entries,
@@ -83,12 +102,7 @@ void ioe_held_policy_restore(struct ioe_device *device)
 		}
 		return;
 	}
-
-	const int err = restore_bulletin(device);
-
-	device->bulletin.is_lost =
-		(err != 0 && (had_one || err != IOE_ERR_NOT_FOUND)) ||
-		ioe_policy_order(&device->policy) < device->bulletin.stored_order;
+	restore_or_lose(device, had_one);
 	if (device->bulletin.is_lost) {
 		device_log(device, IOE_SEVERITY_ERROR,
 			   "Bulletin %u is lost, so every peer is refused until it comes again",

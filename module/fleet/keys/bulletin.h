@@ -10,6 +10,8 @@
 void ioe_held_policy_restore(struct ioe_device *device);
 /* Brings its time up to date. IOE_ERR_CORRUPT if the bulletin was lost. */
 int ioe_held_policy_refresh(struct ioe_device *device);
+/* In the slow lane: verifies the stored bulletin, if the backend could not at the start. */
+void ioe_held_policy_retry(struct ioe_device *device);
 int ioe_held_policy_erase(struct ioe_device *device);
 
 uint32_t ioe_held_bulletin_number(struct ioe_device *device);

@@ -323,7 +323,8 @@ static int follow(const struct route *route, struct arrival *arrival)
 
 	const int result = route->take(arrival);
 
-	if ((result != 0 && !is_ignored(result)) || arrival->is_unproven) {
+	if ((result != 0 && result != IOE_ERR_BACKEND && !is_ignored(result)) ||
+	    arrival->is_unproven) {
 		ioe_strangers_charge(node, source, route->work);
 	}
 	return result;

@@ -154,6 +154,9 @@ static int run(struct job *job)
 	if ((operation->traits & ENROLS) != 0) {
 		IOE_TRY(ioe_enrolment_check_open(device));
 	}
+	if (job->lane == LANE_SLOW && HAS_POLICY) {
+		ioe_held_policy_retry(device);
+	}
 	if ((operation->traits & JUDGES_PEERS) != 0 && HAS_POLICY) {
 		IOE_TRY(ioe_held_policy_refresh(device));
 	}

@@ -50,6 +50,7 @@ void ioe_engine_wait(uint32_t clocks)
 	if (clocks >= SLEEP_CLOCKS) {
 		k_sem_reset(&is_idle);
 		sys_write32(1, BASE + ENGINE_INTERRUPT);
+		irq_enable(DT_INST_IRQN(0));
 		(void)k_sem_take(&is_idle, K_MSEC(SLACK_MS + clocks / (CLOCK_HZ / MSEC_PER_SEC)));
 		sys_write32(0, BASE + ENGINE_INTERRUPT);
 	}
@@ -58,18 +59,17 @@ void ioe_engine_wait(uint32_t clocks)
 static void on_interrupt(const void *unused)
 {
 	sys_write32(0, BASE + ENGINE_INTERRUPT);
-	/* So that the line has fallen before the handler returns. */
+	/* So that the line has fallen before the handler returns, and is not left pending. */
 	(void)sys_read32(BASE + ENGINE_ID);
+	/* An engine that has died may hold it high. */
+	irq_disable(DT_INST_IRQN(0));
 	k_sem_give(&is_idle);
 }
 
+/* It does not look for the engine, since an FPGA may be loaded later. */
 static int start(const struct device *unused)
 {
-	if (sys_read32(BASE + ENGINE_ID) != ENGINE_IDENTITY) {
-		return -ENODEV;
-	}
 	IRQ_CONNECT(DT_INST_IRQN(0), DT_INST_IRQ(0, priority), on_interrupt, NULL, 0);
-	irq_enable(DT_INST_IRQN(0));
 	return 0;
 }
 

@@ -180,8 +180,8 @@ def argument_count(name):
 
 class Library:
     def __init__(self, preset):
-        self.preset, self._path = preset, str(BUILD / preset / "tests/host/libprobe.so")
-        self.c = ctypes.CDLL(self._path)
+        self.preset, self.path = preset, str(BUILD / preset / "tests/host/libprobe.so")
+        self.c = ctypes.CDLL(self.path)
 
     @property
     def cipher(self):
@@ -192,7 +192,7 @@ class Library:
 
     def table(self, name):
         """A backend's struct of sizes and functions."""
-        return getattr(backends().dlopen(self._path), f"ioe_{name}")
+        return getattr(backends().dlopen(self.path), f"ioe_{name}")
 
     def new(self, name, count=1):
         return Memory(ffi.sizeof(f"struct {name}") * count)

@@ -31,14 +31,15 @@ if(CONFIG_IOE_PQID_FALCON512)
 endif()
 if(CONFIG_IOE_PQID_SPHINCS128S)
   set(built_in_sha256 "")
-  if(NOT CONFIG_IOE_SYMMETRIC_SMALL)
-    # PSA's hash and the engine's can fail, which PQClean could not report.
-    set(built_in_sha256 -iquote ${IOE_MODULE_DIR}/backends/symmetric/small)
+  if(CONFIG_IOE_SYMMETRIC_PSA)
+    # PSA's hash has the usual names then, so the built-in one joins it under others.
+    set(small ${IOE_MODULE_DIR}/backends/symmetric/small)
+    set(built_in_sha256 -iquote ${small})
     foreach(name sha256 sha256_start sha256_update sha256_finish)
       list(APPEND built_in_sha256 -Dioe_${name}=ioe_pqclean_${name})
     endforeach()
-    target_sources(ioe PRIVATE sha256.c)
-    set_source_files_properties(sha256.c TARGET_DIRECTORY ioe PROPERTIES
+    target_sources(ioe PRIVATE ${small}/sha256.c)
+    set_source_files_properties(${small}/sha256.c TARGET_DIRECTORY ioe PROPERTIES
       COMPILE_OPTIONS "${built_in_sha256}")
   endif()
   ioe_pqclean_algorithm(crypto_sign/sphincs-sha2-128s-simple

@@ -9,24 +9,13 @@
 #include "arch/bytes.h"
 #include "backends/symmetric/symmetric.h"
 
+#ifdef CONFIG_IOE_ENGINE
+#include "backends/engine/symmetric.h"
+#endif
+
 #define BLOCK_SIZE  64U
 #define LENGTH_SIZE 8U
 #define ROUNDS      64U
-
-#ifdef CONFIG_IOE_ENGINE
-#include "backends/engine/symmetric.h"
-
-/* In the length, which no message reaches. */
-#define HAS_FAILED (UINT64_C(1) << 63)
-
-static void take_block(struct ioe_sha256 *hash)
-{
-	if (hash->length < HAS_FAILED && ioe_engine_compress(hash->chain, hash->block) != 0) {
-		hash->length |= HAS_FAILED;
-	}
-}
-#else
-#define HAS_FAILED 0
 
 static const uint32_t round_constants[ROUNDS] = {
 	0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4,
@@ -62,6 +51,12 @@ static inline uint32_t small_sigma(uint32_t x, unsigned int a, unsigned int b, u
 
 static void compress(uint32_t chain[8], const uint8_t *block)
 {
+#ifdef CONFIG_IOE_ENGINE
+	/* If it fails, software steps in: PQClean and the start of a device count on every hash. */
+	if (ioe_engine_compress(chain, block) == 0) {
+		return;
+	}
+#endif
 	uint32_t schedule[ROUNDS];
 	uint32_t a = chain[0], b = chain[1], c = chain[2], d = chain[3];
 	uint32_t e = chain[4], f = chain[5], g = chain[6], h = chain[7];
@@ -94,12 +89,6 @@ static void compress(uint32_t chain[8], const uint8_t *block)
 	ioe_wipe(schedule, sizeof(schedule));
 }
 
-static void take_block(struct ioe_sha256 *hash)
-{
-	compress(hash->chain, hash->block);
-}
-#endif
-
 void ioe_sha256_start(struct ioe_sha256 *hash)
 {
 	static const uint32_t initial[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
@@ -120,7 +109,7 @@ void ioe_sha256_update(struct ioe_sha256 *hash, const uint8_t *data, size_t len)
 		data += part;
 		len -= part;
 		if (used + part == BLOCK_SIZE) {
-			take_block(hash);
+			compress(hash->chain, hash->block);
 		}
 	}
 }
@@ -132,19 +121,16 @@ int ioe_sha256_finish(struct ioe_sha256 *hash, uint8_t digest[IOE_SHA256_SIZE])
 	hash->block[used++] = 0x80;
 	memset(hash->block + used, 0, BLOCK_SIZE - used);
 	if (used > BLOCK_SIZE - LENGTH_SIZE) {
-		take_block(hash);
+		compress(hash->chain, hash->block);
 		memset(hash->block, 0, BLOCK_SIZE);
 	}
 	ioe_put_be32(hash->block + BLOCK_SIZE - 8, (uint32_t)(hash->length >> 29));
 	ioe_put_be32(hash->block + BLOCK_SIZE - 4, (uint32_t)(hash->length << 3));
-	take_block(hash);
+	compress(hash->chain, hash->block);
 
 	for (size_t i = 0; i < 8; i++) {
 		ioe_put_be32(digest + 4 * i, hash->chain[i]);
 	}
-
-	const int err = (hash->length & HAS_FAILED) != 0 ? IOE_ERR_BACKEND : 0;
-
 	ioe_wipe(hash, sizeof(*hash));
-	return err;
+	return 0;
 }

@@ -183,9 +183,13 @@ ZTEST(ioe_engine, test_a_wipe_under_a_call_fails_it_and_not_the_next)
 
 ZTEST(ioe_engine, test_a_lost_interrupt_only_makes_it_slower)
 {
-	irq_disable(DT_IRQN(ENGINE));
-	zassert_ok(sign_and_verify(bytes));
-	irq_enable(DT_IRQN(ENGINE));
+	int result;
+
+	start(0, &result);
+	while (k_thread_join(&threads[0], K_USEC(500)) != 0) {
+		irq_disable(DT_IRQN(ENGINE));
+	}
+	zassert_ok(result);
 }
 
 static void *count(void)
