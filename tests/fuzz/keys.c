@@ -6,6 +6,7 @@
 
 #include "fleet.h"
 #include "schemes/gsc/periods.h"
+#include "wire/record.h"
 
 #define SLOTS 4
 

@@ -79,7 +79,7 @@ static void make_messages(void)
 	REQUIRE(ioe_cls_sign(&f.signer, &rng, OUT(signature), NO_AD, TEXT));
 	REQUIRE(ioe_reading_sign(&f.signer, &rng, OUT(reading), EPOCH, 1, NO_AD, TEXT));
 	REQUIRE(ioe_epoch_announce(&f.signer, &rng, OUT(announcement),
-				   &(struct ioe_announcement){EPOCH, NOW, 1}));
+				   &(struct ioe_announcement){EPOCH, NOW, 1, 0}));
 	REQUIRE(ioe_renewal_request(&f.signer, &rng, OUT(renewal), IN(f.authority), IN(f.pending)));
 	REQUIRE(ioe_parcel_seal(&rng, OUT(parcel), IN(f.master), IN(f.request), TEXT));
 	REQUIRE(ioe_bls_keygen(&rng, secret));

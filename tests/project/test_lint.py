@@ -94,7 +94,7 @@ def test_clang_tidy():
             like = command_of[ROOT / "tests/host/probe.c"]
             shared = re.findall(r" (-[DI]\S+)", like)
             flags = [name, "--", *shared, "-Itests/support", "-DSUITES=IOE_CID_CSIDH512"]
-            flags += ["-Itests/fuzz/uart", "-Isamples/uno"]
+            flags += ["-Itests/fuzz/uart", "-Isamples/uno", "-Wall", "-Wextra", "-Werror"]
         elif preset is None:
             # Zephyr samples and the host's benchmark use nothing but the C library and our headers.
             flags = [name, "--", "-Imodule/include", "-Itests/support"]

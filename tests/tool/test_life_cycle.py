@@ -100,6 +100,8 @@ def test_up_and_down(mesh):
 def test_junk_of_every_type_is_refused_and_stops_nothing(mesh):
     for kind in range(256):
         for rest in (b"", b"\1", b"\1\1", b"\1\1\x40" + bytes(200)):
+            # Any sooner, and the sender would be refused as busy, without a word.
+            mesh.clock.pass_time(10)
             lines, refused = mesh.send({1: bytes([kind]) + rest})
             assert not lines
             assert refused or kind == Kind.BULLETIN
