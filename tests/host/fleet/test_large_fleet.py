@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """What a node refuses of proofs, further gateways and periods."""
 
-import pytest
-
 from host.fleet.site import GATEWAY, NOW
-from ioe import _periods, cls, renewal
+from ioe import _periods
 from ioe._core import NULL, constant, ffi, lib
 from ioe._files.records import Kind
 from model import life_cycle as model
@@ -92,6 +90,8 @@ def test_a_member_has_no_report_for_a_period_that_it_lacks(site, pump):
     now, key = _periods.of(NOW), site.authority.keys_of(GATEWAY_NAME)[0]
     member = pump.chip.export(MEMBER)
     pump.chip.call("import", PERIODS, _periods.issue(site.authority.manager_key, member, now, now))
+    stale = _periods.issue(site.authority.manager_key, member, now - 1, now - 1)
+    pump.chip.call("import", lib.IOE_HANDLE_EARLIER_PERIODS, stale)
     for later, expected in ((0, "ok"), (_periods.SECONDS, "expired")):
         announcement = transport.announce(RANDOM, key, 1 << 32 | NOW + later, NOW)
         pump.chip.call("accept_epoch", AUTHORITY, 0, GATEWAY_NAME, announcement)
@@ -108,13 +108,3 @@ def test_a_gateway_announces_no_address_that_it_lacks(site):
 
     unplaced = site.add(GATEWAY, GATEWAY_NAME, link={"address": 0}, is_gateway=True)
     assert (unplaced.flush(), set(unplaced.results("warning"))) == ([], {"state"})
-
-
-@pytest.mark.parametrize(("change", "reason"), [("longer", "length"), ("other", "mismatch")])
-def test_a_renewal_request_has_its_size_and_its_verifiers_suite(authority, change, reason):
-    key, *_ = authority.keys_of(b"pump")
-    pending, _ = cls.request(authority.authority, b"pump")
-    request = renewal.request(cls.Signer(key), authority.authority, pending)
-    trusted = authority.authority if change == "longer" else cls.setup(cls.Suite.P384)[1]
-    request += b"x" * (change == "longer")
-    assert outcome(renewal.verify, cls.Verifier(trusted, None), trusted, request) == reason

@@ -58,6 +58,9 @@ def test_a_request_is_refused_after_any_change(api):
     as_a_message = (C.key, NEXT.authority, NEXT.pending, cls_model.USER_MESSAGE)
     assert verdict(model.renewal_request(RANDOM, *as_a_message)) == "FORGED"
     assert (verdict(REQUEST), verdict(REQUEST, C.authority)) == ("OK", "STALE")
+    other = run_cls(cls_model, suite=2)
+    of_other_suite = model.renewal_request(RANDOM, other.key, other.authority, other.pending)
+    assert (verdict(REQUEST + b"x"), verdict(of_other_suite)) == ("LENGTH", "MISMATCH")
     verifier.policy.revoke(SENSOR)
     assert verdict(REQUEST) == "REVOKED"
 
