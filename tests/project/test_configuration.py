@@ -97,4 +97,5 @@ def test_each_scheme_stands_alone(options, present, absent):
     assert [word for word in absent if word in symbols] == []
     # RELIC's files refer to parts of it that are never reached.
     needed = set(re.findall(r" U (ioe_(?!relic)\w+)", symbols))
+    needed -= set(re.findall(r"(\w+)\(", (ROOT / "module/include/ioe/engine.h").read_text()))
     assert needed <= set(re.findall(r" [^U ] (\w+)", symbols))

@@ -87,7 +87,11 @@ def test_clang_tidy():
             flags = [name, "--", standard, "-Wall", "-Wextra", *simulator.INCLUDES]
         elif name.startswith("rtl/"):
             verilator = run("verilator", "--getenv", "VERILATOR_ROOT").stdout.strip()
-            headers = (f"{verilator}/include", BUILD / "engine/objects")
+            headers = (
+                f"{verilator}/include",
+                f"{verilator}/include/vltstd",
+                BUILD / "engine/objects",
+            )
             flags = [name, "--", "-std=c++17", *(f"-isystem{each}" for each in headers)]
         elif name.startswith("tests/fuzz/"):
             # Its own build would take minutes, and has the options of this one.

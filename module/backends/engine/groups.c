@@ -7,6 +7,7 @@
 #include "backends/symmetric/symmetric.h"
 
 #define UNIFORM_SIZE 64U
+#define WHOLE_BITS   ((size_t)8 * IOE_PAIRING_SCALAR_SIZE)
 /* 129, in whole words. */
 #define SHORT_BITS   160
 
@@ -153,7 +154,7 @@ static inline int hash(void *out, size_t parts, const char *tag, const uint8_t *
 	void ioe_##G##_mul(struct ioe_##G *out, const struct ioe_##G *p,                           \
 			   const struct ioe_scalar *k)                                             \
 	{                                                                                          \
-		multiply(out, VALUE(p), k, 8 * IOE_PAIRING_SCALAR_SIZE);                           \
+		multiply(out, VALUE(p), k, WHOLE_BITS);                                            \
 	}                                                                                          \
 	void ioe_##G##_mul_short(struct ioe_##G *out, const struct ioe_##G *p,                     \
 				 const struct ioe_scalar *k)                                       \
@@ -190,8 +191,8 @@ void ioe_g1_mul_sum(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe
 	const int err = begin_with(VALUE(p), VALUE(q), NO_VALUE);
 
 	if (err == 0) {
-		ioe_engine_put_key(0, k->limbs, 8 * IOE_PAIRING_SCALAR_SIZE);
-		ioe_engine_put_key(1, l->limbs, 8 * IOE_PAIRING_SCALAR_SIZE);
+		ioe_engine_put_key(0, k->limbs, WHOLE_BITS);
+		ioe_engine_put_key(1, l->limbs, WHOLE_BITS);
 	}
 	(void)finish(err, ENGINE_DO_G1_MULTIPLY_SUM, out, ENGINE_ROW_P, 3);
 }
