@@ -8,7 +8,7 @@ from host.calls.api import Bls, Cls, Gsc
 from host.calls.binding import LibraryError
 from host.calls.channel_api import Idka
 from host.calls.scenarios import AD, GATEWAY, RANDOM, READING, SENSOR, run_cls, run_gsc
-from model import bls, cls, gsc, idka, session
+from model import bls, cls, gsc, idka
 
 # As in port.c.
 NONE, RESET, LOW, HIGH, STUCK, ONE_TURN = range(6)
@@ -16,6 +16,20 @@ NONE, RESET, LOW, HIGH, STUCK, ONE_TURN = range(6)
 C, G = run_cls(cls), run_gsc(gsc)
 BLS_KEY, IDKA_KEY = bls.keygen(RANDOM), idka.setup(RANDOM)
 IDKA_KEYS = idka.extract(IDKA_KEY, idka.NODE, SENSOR), idka.extract(IDKA_KEY, idka.SERVER, GATEWAY)
+
+
+def exchange(library):
+    """The three messages, and then the first that is sealed."""
+    api, messages = Idka(library), []
+    node = api.connect(RANDOM, IDKA_KEYS[0], GATEWAY.name, AD)
+    server = api.listen(RANDOM[::-1], IDKA_KEYS[1], AD)
+    for sender, receiver in ((node, server), (server, node), (node, server)):
+        messages.append(sender.output)
+        if (result := receiver.receive(messages[-1])) != "OK":
+            return result
+    return *messages, node.finish().seal(READING)
+
+
 CALLS = {
     "cls.sign": lambda library: Cls(library).sign(RANDOM, C.key, AD, READING),
     "cls.verify": lambda library: Cls(library).verify(
@@ -36,9 +50,7 @@ CALLS = {
     "gsc.revoked": lambda library: Gsc(library).unsigncrypt(
         G.group_key, [G.revocation], G.receiver_key, AD, G.message
     ),
-    "idka.exchange": lambda library: Idka(library).exchange(
-        RANDOM, RANDOM[::-1], *IDKA_KEYS, GATEWAY.name, AD, session.GCM, READING
-    ),
+    "idka.exchange": exchange,
 }
 
 
