@@ -226,6 +226,12 @@ static inline void let_in_lanes(const struct ioe_device *device)
 	device_lock(device, IOE_LOCK_ISOGENY, false);
 }
 
+/* Keeps only a failure of the store or a backend, which must not be taken for an answer. */
+static inline int own_failure(int err)
+{
+	return err == IOE_ERR_STORAGE || err == IOE_ERR_BACKEND ? err : 0;
+}
+
 static inline void device_log(const struct ioe_device *device, enum ioe_severity severity,
 			      const char *text, uint32_t number, int error)
 {

@@ -22,17 +22,13 @@ REDUNDANT = {
     "fleet/node/proof.c": {"!HAS_PROOFS": OPTION},
     "fleet/node/sessions.c": {"IOE_ERR_TAKEN": "Any result but IOE_PENDING does the same"},
     "fleet/operations/annex.c": {"IOE_ERR_FULL": "Only a port with fewer handles gets here"},
-    "fleet/operations/gateways.c": {"IOE_ERR_STORAGE": "The host's store fails every read or none"},
     "fleet/operations/channels.c": {"ioe_type_lane": LATER, "!IOE_HAS": OPTION},
     "fleet/operations/messages.c": {"IOE_ERR_DENIED": OPTION},
     "fleet/operations/operations.c": {
         "operations[request->op].run": OPTION,
         "ioe_operation_lane": "Only in Zephyr's queue can a key change while a request waits",
     },
-    "fleet/operations/replay_caches.c": {
-        "IOE_ERR_STORAGE": "The host's store fails every read or none",
-        "IOE_ERR_EXHAUSTED": LATER,
-    },
+    "fleet/operations/replay_caches.c": {"IOE_ERR_EXHAUSTED": LATER},
     "schemes/cid/login.c": {"c2.len > sizeof": EARLIER},
     "schemes/cls/batch.c": {"ioe_point_decode(curve, &entry->PK": LATER},
     "schemes/cls/enrol.c": {"ioe_scalar_decode_key(order, &d->scalar, d->bytes)": LATER},

@@ -2,6 +2,7 @@
 """Real nodes of the fleet core, from the build that has ASan and UBSan."""
 
 from functools import cache
+from itertools import count
 
 from ioe import Error
 from ioe._core import NULL, Output, error_of, ffi, lib
@@ -58,6 +59,17 @@ class Chip(Device):
 
     def cut_power_after(self, changes):
         self.lib.ioe_host_cut_power_after(self.host, changes)
+
+    def outcomes_with_a_failed_read(self, action):
+        """After a restart, with each read that it makes failing in turn."""
+        found = set()
+        for which in count(1):
+            self.restart()
+            self.lib.ioe_host_fail_read(self.host, which)
+            result = outcome(action)
+            if self.lib.ioe_host_fail_read(self.host, 0):
+                return found
+            found.add(result)
 
     @property
     def has_power(self):

@@ -98,7 +98,7 @@ int ioe_store_read_all(struct ioe_device *device, enum ioe_shelf shelf, uint8_t 
 	for (size_t i = 0; i < count; i++) {
 		const int err = PORT(read, shelf, (uint16_t)i, out + i * size, &(size_t){size});
 
-		IOE_TRY(err == IOE_ERR_STORAGE ? err : 0);
+		IOE_TRY(own_failure(err));
 		*found += err != IOE_ERR_NOT_FOUND;
 	}
 	return 0;
@@ -113,7 +113,7 @@ static int delete_pieces(struct ioe_device *device, enum ioe_shelf shelf, uint16
 		uint8_t byte;
 		const int err = PORT(read, shelf, piece_index(index, count), &byte, &(size_t){1});
 
-		IOE_TRY(err == IOE_ERR_STORAGE ? err : 0);
+		IOE_TRY(own_failure(err));
 		if (err == IOE_ERR_NOT_FOUND) {
 			break;
 		}
@@ -159,7 +159,7 @@ static int find_spare(struct ioe_device *device, enum ioe_shelf *spare, enum ioe
 		err == 0 && parse_head(&head, bytes, len) && head.shelf == IOE_SHELF_PIECES;
 
 	*spare = uses_first ? IOE_SHELF_OTHER_PIECES : IOE_SHELF_PIECES;
-	return err == IOE_ERR_STORAGE ? err : 0;
+	return own_failure(err);
 }
 
 void ioe_store_tidy(struct ioe_device *device, enum ioe_shelf shelf, uint16_t index)

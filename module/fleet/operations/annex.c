@@ -23,32 +23,47 @@ static ioe_handle handle_for(uint8_t type)
 	return type == IOE_LOGIN_PROVIDER ? IOE_HANDLE_PROVIDER : IOE_HANDLE_LOGIN_AUTHORITY;
 }
 
-static bool holds(struct ioe_device *device, struct key_record *scratch, ioe_handle key,
-		  struct ioe_field listed)
+/* IOE_ERR_EXISTS if the handle has the listed key. */
+static int check_lacks(struct ioe_device *device, struct key_record *scratch, ioe_handle key,
+		       struct ioe_field listed)
 {
 	uint8_t digest[IOE_SHA256_SIZE];
 
-	return ioe_key_type(device, key) == listed.data[0] &&
-	       key_fetch(device, scratch, key) == 0 &&
-	       hash_of(digest, (struct ioe_bytes){RECORD(*scratch)}) == 0 &&
-	       memcmp(digest, listed.data + 1, sizeof(digest)) == 0;
+	if (ioe_key_type(device, key) != listed.data[0]) {
+		return 0;
+	}
+
+	const int err = key_fetch(device, scratch, key);
+
+	if (err != 0) {
+		return own_failure(err);
+	}
+	IOE_TRY(hash_of(digest, (struct ioe_bytes){RECORD(*scratch)}));
+	return memcmp(digest, listed.data + 1, sizeof(digest)) == 0 ? IOE_ERR_EXISTS : 0;
 }
 
-/* Moves `entries` past the next hash of a key that the device has a use for, and lacks. */
-static bool next_lacking(struct ioe_device *device, struct ioe_field *listed,
-			 struct ioe_field *entries, struct key_record *scratch)
+/*
+ * Moves `entries` past the next hash of a key that the device has a use for, and lacks.
+ * IOE_ERR_EXISTS if there is none.
+ */
+static int next_lacking(struct ioe_device *device, struct ioe_field *listed,
+			struct ioe_field *entries, struct key_record *scratch)
 {
-	while (IOE_HAS(LOGIN) && ioe_policy_next(entries, POLICY_KEY_HASH, listed)) {
+	int err = IOE_ERR_EXISTS;
+
+	while (IOE_HAS(LOGIN) && err == IOE_ERR_EXISTS &&
+	       ioe_policy_next(entries, POLICY_KEY_HASH, listed)) {
 		const uint8_t type = listed->data[0];
 
 		if ((type == IOE_LOGIN_PROVIDER || type == IOE_LOGIN_AUTHORITY) &&
-		    ioe_key_type(device, handle_for(type)) == type &&
-		    !holds(device, scratch, handle_for(type), *listed) &&
-		    !holds(device, scratch, IOE_HANDLE_NEXT_PROVIDER, *listed)) {
-			return true;
+		    ioe_key_type(device, handle_for(type)) == type) {
+			err = check_lacks(device, scratch, handle_for(type), *listed);
+		}
+		if (err == 0) {
+			err = check_lacks(device, scratch, IOE_HANDLE_NEXT_PROVIDER, *listed);
 		}
 	}
-	return false;
+	return err;
 }
 
 static int find_question(struct ioe_question *question, const struct job *job)
@@ -65,9 +80,7 @@ static int find_question(struct ioe_question *question, const struct job *job)
 		return ioe_tree_key(question->subject, own.name, own.name_len);
 	}
 	IOE_TRY(ioe_policy_entries(&device->policy, &entries));
-	if (!next_lacking(device, &listed, &entries, &scratch)) {
-		return IOE_ERR_EXISTS;
-	}
+	IOE_TRY(next_lacking(device, &listed, &entries, &scratch));
 	question->topic = IOE_TOPIC_KEY;
 	memcpy(question->subject, listed.data + 1, sizeof(question->subject));
 	return 0;
@@ -99,7 +112,7 @@ static int install_provider(struct ioe_device *device, struct key_record *scratc
 	const ioe_handle next = IOE_HANDLE_NEXT_PROVIDER;
 	const int err = ioe_key_read(device, scratch, IOE_HANDLE_LOGIN_KEY, IOE_LOGIN_KEY);
 
-	IOE_TRY(err == IOE_ERR_STORAGE ? err : 0);
+	IOE_TRY(own_failure(err));
 	if (err != 0 || has_fingerprint_of(scratch, provider)) {
 		return ioe_key_write(device, IOE_HANDLE_PROVIDER, provider);
 	}
@@ -128,14 +141,13 @@ static int take_key(struct ioe_device *device, struct key_record *scratch, struc
 
 	IOE_TRY(hash_of(digest, key));
 	IOE_TRY(ioe_policy_entries(&device->policy, &entries));
-	while (next_lacking(device, &listed, &entries, scratch)) {
-		if (memcmp(digest, listed.data + 1, sizeof(digest)) == 0) {
-			return (listed.data[0] == IOE_LOGIN_PROVIDER
-					? install_provider
-					: install_authority)(device, scratch, key);
-		}
-	}
-	return IOE_ERR_NOT_FOUND;
+	do {
+		const int err = next_lacking(device, &listed, &entries, scratch);
+
+		IOE_TRY(err == IOE_ERR_EXISTS ? IOE_ERR_NOT_FOUND : err);
+	} while (memcmp(digest, listed.data + 1, sizeof(digest)) != 0);
+	return listed.data[0] == IOE_LOGIN_PROVIDER ? install_provider(device, scratch, key)
+						    : install_authority(device, scratch, key);
 }
 
 int ioe_op_apply_annex(struct job *job)

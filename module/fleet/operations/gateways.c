@@ -42,7 +42,7 @@ static int read_gateway(struct ioe_device *device, size_t place, struct known_ga
 	const int err = ioe_state_read(device, INDEX_OF(place), (uint8_t *)&fields, sizeof(fields));
 
 	if (err != 0) {
-		return err == IOE_ERR_STORAGE ? err : 0;
+		return own_failure(err);
 	}
 	*gateway = (struct known_gateway){
 		.is_known = true,
@@ -63,7 +63,7 @@ static int read_gateways(struct ioe_device *device)
 	if (sensor->has_read_gateways) {
 		return 0;
 	}
-	IOE_TRY(ioe_counter_read(device, &last_used) == IOE_ERR_STORAGE ? IOE_ERR_STORAGE : 0);
+	IOE_TRY(own_failure(ioe_counter_read(device, &last_used)));
 	for (uint8_t place = 0; place < GATEWAYS_MAX; place++) {
 		const struct known_gateway *each = &sensor->gateways[place];
 

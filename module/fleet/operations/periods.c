@@ -36,7 +36,7 @@ int ioe_periods_check_due(struct ioe_device *device, bool *is_due, bool *lacks_k
 
 	if (err != 0) {
 		*is_due = *lacks_keys = true;
-		return err == IOE_ERR_STORAGE ? err : 0;
+		return own_failure(err);
 	}
 
 	/* Before the last begins: gateways are told the id with which a member will expire. */
@@ -64,7 +64,7 @@ int ioe_periods_install(struct ioe_device *device, struct key_record *scratch,
 
 	const int err = read_span(device, &old, scratch, IOE_HANDLE_PERIODS);
 
-	IOE_TRY(err == IOE_ERR_STORAGE ? err : 0);
+	IOE_TRY(own_failure(err));
 	if (err == 0 && memcmp(old.fingerprint, new.fingerprint, sizeof(old.fingerprint)) != 0) {
 		IOE_TRY(ioe_key_write(device, IOE_HANDLE_EARLIER_PERIODS,
 				      (struct ioe_bytes){RECORD(*scratch)}));
@@ -112,12 +112,14 @@ int ioe_periods_load_member(const struct ioe_gsc_member **member, struct job *jo
 	    ioe_key_type(device, IOE_HANDLE_PERIODS) == KEY_NONE) {
 		return ioe_key_load(device, member, job->request.key, IOE_GSC_MEMBER_KEY);
 	}
-	if (check_usable(device, IOE_HANDLE_EARLIER_PERIODS, period) == 0) {
+
+	int err = check_usable(device, IOE_HANDLE_EARLIER_PERIODS, period);
+
+	IOE_TRY(own_failure(err));
+	if (err == 0) {
 		return ioe_key_load_period(device, member, IOE_HANDLE_EARLIER_PERIODS, period);
 	}
-
-	const int err = check_usable(device, IOE_HANDLE_PERIODS, period);
-
+	err = check_usable(device, IOE_HANDLE_PERIODS, period);
 	IOE_TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
 	return ioe_key_load_period(device, member, IOE_HANDLE_PERIODS, period);
 }

@@ -106,7 +106,7 @@ static int ask(struct job *job, struct asking *own)
 	int err = read_pending(device, &own->pending);
 	bool is_due = false;
 
-	IOE_TRY(err == IOE_ERR_STORAGE ? err : 0);
+	IOE_TRY(own_failure(err));
 	IOE_TRY(ioe_key_read(device, &own->key, IOE_HANDLE_KEY, IOE_CLS_KEY));
 	IOE_TRY(ioe_key_identity(device, &own->identity, IOE_HANDLE_KEY));
 	own->details =

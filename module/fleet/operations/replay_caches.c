@@ -102,7 +102,7 @@ static int resume(struct ioe_device *device)
 	}
 	device->caches.epoch = 0;
 	for (size_t i = 0; i < IOE_COUNT(results); i++) {
-		IOE_TRY(results[i] == IOE_ERR_STORAGE ? IOE_ERR_STORAGE : 0);
+		IOE_TRY(own_failure(results[i]));
 		if (results[i] == 0 || verdict == IOE_ERR_NOT_FOUND) {
 			verdict = results[i];
 		}

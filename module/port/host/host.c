@@ -28,6 +28,7 @@ struct ioe_host {
 	int64_t uptime;
 	uint32_t changes_left;
 	bool has_power;
+	uint32_t reads_to_failure;
 	uint8_t *output;
 	struct ioe_device device;
 };
@@ -85,6 +86,7 @@ static int read_record(void *context, enum ioe_shelf shelf, uint16_t index, uint
 	const struct ioe_bytes record = ioe_host_get(host, (uint8_t)shelf, index);
 
 	IOE_TRY(host->has_power ? 0 : IOE_ERR_STORAGE);
+	IOE_TRY(host->reads_to_failure > 0 && --host->reads_to_failure == 0 ? IOE_ERR_STORAGE : 0);
 	IOE_TRY(record.len == 0 ? IOE_ERR_NOT_FOUND : record.len > *len ? IOE_ERR_LENGTH : 0);
 	memcpy(out, BYTES(record));
 	*len = record.len;
@@ -268,6 +270,14 @@ void ioe_host_attach_ledger(struct ioe_host *host, struct ioe_ledger *ledger, st
 void ioe_host_cut_power_after(struct ioe_host *host, uint32_t changes)
 {
 	host->changes_left = changes;
+}
+
+bool ioe_host_fail_read(struct ioe_host *host, uint32_t which)
+{
+	const bool was_pending = host->reads_to_failure > 0;
+
+	host->reads_to_failure = which;
+	return was_pending;
 }
 
 bool ioe_host_has_power(const struct ioe_host *host)

@@ -51,6 +51,8 @@ void ioe_host_attach_ledger(struct ioe_host *host, struct ioe_ledger *ledger,
 /* The store takes so many more changes, and then fails as if the power were cut. */
 void ioe_host_cut_power_after(struct ioe_host *host, uint32_t changes);
 bool ioe_host_has_power(const struct ioe_host *host);
+/* That one of the next reads fails, from 1, or none for 0. True if the last had yet to fail. */
+bool ioe_host_fail_read(struct ioe_host *host, uint32_t which);
 /* Forgets all but the store, and starts again at an uptime of 0. A cut that is to come stays. */
 void ioe_host_restart(struct ioe_host *host);
 /* Changes the store behind the device's back. No bytes remove the record. */

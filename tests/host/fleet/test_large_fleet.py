@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
 """What a node refuses of proofs, further gateways and periods."""
 
+from functools import partial
+from hashlib import sha256
+
 from host.fleet.site import GATEWAY, NOW
-from ioe import _periods
+from ioe import _periods, gsc, login
 from ioe._core import NULL, constant, ffi, lib
 from ioe._files.records import Kind
 from model import life_cycle as model
@@ -80,10 +83,32 @@ def test_a_report_for_a_further_gateway_needs_its_fresh_word_and_its_key(site, p
 
 
 def test_a_sensor_that_cannot_read_its_store_does_not_take_it_for_empty(site, pump):
-    pump.chip.restart()
+    choose = partial(pump.chip.call, "choose_gateway", GATEWAY)
+    assert pump.chip.outcomes_with_a_failed_read(choose) == {"storage"}
     pump.chip.cut_power_after(0)
     assert outcome(pump.chip.call, "destroy", AUTHORITY) == "storage"
-    assert outcome(pump.chip.call, "choose_gateway", GATEWAY) == "storage"
+
+
+def test_a_failed_read_does_not_move_a_member_to_its_next_group(site, pump):
+    now, member = _periods.of(NOW), pump.chip.export(MEMBER)
+    managers = {lib.IOE_HANDLE_EARLIER_PERIODS: site.authority.manager_key, PERIODS: gsc.setup()[0]}
+    for handle, manager in managers.items():
+        pump.chip.call("import", handle, _periods.issue(manager, member, now, now))
+    key = site.authority.keys_of(GATEWAY_NAME)[0]
+    announcement = transport.announce(RANDOM, key, 1 << 32 | NOW, NOW)
+    pump.chip.call("accept_epoch", AUTHORITY, 0, GATEWAY_NAME, announcement)
+    assert outcome(pump.report) == "ok"
+    assert pump.chip.outcomes_with_a_failed_read(pump.report) == {"storage"}
+
+
+def test_a_failed_read_does_not_cost_the_earlier_login_authority(site):
+    old, new = (login.setup(login.Suite.MLDSA44_MLKEM768)[1] for _ in range(2))
+    node = Sensor([site.authority.issuer, old], message_max=8192)
+    tell(site, node, 1, entry(lib.POLICY_KEY_HASH, new[:1] + sha256(new).digest()))
+    apply = partial(node.chip.call, "apply_annex", new)
+    assert [outcome(apply) for _ in range(2)] == ["ok", "not_found"]
+    assert node.chip.outcomes_with_a_failed_read(apply) == {"storage"}
+    assert node.chip.export(lib.IOE_HANDLE_EARLIER_LOGIN_AUTHORITY) == old
 
 
 def test_a_member_has_no_report_for_a_period_that_it_lacks(site, pump):

@@ -221,6 +221,12 @@ def test_a_damaged_replay_cache_begins_a_later_epoch(chip):
     assert (takes(chip, sign_reading(chip)), takes(chip, reading)) == ("ok", "stale")
 
 
+def test_a_failed_read_is_not_taken_for_a_damaged_replay_cache(chip):
+    reading = sign_reading(chip)
+    found = chip.outcomes_with_a_failed_read(lambda: chip.make("announce_epoch", [KEY]))
+    assert (found, takes(chip, reading)) == ({"storage"}, "ok")
+
+
 def test_the_time_never_runs_backwards(chip):
     chip.call("set_time", NOW + 100)
     chip.set_uptime(50)
