@@ -8,9 +8,11 @@ import os
 import signal
 import sys
 from itertools import count
+from unittest.mock import patch
 
 from ioe._authority import authority, key_files
 from ioe._cli import run
+from ioe._files import files
 
 steps = count()
 
@@ -28,6 +30,8 @@ def fatal(function):
     return wrapped
 
 
-key_files.BATCH, key_files.WRITERS = 2, 1
+patch.object(key_files, "BATCH", 2).start()
+# With more writers, the steps have no order, and a kill tears another thread's draft.
+patch.object(files, "WRITERS", 1).start()
 os.fsync, authority.put = fatal(os.fsync), fatal(authority.put)
 sys.exit(run(sys.argv[2:]))
