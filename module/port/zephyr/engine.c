@@ -69,6 +69,7 @@ static void on_interrupt(const void *unused)
 /* It does not look for the engine, since an FPGA may be loaded later. */
 static int start(const struct device *unused)
 {
+	/* NOLINTNEXTLINE(misc-redundant-expression): Zephyr's macro masks flags of 0. */
 	IRQ_CONNECT(DT_INST_IRQN(0), DT_INST_IRQ(0, priority), on_interrupt, NULL, 0);
 	return 0;
 }
