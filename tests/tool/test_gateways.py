@@ -61,6 +61,18 @@ def test_a_reading_whose_confirmation_is_lost_keeps_its_receipt(story, lines):
     assert ioe("open", "again", *AT)["text"] == lines[0]["text"]
 
 
+def test_no_gateway_is_tried_twice_if_the_one_in_use_changes_meanwhile(story):
+    pump = story.operator.honest[0]
+    pump.call("send_reading", TO_GATEWAY, b"door")
+    ((first, lane, _),) = pump.outgoing()
+    pump.sent(lane, False)
+    ((second, _, _),) = pump.outgoing()
+    assert second != first
+    pump.chip.call("choose_gateway", first)
+    pump.sent(lane, False)
+    assert (pump.outgoing(), pump.results("sent")[-1]) == ([], "timeout")
+
+
 @pytest.mark.parametrize("place", [0, 1])
 def test_revoking_one_leaves_the_other_working(story, lines, place):
     stolen, other = story.operator.stations[place], story.operator.stations[1 - place]

@@ -48,13 +48,23 @@ static int sign(struct node *node, struct ioe_bytes payload, bool is_again)
 	return 0;
 }
 
+/* The first, or the last that was tried: either may have taken the reading already. */
+static bool has_tried_this_gateway(const struct node *node)
+{
+	const struct failover *own = &node->failover;
+	const uint32_t generation = (uint32_t)(node_status(node).epoch >> 32);
+	const uint8_t *last = node->outgoing + ioe_note_len(node->outgoing, own->len);
+
+	return generation == ioe_get_be32(own->first) ||
+	       generation == ioe_get_be32(last + IOE_HEADER_SIZE);
+}
+
 int ioe_failover_go_on(struct node *node, int result)
 {
 	struct failover *own = &node->failover;
 
 	while (result < 0 && result != IOE_ERR_LENGTH && own->tries_left > 0 &&
-	       ioe_service_choose_gateway(node->service, 0) == 0 &&
-	       node_status(node).epoch >> 32 != ioe_get_be32(own->first) &&
+	       ioe_service_choose_gateway(node->service, 0) == 0 && !has_tried_this_gateway(node) &&
 	       sign(node, payload_in(node), true) == 0) {
 		own->tries_left--;
 		result = node_send(node, IOE_LANE_APPLICATION, IOE_TO_GATEWAY,
