@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Puts the time, every random byte and the devices' library under the simulation's control."""
 
+# Its import draws random bytes, which must not be the seed's.
+import multiprocessing  # noqa: F401
 import os
 import secrets
 import sys
