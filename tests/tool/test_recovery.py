@@ -177,6 +177,27 @@ def test_lost_devices_and_renewals_are_recorded_again(mesh):
     assert refused_by_a_new_gateway(mesh) == {LATE}
 
 
+@pytest.mark.parametrize("lost_renewals", [1, 2])
+@pytest.mark.parametrize("folders", [("state/requests", "north"), ("north", "state/requests")])
+def test_an_old_request_at_another_gateway_displaces_no_later_one(mesh, lost_renewals, folders):
+    for days in range(lost_renewals):
+        mesh.all_send(lambda sensor: sensor.request(anyway=True))
+        shutil.copytree("state/requests", "north", dirs_exist_ok=True)
+        ioe(*RENEW, "--days", 100 + days)
+        mesh.settle()
+        mesh.all_send(Sensor.reading)
+    lose_the_disk()
+    ioe(*RECOVER)
+    mesh.settle()
+    mesh.all_send(Sensor.request)
+    for folder in folders * 2:
+        ioe("renew", *AT, "--requests", folder, "--out", "inbox", "--days", 200)
+    mesh.settle()
+    mesh.all_send(Sensor.reading)
+    (rollover,) = ioe("status", *AT, "--state", "state")["rollovers"]
+    assert (rollover["in_use"], rollover["can_finish"]) == (3, True)
+
+
 def test_an_authority_key_that_was_replaced_vouches_for_no_lost_device(mesh):
     join(mesh, LATE, "late")
     lose_the_disk()

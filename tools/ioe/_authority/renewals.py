@@ -17,9 +17,11 @@ from ioe._files.failures import Failure
 from ioe._files.records import Kind
 from ioe._files.suites import LOGIN_SCHEMES
 from ioe._files.trust import by_any_key
+from ioe._files.values import UINT32_MAX
 from ioe._fleet import bytes_in
 
 RENEWED_SCHEMES = ("cls", "gsc", "idka")
+RENEWED_SINCE = "the device has been renewed since"
 TWICE = (
     "its key has already been renewed with another secret, so there may be a copy of it; "
     "revoke it, or if you trust this request, name it with --id"
@@ -35,6 +37,8 @@ class Asker:
     # The digest of that key.
     key: bytes
     is_dated: bool
+    # It rises from one request to the next: the date or, without one, the key's expiry.
+    order: int
     lacks_keys: bool
     login_request: bytes
 
@@ -48,7 +52,8 @@ def authenticate(authorities: Sequence[bytes], request: bytes) -> Asker:
         identity, cls_request = renewal.verify(verifier, authorities[0], request)
         call("renewal_read", details := ffi.new("struct ioe_renewal_details *"), request)
         login_request = bytes_in(details.login_request)
-        flags = details.is_dated, details.lacks_keys
+        order = details.time if details.is_dated else identity.expires or UINT32_MAX
+        flags = details.is_dated, order, details.lacks_keys
         return Asker(
             identity, issuer, cls_request, records.key_digest(request), *flags, login_request
         )
@@ -153,6 +158,13 @@ class _Renewer:
             "authority": number,
         }
 
+    def _is_overtaken(self, device: Device, asker: Asker) -> bool:
+        """Another gateway may still hold a request whose answer a restore has lost."""
+        query = "SELECT 1 FROM parcels WHERE (id, generation) = (?, ?) AND asked > ?"
+        later = self._authority.db.execute(query, (device.id, device.generation, asker.order))
+        is_comparable = device.format == 1 + asker.is_dated
+        return asker.key != device.key and is_comparable and later.fetchone() is not None
+
     def answer(self, request: bytes) -> tuple[Device, bytes, list[Row]]:
         """The device, its parcel, and what must be recorded first."""
         try:
@@ -169,8 +181,10 @@ class _Renewer:
         if earlier := self._authority.db.execute(query, tuple(place.values())).fetchone():
             return device, earlier[0], []
         if self._enroller.holder_of(digest) is not None:
-            raise _NotDue("the device has been renewed since")
+            raise _NotDue(RENEWED_SINCE)
         rows = [self._check_asks_once(device, asker)]
+        if self._is_overtaken(device, asker) and not self._terms.ids:
+            raise _NotDue(RENEWED_SINCE)
         logins = set(LOGIN_SCHEMES) & set(device.schemes.split()) if asker.login_request else set()
         requests = {"cls": asker.cls_request} | dict.fromkeys(logins, asker.login_request)
         issue = self._enroller.issue(
@@ -180,7 +194,10 @@ class _Renewer:
         if device.key_rights not in (None, device.rights):
             # That makes room in the bulletin for others whose rights have changed.
             rows.append(setting("lists_are_due", True))
-        return issue.device, parcel, [*rows, *issue.rows, ("parcels", place | {"parcel": parcel})]
+        # A date in the future would hold back every later request.
+        asked = min(asker.order, self._enroller.now) if asker.is_dated else asker.order
+        rows += [*issue.rows, ("parcels", place | {"parcel": parcel, "asked": asked})]
+        return issue.device, parcel, rows
 
 
 def _check_replaceable(path: Path) -> None:

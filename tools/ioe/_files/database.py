@@ -90,6 +90,7 @@ AUTHORITY = Schema(
     ALTER TABLE devices ADD key BLOB;
     ALTER TABLE devices ADD key_rights INTEGER;
     ALTER TABLE members ADD last_period INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE parcels ADD asked INTEGER NOT NULL DEFAULT 0;
     CREATE TABLE renewals (
         key BLOB PRIMARY KEY, request BLOB NOT NULL, authority INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE log (
