@@ -18,7 +18,7 @@ ZEPHYR_HINT := echo "Zephyr tier, not run here: west twister -T samples -T tests
 UNO_BUILDS := uno-host uno-p160 uno-p192 uno-p256
 BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites cortex-m4-suites-mbedtls \
 	cortex-m4-small-table cortex-m4-fast-table cortex-m4-pqid cortex-m4-logins cortex-m4-engine \
-	$(UNO_BUILDS) gateway-bench python
+	cortex-m4-card $(UNO_BUILDS) gateway-bench python
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls sanitize-engine valgrind valgrind-small \
 	cortex-m0 cortex-m3 cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
@@ -113,6 +113,7 @@ packages-%:
 SOURCE := .
 build-arm-%: SOURCE := tests/arm
 build-gateway-bench: SOURCE := tests/gateway_bench
+build-cortex-m4-card: TARGETS := card card_twins bench_card bench_ioe residue
 build-cortex-m0: TARGETS := residue instruction_counts
 build-%:
 	@echo "==> Building $*"

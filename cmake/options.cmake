@@ -24,7 +24,7 @@ option(IOE_BUILD_PYTHON "Build the C core of the Python package" OFF)
 
 # Here all that is fit for use is on by default.
 set(given "")
-foreach(name CLS CLS_HANDSHAKE GSC BLS IDKA PQID BULLETIN READING RENEWAL BRIDGE FRAGMENT)
+foreach(name CLS CLS_HANDSHAKE GSC BLS IDKA PQID BULLETIN READING RENEWAL BRIDGE FRAGMENT CARD)
   list(APPEND given IOE_${name}=PREFERRED)
 endforeach()
 get_cmake_property(variables VARIABLES)
@@ -40,7 +40,7 @@ foreach(variable ${variables})
   endif()
 endforeach()
 
-set(kconfigs . schemes transport backends arch)
+set(kconfigs . schemes transport card backends arch)
 list(TRANSFORM kconfigs REPLACE ".+" "${PROJECT_SOURCE_DIR}/module/\\0/Kconfig")
 set(reader ${PROJECT_SOURCE_DIR}/tools/generate/options.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kconfigs} ${reader})

@@ -55,7 +55,7 @@ if(CONFIG_IOE_CLS_HANDSHAKE)
   target_sources(ioe PRIVATE cls/handshake.c)
 endif()
 if(CONFIG_IOE_GSC)
-  target_sources(ioe PRIVATE gsc/member.c gsc/period_member.c gsc/scheme.c gsc/send.c)
+  target_sources(ioe PRIVATE gsc/member.c gsc/period_member.c gsc/scheme.c gsc/send.c gsc/sending.c)
 endif()
 if(CONFIG_IOE_GSC_VERIFY)
   target_sources(ioe PRIVATE

@@ -11,6 +11,7 @@
 #define IOE_SCHEMES_DEPTHS_H_
 
 #include <ioe/cls.h>
+#include <ioe/gsc.h>
 #include <ioe/hedge.h>
 
 #include "arch/stack.h"
@@ -34,6 +35,8 @@
 #else
 #define G1_DEPTH 3904
 #endif
+#define GSC_SEND_DEPTH                                                                             \
+	(IOE_GSC_SEND_STACK_SIZE < G1_DEPTH ? IOE_GSC_SEND_STACK_SIZE - 192 : G1_DEPTH)
 #define G2_DEPTH      5632
 #define PAIRING_DEPTH 14336
 /* Our own frames. The wrappers of PQClean clear those below. */

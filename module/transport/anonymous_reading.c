@@ -25,9 +25,10 @@ int ioe_reading_signcrypt(const struct ioe_gsc_member *member, const struct ioe_
 			  const uint8_t *ad, size_t ad_len, const uint8_t *payload,
 			  size_t payload_len)
 {
-	return ioe_clear_stack(G1_DEPTH, reading_signcrypt(member, rng, reading, reading_len, epoch,
-							   destinations, destination_count, ad,
-							   ad_len, payload, payload_len));
+	return ioe_clear_stack(GSC_SEND_DEPTH,
+			       reading_signcrypt(member, rng, reading, reading_len, epoch,
+						 destinations, destination_count, ad, ad_len,
+						 payload, payload_len));
 }
 
 #ifdef CONFIG_IOE_GSC_VERIFY

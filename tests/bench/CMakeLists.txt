@@ -26,6 +26,10 @@ if(CONFIG_IOE_PAIRING)
 endif()
 ioe_use_internals(bench_ioe)
 
+if(CONFIG_IOE_GSC_SMALL)
+  add_benchmark(bench_card card.c)
+endif()
+
 # The rows that only `make papers` and `ioe sim` need.
 if(CONFIG_IOE_CLS_P192 AND CONFIG_IOE_CLS_P384 AND NOT CONFIG_IOE_NEEDS_MBEDTLS)
   add_benchmark(bench_yeh yeh.c)

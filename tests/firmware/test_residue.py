@@ -38,6 +38,7 @@ def check(lines):
             (f"m4{variant}", CLASSICAL)
             for variant in ("", "-portable", "-peers", "-suites", "-small-table", "-fast-table")
         ),
+        ("m4-card", CLASSICAL),
         ("m33", CLASSICAL),
         ("m0", CLASSICAL),
         ("m0", MLDSA44),

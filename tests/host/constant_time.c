@@ -11,7 +11,7 @@
 
 #include <valgrind/memcheck.h>
 
-#include "fixture.h"
+#include "card_steps.h"
 #include "login_steps.h"
 
 static int fill_secret(void *context, uint8_t *out, size_t len)
@@ -49,6 +49,7 @@ int main(int argc, char *argv[])
 	}
 	fixture_walk(&fleet, run);
 	fixture_walk_issuing(run);
+	fixture_walk_card(run);
 	if (fixture_gsc_revoke_another(&fleet) != 0 || fixture_gsc_unsigncrypt(&fleet) != 0) {
 		return 1;
 	}

@@ -18,6 +18,7 @@ ALLOWED = {
     "backends": ("wire", "arch", "relic", "mbedtls", "psa"),
     "schemes": ("wire", "backends", "arch"),
     "transport": ("schemes", "wire", "arch"),
+    "card": ("schemes", "arch"),
     "fleet": LIBRARY,
     "fleet/keys": CORE,
     "fleet/operations": ("backends", *CORE),

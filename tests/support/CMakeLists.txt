@@ -7,3 +7,9 @@ target_include_directories(fixture PUBLIC .)
 target_link_libraries(fixture PUBLIC ioe)
 # A build of the logins alone links only their steps.
 target_compile_options(fixture PRIVATE -ffunction-sections -fdata-sections)
+
+if(CONFIG_IOE_CARD AND CONFIG_IOE_GSC_VERIFY)
+  set(vehicle ${PROJECT_SOURCE_DIR}/samples/vehicle/src)
+  target_sources(fixture PRIVATE card_steps.c ${vehicle}/reader.c)
+  target_include_directories(fixture PUBLIC ${vehicle})
+endif()

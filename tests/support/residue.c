@@ -7,6 +7,10 @@
 #include "fixture.h"
 #include "login_steps.h"
 
+#ifdef CONFIG_IOE_CARD
+#include "card_steps.h"
+#endif
+
 /* Words, which are more than any call uses. */
 #define WATCHED   (sizeof(void *) * 6 * 1024)
 #define STEPS_MAX 256
@@ -102,6 +106,9 @@ __attribute__((noinline)) static void walk(unsigned int login_suite)
 	if (login_suite == 0) {
 		fixture_walk(&fleet, visit);
 		fixture_walk_issuing(visit);
+#ifdef CONFIG_IOE_CARD
+		fixture_walk_card(visit);
+#endif
 	}
 #endif
 #ifdef CONFIG_IOE_LOGIN

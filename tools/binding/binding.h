@@ -7,6 +7,7 @@
 
 #include <ioe/bls.h>
 #include <ioe/bridge.h>
+#include <ioe/card.h>
 #include <ioe/fragment.h>
 #include <ioe/handles.h>
 #include <ioe/hedge.h>

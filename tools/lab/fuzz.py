@@ -18,6 +18,7 @@ IN_C = (
     "handshakes",
     "node",
     "shell",
+    "card",
     "links",
     "console",
     "pqid",

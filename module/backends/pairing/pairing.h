@@ -85,6 +85,11 @@ void ioe_g1_table_build(struct ioe_g1_table *table, const struct ioe_g1 *base);
 void ioe_g1_table_mul(struct ioe_g1 *out, const struct ioe_g1_table *table,
 		      const struct ioe_scalar *k);
 
+/* These two need little stack, and a point as ioe_g1_decode() gave it. The engine has neither. */
+void ioe_g1_mul_small(struct ioe_g1 *out, const struct ioe_g1 *p, const struct ioe_scalar *k);
+/* Call it for each index in turn. The entry is the start of the point, and `base` is used up. */
+void ioe_g1_table_entry(struct ioe_g1 *entry, struct ioe_g1 *base, size_t index);
+
 /* It reveals whether a point is infinity. */
 void ioe_pairing(struct ioe_gt *out, const struct ioe_g1 *p, const struct ioe_g2 *q);
 /* The twelve coordinates, in the order of the tower. */

@@ -41,15 +41,22 @@ extern "C" {
 /** Stack that the member's calls need on a Cortex-M, apart from the random generator's. */
 #if defined(__ARM_ARCH_6M__) || defined(__ARM_ARCH_8M_BASE__)
 #define IOE_GSC_SEND_STACK_SIZE 4608
+#elif defined(CONFIG_IOE_GSC_SMALL) && defined(CONFIG_IOE_ARITH_CORTEX_M) &&                       \
+	defined(CONFIG_IOE_SYMMETRIC_SMALL) && !defined(CONFIG_IOE_SHA3)
+#define IOE_GSC_SEND_STACK_SIZE 2048
 #else
 #define IOE_GSC_SEND_STACK_SIZE 4096
 #endif
 /** The same for any call here. */
 #define IOE_GSC_STACK_SIZE 18432
 
-/** A loaded member key with its multiplication table. Secret: ioe_wipe() it when done. */
+/** A loaded member key, with its table if it has one. Secret: ioe_wipe() it when done. */
 struct ioe_gsc_member {
+#ifdef CONFIG_IOE_GSC_SMALL
+	uint64_t opaque[43];
+#else
 	uint64_t opaque[409];
+#endif
 };
 
 /** A receiver's public key, loaded for sending to. */
@@ -129,7 +136,7 @@ int ioe_gsc_revoke_lapsed(struct ioe_gsc_group *group, const uint8_t *roster, si
 
 /** @} @name Member @{ */
 
-/** Loads a key that ioe_gsc_join() made, and builds its table. */
+/** Loads a key that ioe_gsc_join() made. Without CONFIG_IOE_GSC_SMALL, it builds a table. */
 int ioe_gsc_member_load(struct ioe_gsc_member *member, const uint8_t *member_key,
 			size_t member_key_len);
 

@@ -115,6 +115,7 @@ int ioe_gsc_check_proof(const struct gsc_group *group, struct gsc_message *messa
 	const struct gsc_proof *proof = message->parts.proof;
 	struct ioe_scalar e, s1, s2, recomputed;
 	struct ioe_g1 t1, t2, factor;
+	struct gsc_commitments t;
 
 	IOE_TRY(ioe_input_check(ad.data, ad.len, IOE_AD_MAX));
 	IOE_TRY(ioe_scalar_decode(&ioe_pairing_order, &e, proof->e));
@@ -132,7 +133,9 @@ int ioe_gsc_check_proof(const struct gsc_group *group, struct gsc_message *messa
 	ioe_g1_mul(&factor, &message->gr, &e);
 	ioe_g1_add(&t2, &t2, &factor);
 
-	IOE_TRY(ioe_gsc_challenge(&recomputed, group->P_bytes, &message->parts, &t1, &t2, ad));
+	IOE_TRY(ioe_g1_encode(t.t1, &t1));
+	IOE_TRY(ioe_g1_encode(t.t2, &t2));
+	IOE_TRY(ioe_gsc_challenge(&recomputed, group->P_bytes, &message->parts, &t, ad));
 	return memcmp(&recomputed, &e, sizeof(e)) == 0 ? 0 : IOE_ERR_FORGED;
 }
 

@@ -84,5 +84,6 @@ IOE_SECRET_FRAME static int gsc_period_key(uint8_t member_key[IOE_GSC_MEMBER_KEY
 int ioe_gsc_period_key(uint8_t member_key[IOE_GSC_MEMBER_KEY_SIZE], const uint8_t *periods,
 		       size_t periods_len, uint32_t period)
 {
-	return ioe_clear_stack(G1_DEPTH, gsc_period_key(member_key, periods, periods_len, period));
+	return ioe_clear_stack(GSC_SEND_DEPTH,
+			       gsc_period_key(member_key, periods, periods_len, period));
 }

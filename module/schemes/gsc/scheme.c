@@ -10,23 +10,32 @@ int ioe_gsc_fingerprint(uint8_t out[GSC_FINGERPRINT_SIZE], const uint8_t P[IOE_G
 				 IOE_FIELDS({P, IOE_G2_SIZE}));
 }
 
+IOE_OWN_FRAME static int hash_shared(uint8_t out[IOE_SHA256_SIZE], const struct ioe_g1 *shared,
+				     const uint8_t gr[IOE_G1_SIZE], const uint8_t pk_w[IOE_G1_SIZE])
+{
+	uint8_t bytes[IOE_G1_SIZE];
+	int err = ioe_g1_encode(bytes, shared);
+
+	if (err == 0) {
+		err = ioe_hash(
+			&ioe_gsc_domain, out, "shared",
+			IOE_FIELDS({bytes, IOE_G1_SIZE}, {gr, IOE_G1_SIZE}, {pk_w, IOE_G1_SIZE}));
+	}
+	ioe_wipe(bytes, sizeof(bytes));
+	return err;
+}
+
 int ioe_gsc_shared_key(uint8_t out[IOE_SHA256_SIZE], const struct ioe_g1 *point,
 		       const struct ioe_scalar *secret, const uint8_t gr[IOE_G1_SIZE],
 		       const uint8_t pk_w[IOE_G1_SIZE])
 {
-	struct {
-		struct ioe_g1 shared;
-		uint8_t bytes[IOE_G1_SIZE];
-	} s;
+	struct ioe_g1 shared;
 
-	ioe_g1_mul(&s.shared, point, secret);
-	IOE_TRY(ioe_g1_encode(s.bytes, &s.shared));
+	gsc_multiply(&shared, point, secret);
 
-	int err = ioe_hash(
-		&ioe_gsc_domain, out, "shared",
-		IOE_FIELDS({s.bytes, IOE_G1_SIZE}, {gr, IOE_G1_SIZE}, {pk_w, IOE_G1_SIZE}));
+	const int err = hash_shared(out, &shared, gr, pk_w);
 
-	ioe_wipe(&s, sizeof(s));
+	ioe_wipe(&shared, sizeof(shared));
 	return err;
 }
 
@@ -44,18 +53,15 @@ int ioe_gsc_content_key(struct gsc_content_key *out, struct ioe_field K,
 }
 
 int ioe_gsc_challenge(struct ioe_scalar *e, const uint8_t P[IOE_G2_SIZE],
-		      const struct gsc_parts *parts, const struct ioe_g1 *t1,
-		      const struct ioe_g1 *t2, struct ioe_field ad)
+		      const struct gsc_parts *parts, const struct gsc_commitments *t,
+		      struct ioe_field ad)
 {
 	const struct gsc_proof *proof = parts->proof;
-	uint8_t t[2][IOE_G1_SIZE];
 
-	IOE_TRY(ioe_g1_encode(t[0], t1));
-	IOE_TRY(ioe_g1_encode(t[1], t2));
 	return ioe_hash_to_scalar(&ioe_gsc_domain, e, "challenge",
 				  IOE_FIELDS({P, IOE_G2_SIZE}, {proof->gr, IOE_G1_SIZE},
 					     {proof->A, IOE_G1_SIZE}, {proof->B, IOE_G1_SIZE},
-					     {t[0], IOE_G1_SIZE}, {t[1], IOE_G1_SIZE},
+					     {t->t1, IOE_G1_SIZE}, {t->t2, IOE_G1_SIZE},
 					     parts->header, ad, parts->slots,
 					     {proof->com, IOE_SHA256_SIZE}, parts->c));
 }

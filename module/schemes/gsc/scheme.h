@@ -33,6 +33,12 @@ struct gsc_proof {
 	uint8_t com[IOE_SHA256_SIZE];
 };
 
+/* What a verifier works out again from e, s1 and s2. */
+struct gsc_commitments {
+	uint8_t t1[IOE_G1_SIZE];
+	uint8_t t2[IOE_G1_SIZE];
+};
+
 struct gsc_slot {
 	uint8_t tag[8];
 	/* K xor pad_w on the wire; the pad alone as it is derived. */
@@ -68,6 +74,13 @@ struct gsc_periods_head {
 	uint8_t seed[IOE_SHA256_SIZE];
 };
 
+/* Of a point as ioe_g1_decode() gave it. */
+#ifdef CONFIG_IOE_GSC_SMALL
+#define gsc_multiply ioe_g1_mul_small
+#else
+#define gsc_multiply ioe_g1_mul
+#endif
+
 extern const struct ioe_domain ioe_gsc_domain;
 
 int ioe_gsc_period_id(struct ioe_scalar *id, const uint8_t seed[IOE_SHA256_SIZE], uint32_t period);
@@ -86,8 +99,8 @@ int ioe_gsc_content_key(struct gsc_content_key *out, struct ioe_field K,
 
 /* e = H(P, g', A, B, t1, t2, header, ad, slots, com, c) */
 int ioe_gsc_challenge(struct ioe_scalar *e, const uint8_t P[IOE_G2_SIZE],
-		      const struct gsc_parts *parts, const struct ioe_g1 *t1,
-		      const struct ioe_g1 *t2, struct ioe_field ad);
+		      const struct gsc_parts *parts, const struct gsc_commitments *t,
+		      struct ioe_field ad);
 
 /* The inputs of ioe_gsc_signcrypt(). `epoch` is NULL, except in a reading. */
 struct gsc_dispatch {

@@ -7,8 +7,12 @@
 #include "backends/pairing/relic/field.h"
 
 #define ROOT_EXPONENT_BITS 379U
-#define ROOT_WINDOW        5U
-#define ODD_POWERS         (1U << (ROOT_WINDOW - 1))
+#ifdef CONFIG_IOE_GSC_SMALL
+#define ROOT_WINDOW 3U
+#else
+#define ROOT_WINDOW 5U
+#endif
+#define ODD_POWERS (1U << (ROOT_WINDOW - 1))
 
 void ioe_fp_negate(ioe_fp out, const ioe_fp a)
 {
@@ -65,12 +69,18 @@ void ioe_fp_square(ioe_fp out, const ioe_fp a)
 	ioe_fp_reduce(out, square);
 }
 
+/* Not inlined, so that its product is off the stack during the inversion. */
+__attribute__((noinline)) static void multiply_by_r(ioe_fp a)
+{
+	ioe_fp_mul(a, a, ioe_fp381_field.r2);
+}
+
 void ioe_fp_invert(ioe_fp out, const ioe_fp a)
 {
 	/* Inverting aR gives 1/(aR), two factors of R short. */
 	ioe_mod_invert(out, a, &ioe_fp381_field);
-	ioe_fp_mul(out, out, ioe_fp381_field.r2);
-	ioe_fp_mul(out, out, ioe_fp381_field.r2);
+	multiply_by_r(out);
+	multiply_by_r(out);
 }
 
 /* Montgomery's trick. */

@@ -46,22 +46,60 @@ int ioe_g1_compare(ioe_limb *equal, const struct ioe_g1 *p, const struct ioe_g1 
 	return 0;
 }
 
+/* As finish_addition(), but the sum's own coordinates hold three of the products, to save stack. */
 void ioe_g1_add_affine(struct ioe_g1 *sum, const ioe_fp x, const ioe_fp y)
 {
-	struct products s;
+	ioe_limb *xz = sum->x, *yz = sum->y, *zz = sum->z;
+	ioe_fp xx, yy, xy, spare;
 
-	ioe_fp_mul(s.xx, sum->x, x);
-	ioe_fp_mul(s.yy, sum->y, y);
-	ioe_fp_copy(s.zz, sum->z);
-	cross_product(s.xy, sum->x, sum->y, x, y, s.xx, s.yy);
-	ioe_fp_mul(s.yz, sum->z, y);
-	ioe_fp_add_loosely(s.yz, s.yz, sum->y);
-	ioe_fp_mul(s.xz, sum->z, x);
-	ioe_fp_add_loosely(s.xz, s.xz, sum->x);
-	finish_addition(sum, &s);
+	ioe_fp_mul(xx, sum->x, x);
+	ioe_fp_mul(yy, sum->y, y);
+	ioe_fp_add_loosely(xy, sum->x, sum->y);
+	ioe_fp_add_loosely(spare, x, y);
+	ioe_fp_mul(xy, xy, spare);
+	ioe_fp_sub(xy, xy, xx);
+	ioe_fp_sub(xy, xy, yy);
+	ioe_fp_mul(spare, sum->z, y);
+	ioe_fp_add_loosely(yz, spare, sum->y);
+	ioe_fp_mul(spare, sum->z, x);
+	ioe_fp_add_loosely(xz, spare, sum->x);
+
+	ioe_fp_add_multiple(xx, xx, xx, 2);
+	mul_by_b_times(zz, zz, 3);
+	mul_by_b_times(xz, xz, 3);
+	ioe_fp_sub(spare, yy, zz);
+	ioe_fp_add_loosely(yy, yy, zz);
+
+	ioe_fp_mul_sum(sum->z, yy, yz, xx, xy);
+	ioe_fp_mul_difference(xy, spare, xy, yz, xz);
+	ioe_fp_mul_sum(sum->y, spare, yy, xx, xz);
+	ioe_fp_copy(sum->x, xy);
 }
 
 /* Scott's test: (beta x, y) = -z^2 (x, y) holds on G1 and nowhere else on the curve. */
+#ifdef CONFIG_IOE_GSC_SMALL
+/* A little slower, with room for one point only. p is affine. */
+__attribute__((noinline)) static ioe_limb in_subgroup(const point *p)
+{
+	point image = *p;
+
+	for (size_t bit = 127; bit-- > 0;) {
+		ioe_g1_double(&image, &image);
+		if ((z_squared[bit / IOE_LIMB_BITS] >> (bit % IOE_LIMB_BITS) & 1) != 0) {
+			ioe_g1_add_affine(&image, p->x, p->y);
+		}
+	}
+	/* As beta is a cube root of 1, this twice more leaves -p. */
+	mul_by_z_squared(&image);
+	mul_by_z_squared(&image);
+	ioe_fp_negate(image.y, image.y);
+
+	ioe_limb equal = are_equal(&image, p);
+
+	ioe_wipe(&image, sizeof(image));
+	return equal;
+}
+#else
 static ioe_limb in_subgroup(const point *p)
 {
 	point images[2];
@@ -76,6 +114,7 @@ static ioe_limb in_subgroup(const point *p)
 	ioe_wipe(images, sizeof(images));
 	return equal;
 }
+#endif
 
 void ioe_g1_clear_cofactor(struct ioe_g1 *p)
 {

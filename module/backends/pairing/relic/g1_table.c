@@ -64,39 +64,40 @@ void ioe_g1_table_build(struct ioe_g1_table *table, const struct ioe_g1 *base)
 	ioe_wipe(&s, sizeof(s));
 }
 
-/* Sets x and y, which are adjacent in both types. */
-static void look_up(struct ioe_g1 *out, const ioe_fp (*entries)[2], struct ioe_digit digit)
+/* Not inlined, so that the entry is off the stack while the caller doubles. */
+__attribute__((noinline)) static void add_entry(struct ioe_g1 *sum, const ioe_fp (*entries)[2],
+						struct ioe_digit digit)
 {
+	struct ioe_g1 entry;
+
+	/* x and y are adjacent in both types. */
 	for (size_t i = 0; i < ENTRY_LIMBS; i += IOE_LOOKUP_LIMBS) {
-		ioe_lookup((ioe_limb *)out + i, (const ioe_limb *)entries + i, ENTRY_LIMBS,
+		ioe_lookup((ioe_limb *)&entry + i, (const ioe_limb *)entries + i, ENTRY_LIMBS,
 			   digit.index);
 	}
-	ioe_g1_negate_if(out, digit.negative);
+	ioe_g1_negate_if(&entry, digit.negative);
+	ioe_g1_add_affine(sum, entry.x, entry.y);
 }
 
 void ioe_g1_table_mul(struct ioe_g1 *out, const struct ioe_g1_table *table,
 		      const struct ioe_scalar *k)
 {
-	struct {
-		struct ioe_signs signs;
-		struct ioe_g1 entry;
-	} s;
+	struct ioe_signs signs;
 
-	ioe_recode(&ioe_pairing_order, &s.signs, k, COMB_BITS);
+	ioe_recode(&ioe_pairing_order, &signs, k, COMB_BITS);
 	*out = (struct ioe_g1){.y = {1}};
 
 	for (unsigned int offset = IOE_G1_COMB_SPACING; offset-- > 0;) {
 		const ioe_fp(*entries)[2] = table->entries;
 
 		for (unsigned int bit = offset; bit < COMB_BITS; bit += BLOCK_BITS) {
-			look_up(&s.entry, entries,
-				ioe_digit_at(&s.signs, bit, IOE_G1_COMB_SPACING, IOE_COMB_TEETH));
-			ioe_g1_add_affine(out, s.entry.x, s.entry.y);
+			add_entry(out, entries,
+				  ioe_digit_at(&signs, bit, IOE_G1_COMB_SPACING, IOE_COMB_TEETH));
 			entries += IOE_LOOKUP_ENTRIES;
 		}
 		if (offset > 0) {
 			ioe_g1_double(out, out);
 		}
 	}
-	ioe_wipe(&s, sizeof(s));
+	ioe_wipe(&signs, sizeof(signs));
 }

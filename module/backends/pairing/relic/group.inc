@@ -78,25 +78,26 @@ void GROUP(add)(point *out, const point *p, const point *q)
 /* Also gives y^2, 3b z^2 and 2yz of p, from which the pairing makes the tangent. */
 static void double_with_terms(point *out, const point *p, element yy, element zz3b, element yz2)
 {
-	element xy2, minus, plus, yy4;
+	element minus, zz6b;
 
+	/* To save stack, out->y holds 2y and then the sum, and out->z holds 4y^2. */
 	FIELD(square)(yy, p->y);
 	FIELD(square)(zz3b, p->z);
 	mul_by_b_times(zz3b, zz3b, 3);
-	FIELD(add_loosely)(xy2, p->y, p->y);
-	FIELD(mul)(yz2, xy2, p->z);
-	FIELD(mul)(xy2, xy2, p->x);
+	FIELD(add_loosely)(out->y, p->y, p->y);
+	FIELD(mul)(yz2, out->y, p->z);
+	FIELD(mul)(out->x, out->y, p->x);
 
 	FIELD(negate_loosely)(minus, zz3b);
 	FIELD(add_multiple)(minus, yy, minus, 3);
-	FIELD(add_loosely)(plus, yy, zz3b);
-	FIELD(add_multiple)(yy4, yy, yy, 3);
+	FIELD(add_loosely)(out->y, yy, zz3b);
+	FIELD(add_multiple)(out->z, yy, yy, 3);
+	FIELD(add_loosely)(zz6b, zz3b, zz3b);
 
 	/* x' = 2xy(y^2 - 9b z^2), z' = 8y^3 z, y' = (y^2 - 9b z^2)(y^2 + 3b z^2) + 24b y^2 z^2 */
-	FIELD(mul)(out->x, minus, xy2);
-	FIELD(mul)(out->z, yy4, yz2);
-	FIELD(add_loosely)(out->y, zz3b, zz3b);
-	FIELD(mul_sum)(out->y, minus, plus, yy4, out->y);
+	FIELD(mul)(out->x, minus, out->x);
+	FIELD(mul_sum)(out->y, minus, out->y, out->z, zz6b);
+	FIELD(mul)(out->z, out->z, yz2);
 }
 
 /* Not inlined, so that its terms are off the stack while its caller adds. */
