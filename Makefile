@@ -22,12 +22,13 @@ BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites co
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls sanitize-engine valgrind valgrind-small \
 	cortex-m0 cortex-m3 cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
-.PHONY: help demo uno bench figures papers profile import test fleet simulate mutants fuzz format deps clean \
+.PHONY: help demo uno card bench figures papers profile import test fleet simulate mutants fuzz format deps clean \
 	engine engine-model synth
 
 help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
 	@echo "make uno      build the Arduino Uno's images, and run one in simavr"
+	@echo "make card     put the emulated smart card in a PC/SC reader"
 	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
 	@echo "make fleet    run the stories of a fleet's life with 2,000 nodes, where make test has 200"
 	@echo "make simulate run 40 seeds of a fleet's life on a bad network (ARGS='7 --years 2')"
@@ -51,6 +52,10 @@ demo: packages-build+netsim $(VENV)/tools $(RENODE) .deps/relic .deps/pqclean bu
 uno: packages-build+avr $(VENV)/tools .deps/micro-ecc $(UNO_BUILDS:%=build-%)
 	@$(PYTHON) -m lab.uno p192
 
+card: packages-build+card+test $(VENV)/test $(RENODE) .deps/relic .deps/pqclean build-python \
+		build-cortex-m4-card
+	@$(PYTHON) -m lab.virtual_reader
+
 figures: packages-build+netsim
 bench figures papers: packages-build+peers+avr deps build/tracer $(BENCH_BUILDS:%=build-%) build-host-logins
 	@$(PYTHON) -m lab.benchmark $@ $(ARGS)
@@ -70,13 +75,13 @@ profile: deps build/tracer
 PYTHON_WITH_ASAN = LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 	ASAN_OPTIONS=detect_leaks=0:detect_odr_violation=0 $(PYTHON)
 
-test: packages-build+peers+avr+netsim+test deps $(VENV)/test build/tracer $(TEST_BUILDS:%=build-%)
+test: packages-build+peers+avr+netsim+card+test deps $(VENV)/test build/tracer $(TEST_BUILDS:%=build-%)
 	@$(PYTHON_WITH_ASAN) -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-fleet: packages-build deps $(VENV)/test build-python build-sanitize
+fleet: packages-build+test deps $(VENV)/test build-python build-sanitize
 	@IOE_TEST_NODES=2000 $(PYTHON_WITH_ASAN) -m pytest -n 2 tests/tool/test_life_cycle.py $(ARGS)
 
-simulate: packages-build deps $(VENV)/test build-python
+simulate: packages-build+test deps $(VENV)/test build-python
 	@PYTHONPATH=tests $(PYTHON) -m simulation $(ARGS)
 
 engine: packages-build+test deps $(VENV)/test build/tracer build-python build-sanitize-engine \
@@ -91,7 +96,7 @@ engine-model: packages-build+engine $(VENV)/tools
 	@echo "==> Building the engine's model"
 	@$(PYTHON) -m lab.engine.rtl
 
-mutants: packages-build deps $(VENV)/test build-python build-sanitize-32 build-sanitize-mbedtls
+mutants: packages-build+test deps $(VENV)/test build-python build-sanitize-32 build-sanitize-mbedtls
 	@PYTHONPATH=tests $(PYTHON_WITH_ASAN) -m mutants $(ARGS)
 
 fuzz: packages-build+fuzz $(VENV)/fuzz .deps/relic .deps/pqclean build-fuzz build-python

@@ -45,6 +45,11 @@ def issue(manager_key: bytes, member_key: bytes, first: int, last: int) -> bytes
     return made.take()
 
 
+def held_in(periods: bytes) -> range:
+    call("gsc_periods_span", span := ffi.new("struct ioe_gsc_span *"), periods)
+    return range(span.first, span.first + span.count)
+
+
 def member_key(periods: bytes, period: int) -> bytes:
     call("gsc_period_key", made := Output("GSC_MEMBER_KEY_SIZE", exact=True), periods, period)
     return made.take()

@@ -6,7 +6,7 @@ import signal
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 
-from lab.bench import avr_bench, engine_bench, fleet_bench, host_bench, login_bench
+from lab.bench import avr_bench, card_bench, engine_bench, fleet_bench, host_bench, login_bench
 from lab.bench.figures import COMMITTED, FLEET, RESULTS, Figures, Row
 from lab.bench.firmware import DRAWS, FIRMWARE, LOGIN_SUITES, Draws, Firmware
 from lab.bench.measurements import PARTS, measure_firmware, weigh
@@ -35,7 +35,8 @@ def count(quick: bool, drawn: Collection[Draws] = ()) -> list[Row]:
     with ThreadPoolExecutor(2) as pool:
         emulated = [row for rows in pool.map(announce_and_measure, chosen) for row in rows]
     others = [*engine_bench.measure(), *map(weigh, PARTS), *map(Row.of, avr_bench.measure())]
-    return [*emulated, *others]
+    cards = {row.op: row for row in card_bench.complete(emulated)}
+    return [*(cards.get(row.op, row) for row in emulated), *others]
 
 
 def time_on_host(quick: bool) -> list[Row]:

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: packages.sh GROUP...   (build, peers, avr, engine, netsim, fuzz, test)
+# Usage: packages.sh GROUP...   (build, peers, avr, engine, netsim, card, fuzz, test)
 # Installs the system packages that are missing on Debian 12; lists them on other systems.
 . "$(dirname "$0")/common.sh"
 
@@ -16,6 +16,7 @@ need() {
 
 has_header() { "$1" -x "$2" -E -include "$3" /dev/null; }
 has_python() { python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'; }
+has_python_headers() { test -f "$(python3 -c 'import sysconfig as s; print(s.get_path("include"))')/Python.h"; }
 has_libfuzzer() { compgen -G "$("$1" -print-runtime-dir)/libclang_rt.fuzzer*"; }
 has_cargo() { printf '1.85\n%s\n' "$(cargo --version | cut -d' ' -f2)" | sort -CV; }
 
@@ -47,6 +48,12 @@ for group in "$@"; do
 	netsim)
 		need libns3-dev "ns-3 3.37" has_header g++ c++ ns3/nstime.h
 		;;
+	card)
+		need pcscd "the PC/SC service" test -x /usr/sbin/pcscd
+		need vsmartcard-vpcd "its virtual reader" test -e /usr/lib/pcsc/drivers/serial/libifdvpcd.so
+		need opensc "opensc-tool" command -v opensc-tool
+		need iproute2 "ip" command -v ip
+		;;
 	fuzz)
 		need clang-14 "Clang" clang-14 --version
 		need libclang-rt-14-dev "libFuzzer" has_libfuzzer clang-14
@@ -57,6 +64,9 @@ for group in "$@"; do
 		need clang-tidy "clang-tidy 14" clang-tidy --version
 		need valgrind "Valgrind and its headers" has_header gcc c valgrind/memcheck.h
 		need iverilog "Icarus Verilog" command -v iverilog
+		need libpcsclite-dev "PC/SC's headers, for pyscard" test -f /usr/include/PCSC/winscard.h
+		need swig "SWIG, for pyscard" swig -version
+		need python3-dev "Python's headers, for pyscard" has_python_headers
 		need qemu-user "qemu-arm" qemu-arm --version
 		need clang-14 "Clang, for Arm Linux" clang-14 --version
 		need binutils-arm-linux-gnueabihf "its linker" arm-linux-gnueabihf-ld --version
@@ -64,7 +74,7 @@ for group in "$@"; do
 		need libgcc-12-dev-armhf-cross "its runtime" \
 			test -f /usr/lib/gcc-cross/arm-linux-gnueabihf/12/libgcc.a
 		;;
-	*) die "unknown package group '$group'" "Choose from: build, peers, avr, engine, netsim, fuzz, test." ;;
+	*) die "unknown package group '$group'" "Choose from: build, peers, avr, engine, netsim, card, fuzz, test." ;;
 	esac
 done
 

@@ -27,6 +27,12 @@ tests:
       - CONFIG_IOE_GSC=y
       - CONFIG_IOE_READING=y
       - CONFIG_IOE_RENEWAL=y
+  ioe.schemes.gsc.small:
+    platform_exclude: native_sim
+    extra_configs:
+      - CONFIG_IOE_GSC=y
+      - CONFIG_IOE_GSC_SMALL=y
+      - CONFIG_IOE_READING=y
   ioe.schemes.bls:
     tags: ioe_engine
     platform_exclude: native_sim

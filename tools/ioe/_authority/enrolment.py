@@ -14,6 +14,7 @@ from ioe._authority.authority import Authority, Member, Row, setting
 from ioe._authority.founding import FIRST_GENERATION, cls_key_for
 from ioe._authority.spellings import Spellings, plain
 from ioe._files import records
+from ioe._files.bulletins import number_and_time
 from ioe._files.device_entry import NOT_ENROLLED, Device, Order, refusal_of
 from ioe._files.failures import BadInput
 from ioe._files.records import Kind
@@ -78,6 +79,10 @@ class Enroller:
     def spellings(self) -> Spellings:
         return Spellings(self.authority)
 
+    @cached_property
+    def bulletin_time(self) -> int:
+        return number_and_time(self.authority.setting("bulletin"))[1]
+
     def anchors(self, schemes: Sequence[str]) -> list[bytes]:
         return anchors_for(
             [each for _, key in sorted(self._keys.items()) for each in key.public], schemes
@@ -110,13 +115,15 @@ class Enroller:
         if (enrolled := self.spellings.enrolled_as(order.id)) != order.id:
             raise ValueError(f"{name} is enrolled as {quoted(enrolled)}, and keeps that spelling")
         new = Device(order.id, FIRST_GENERATION, order.rights, order.expires, schemes, self.now)
-        new = replace(new, first_expires=order.expires)
+        new = replace(new, first_expires=order.expires, is_card=order.is_card)
         known = self.authority.device(order.id)
         if known is None or known.revoked is not None:
             if 0 < order.expires <= self.now:
                 raise ValueError(f"the expiry of {name}, {shown_time(order.expires)}, has passed")
             generation = max(known.generation + 1 if known else 0, self.authority.floor)
             return Plan(replace(new, generation=generation), False)
+        if known.is_card != order.is_card and not known.delivered:
+            raise ValueError(f"{name} is unfinished; run the command that began it again")
         is_same = (known.rights, known.schemes) == (order.rights, schemes)
         if not is_same or order.expires not in (known.expires, known.first_expires):
             raise ValueError(
@@ -163,7 +170,9 @@ class Enroller:
             member = Member(place, gsc.join(manager_key, device.identity))
         made, rows = [member.secrets[0]], []
         first, last = _periods.of(self.now), lapses.last_period(self.now, device.expires)
-        if device.format > 1 and "cls" in device.schemes.split() and first <= last:
+        # Periods run out, and only a fleet with cls has gateways that know of them.
+        can_renew = "cls" in (self._keys if device.is_card else device.schemes.split())
+        if device.format > 1 and can_renew and first <= last:
             made.append(_periods.issue(manager_key, member.secrets[0], first, last))
             member = replace(member, last_period=max(last, member.last_period))
             if 0 < device.expires <= lapses.horizon(self.now):

@@ -11,7 +11,6 @@ from ioe._authority.authority import Authority, Row, setting
 from ioe._authority.enrolment import Enroller, Plan, digest_of
 from ioe._core import call, ffi
 from ioe._files import files, records
-from ioe._files.bulletins import number_and_time
 from ioe._files.device_entry import Device
 from ioe._files.failures import Failure
 from ioe._files.records import Kind
@@ -76,6 +75,14 @@ class Terms:
         return self.expires and device.expires and max(self.expires, device.expires)
 
 
+def plan_of_renewal(enroller: Enroller, device: Device, renewed: Device) -> Plan:
+    """With no member if gateways have been told the id with which it would expire."""
+    plan, issued_at = enroller.plan_again(renewed), enroller.bulletin_time
+    is_told_ahead = device.format > 1 and renewed.expires != device.expires
+    told_until = lapses.horizon(issued_at) if is_told_ahead else issued_at
+    return replace(plan, member=None) if 0 < device.expires <= told_until else plan
+
+
 @dataclass
 class Outcome:
     renewed: list[Device] = field(default_factory=list)
@@ -102,7 +109,6 @@ class _Renewer:
     def __init__(self, authority: Authority, terms: Terms) -> None:
         self._authority, self._terms, self._enroller = authority, terms, Enroller(authority)
         self._keys = {key.public[0]: key for key in authority.all_keys() if key.purpose == "cls"}
-        self._bulletin_time = number_and_time(authority.setting("bulletin"))[1]
 
     def _holder(self, asker: Asker) -> Device:
         # A signature alone would not do: the master key that is being replaced may be stolen.
@@ -131,19 +137,15 @@ class _Renewer:
         has_new_rights = device.rights != asker.identity.rights
         if device.key_rights is not None:
             renewed = replace(renewed, key_rights=device.rights)
-        plan = self._enroller.plan_again(renewed)
-        # Gateways have been told the id with which it would expire.
-        is_told_ahead = device.format > 1 and renewed.expires != device.expires
-        told_until = lapses.horizon(self._bulletin_time) if is_told_ahead else self._bulletin_time
-        member = None if 0 < device.expires <= told_until else plan.member
+        plan = plan_of_renewal(self._enroller, device, renewed)
         has_new_keys = issuer.number < len(self._keys) or asker.lacks_keys or has_new_rights
-        has_new_keys |= member is None and "gsc" in device.schemes.split()
+        has_new_keys |= plan.member is None and "gsc" in device.schemes.split()
         is_extended = renewed.expires != asker.identity.expires
         if 0 < renewed.expires <= self._enroller.now or (
             renewed.expires and not has_new_keys and not is_extended
         ):
             raise _NotDue("it needs a later expiry, from --days or --expires")
-        return replace(plan, member=member)
+        return plan
 
     def _check_asks_once(self, device: Device, asker: Asker) -> Row:
         """A device keeps one request until it is answered, or there is a new authority."""

@@ -93,7 +93,7 @@ class Survey:
         if needs_keys:
             lagging = set(rollover.lagging(self._authority, what))
             issued = [each for each in devices if each.id not in lagging]
-            in_use = sum(map(self._has_latest_key, issued))
+            in_use = sum(each.is_card or self._has_latest_key(each) for each in issued)
         else:
             began, sightings = self._began(what), filter(None, map(self._seen, devices))
             in_use = sum(each.bulletin >= began for each in sightings)

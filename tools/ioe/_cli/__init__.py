@@ -12,6 +12,7 @@ import click
 from ioe import Error, MalformedError, RefusedError
 from ioe._cli import (
     administer,
+    card,
     devices,
     emit,
     enrol,
@@ -40,7 +41,7 @@ INTERRUPTED, OUTPUT_CLOSED = 130, 141
         *(messages.sign, messages.verify, messages.open_message, messages.trace, messages.inspect),
         *(gateway.export, gateway.gateway, station.station, renew.renew, rollover.rollover),
         *(devices.rights, status.status, status.log),
-        sim.sim,
+        *(card.card, sim.sim),
     ],
 )
 @click.version_option(package_name="ioe", prog_name="ioe")
@@ -58,7 +59,7 @@ def ioe() -> None:
       3  the authority or the gateway's state cannot be used
       4  the device or its port failed
       5  a file could not be written, or a simulation stopped
-      6  ns-3, a compiler or a cluster is missing
+      6  ns-3, a compiler, a cluster or pyscard is missing
     """
 
 

@@ -12,6 +12,7 @@ from ioe._authority.spellings import Spellings
 from ioe._cli.common import (
     FOLDER,
     PATH,
+    Decorated,
     authority_option,
     command,
     counted,
@@ -31,7 +32,18 @@ from ioe._files.records import Kind
 DAY = 86400
 
 
-def _expiry(days: int | None, expires: int | None) -> int | None:
+def expiry_options(function: Decorated) -> Decorated:
+    for option in (
+        click.option(
+            "--expires", callback=parsed(values.parse_expiry), help="Such as 2031-12-31, or never."
+        ),
+        click.option("--days", type=click.IntRange(1, 36500), help="Expire so many days from now."),
+    ):
+        function = option(function)
+    return function
+
+
+def expiry_of(days: int | None, expires: int | None) -> int | None:
     now = int(time.time())
     if days is not None and expires is not None:
         raise click.UsageError("give --days or --expires, not both")
@@ -65,10 +77,7 @@ def _publish(authority: Authority, out: Path) -> None:
     required=True,
     help="The gateway's inbox, or one to copy there.",
 )
-@click.option("--days", type=click.IntRange(1, 36500), help="They expire this many days from now.")
-@click.option(
-    "--expires", callback=parsed(values.parse_expiry), help="Such as 2031-12-31, or never."
-)
+@expiry_options
 @click.option(
     "--id", "names", multiple=True, callback=parsed(values.parse_id), help="Only these devices."
 )
@@ -89,7 +98,7 @@ def renew(
     is refused. The answers are encrypted to the devices. If any request is refused, the others are
     still answered, and the exit code is 1.
     """
-    expiry = _expiry(days, expires)
+    expiry = expiry_of(days, expires)
     authority, paths = open_authority(folder, unlocked=True), files.listing(requests)
     files.make_output_folder(out, files.PUBLIC)
     files.check_replaceable(out / BULLETIN_FILE.name, Kind.BULLETIN)

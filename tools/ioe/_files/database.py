@@ -89,6 +89,7 @@ AUTHORITY = Schema(
     ALTER TABLE devices ADD login INTEGER NOT NULL DEFAULT 1;
     ALTER TABLE devices ADD key BLOB;
     ALTER TABLE devices ADD key_rights INTEGER;
+    ALTER TABLE devices ADD is_card INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE members ADD last_period INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE parcels ADD asked INTEGER NOT NULL DEFAULT 0;
     CREATE TABLE renewals (

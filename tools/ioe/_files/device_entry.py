@@ -21,6 +21,7 @@ class Order:
     line: int | None = None
     # By scheme. The authority makes the secret of any scheme that has none.
     requests: Mapping[str, bytes] = field(default_factory=dict)
+    is_card: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Device:
     # The digest of its latest cls public key, and that key's rights if they have ever changed.
     key: bytes | None = None
     key_rights: int | None = None
+    # It is renewed in a reader, and no gateway ever sees its name.
+    is_card: bool = False
 
     @property
     def identity(self) -> Identity:

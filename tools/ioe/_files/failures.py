@@ -37,3 +37,7 @@ class SystemFailure(Failure):
     """A file could not be written, or the like."""
 
     code, kind = 5, "system"
+
+
+class MissingTool(Failure):
+    code, kind = 6, "missing"

@@ -16,6 +16,8 @@ COMMITTED = ROOT / "boards/figures.json"
 CORTEX_M4, AVR, HOST = "cortex-m4", "atmega328p", "host"
 # A Cortex-M4 with the Verilog engine, and how the op of a row starts that counts the engine alone.
 ENGINE, CORE = "engine", "core."
+# The smart card's firmware, on a Cortex-M4.
+CARD = "card"
 # How the target of an imported row starts, and the op of a row that weighs a part of the library.
 BOARD, FLASH = "board: ", "flash."
 # How the op of a row that times the `ioe` command starts.
@@ -38,6 +40,7 @@ class Chip:
 
 CHIPS = {
     CORTEX_M4: Chip(64_000_000, 3, 3.3e-3),
+    CARD: Chip(64_000_000, 3, 3.3e-3),
     AVR: Chip(16_000_000, 5, 9.2e-3),
     ENGINE: Chip(40_000_000, 3, 6e-3),
 }
@@ -53,10 +56,16 @@ class Row:
     stack_bytes: int | None = None
     flash_bytes: int | None = None
     static_ram_bytes: int | None = None
+    # The stack and the static RAM together.
+    ram_bytes: int | None = None
     secret_bytes: int | None = None
     public_bytes: int | None = None
     # By a clock, for one operation.
     seconds: float | None = None
+    # Both ways, between a card and its reader.
+    line_bytes: int | None = None
+    # Modelled, for that line and for flash, beside the cycles.
+    wait_seconds: float | None = None
     # The most memory that a process on the host held.
     peak_bytes: int | None = None
     # Where the counts are means: of how many, and those of the first, which a test can repeat.
@@ -81,7 +90,7 @@ class Row:
     @property
     def milliseconds(self) -> float | None:
         if self.cycles is not None:
-            return 1e3 * self.cycles / CHIPS[self.target].hertz
+            return 1e3 * (self.cycles / CHIPS[self.target].hertz + (self.wait_seconds or 0))
         return None if self.seconds is None else 1e3 * self.seconds
 
     @property
@@ -138,6 +147,7 @@ class Figures:
             lists[key].append(f"\n  {json.dumps(known)}")
         cycles = {
             CORTEX_M4: "modelled",
+            CARD: "modelled",
             AVR: "counted in simavr",
             ENGINE: "modelled but for core.*",
         }

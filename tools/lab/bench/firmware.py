@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from lab.bench.figures import CORTEX_M4, ENGINE, PER_KIB
+from lab.bench.figures import CARD, CORTEX_M4, ENGINE, PER_KIB
 from lab.checkout import BUILD, ROOT
 
 DRAWS = 100
@@ -119,6 +119,8 @@ FIRMWARE = [
     login("lpqs.p503"),
     Firmware("ioe-small-table", "cortex-m4-small-table", "bench_ioe", ("cls.p256.",)),
     Firmware("ioe-fast-table", "cortex-m4-fast-table", "bench_ioe", ("cls.p256.",)),
+    Firmware("ioe", "cortex-m4-card", "bench_card", ("card.",), target=CARD),
+    Firmware("ioe-small-sender", "cortex-m4-card", "bench_ioe", ("gsc.signcrypt", "gsc.member")),
     Firmware("ioe-portable", "cortex-m4-portable", "bench_ioe", DEFAULT_OPS),
     Firmware("ioe-mbedtls", "cortex-m4-peers", "bench_ioe", DEFAULT_OPS),
     Firmware("ioe-mbedtls", "cortex-m4-suites-mbedtls", "bench_ioe", SUITE_OPS),

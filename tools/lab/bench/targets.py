@@ -3,7 +3,7 @@
 
 from dataclasses import dataclass
 
-from lab.bench.figures import AVR, CORTEX_M4, ENGINE, Figures
+from lab.bench.figures import AVR, CARD, CORTEX_M4, ENGINE, Figures
 
 KB = 1024
 
@@ -70,6 +70,11 @@ def on_avr(figures: Figures) -> list[Target]:
 
 def on_engine(figures: Figures) -> list[Target]:
     return [Target(op, most, figures.get(op, ENGINE).cycles) for op, most in ENGINE_CYCLES.items()]
+
+
+def on_card(figures: Figures) -> list[Target]:
+    row = figures.get("card.signcrypt", CARD)
+    return [Target("Cycles*", 20_000_000, row.cycles), Target("RAM", 2 * KB, row.ram_bytes)]
 
 
 def of_memory(figures: Figures) -> list[Target]:

@@ -10,6 +10,7 @@ from lab.bench import cycles, targets
 from lab.bench.figures import (
     AVR,
     BOARD,
+    CARD,
     CORTEX_M4,
     ENGINE,
     FLASH,
@@ -99,12 +100,9 @@ def headline(figures: Figures) -> str:
     return markdown(headers, map(line, targets.on_cortex_m4(figures)), left=2)
 
 
-def memory(figures: Figures) -> str:
-    lines = (
-        [each.name, verdict(each), whole(each.ceiling), whole(each.reached)]
-        for each in targets.of_memory(figures)
-    )
-    return markdown(["memory", "", "target", "bytes"], lines, left=2)
+def against(goals: Iterable[targets.Target], what: str, unit: str) -> str:
+    lines = ([each.name, verdict(each), whole(each.ceiling), whole(each.reached)] for each in goals)
+    return markdown([what, "", "target", unit], lines, left=2)
 
 
 def avr_headline(figures: Figures) -> str:
@@ -241,6 +239,15 @@ def engine(figures: Figures, of_targets: bool) -> str:
     return markdown(headers, map(line, ops), left=1 + of_targets)
 
 
+def card(figures: Figures) -> str:
+    def line(row: Row) -> list[str]:
+        times = rounded(row.wait_seconds, 1e-3), rounded(row.milliseconds)
+        return [row.op, rounded(row.cycles, 1e6), whole(row.line_bytes), *times]
+
+    headers = ["op", "M cycles*", "characters", "ms for line and flash*", "ms in all*"]
+    return markdown(headers, map(line, figures.on(CARD)))
+
+
 def gateway(figures: Figures) -> str:
     def line(row: Row) -> list[str]:
         rate = rounded(1 / row.seconds if row.seconds else None)
@@ -292,7 +299,9 @@ def model_check(figures: Figures) -> str:
 def of_benchmarks(figures: Figures) -> dict[str, str]:
     return {
         "targets": headline(figures),
-        "memory targets": memory(figures),
+        "memory targets": against(targets.of_memory(figures), "memory", "bytes"),
+        "targets on the card": against(targets.on_card(figures), "card.signcrypt", "reached"),
+        "card": card(figures),
         "targets on the Uno": avr_headline(figures),
         "targets with the engine": engine(figures, of_targets=True),
         "engine": engine(figures, of_targets=False),

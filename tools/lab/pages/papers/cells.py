@@ -3,10 +3,11 @@
 
 from dataclasses import dataclass
 
-from lab.bench.figures import AVR, CORE, CORTEX_M4, ENGINE, HOST, Figures
+from lab.bench.figures import AVR, CARD, CORE, CORTEX_M4, ENGINE, HOST, Figures
 
 PLATFORMS = {CORTEX_M4: "Cortex-M4, 64 MHz", AVR: "simavr, 16 MHz", HOST: "host"}
 PLATFORMS[ENGINE], CORE_ALONE = "Cortex-M4 and engine, 40 MHz", "Engine in Verilator, 40 MHz"
+PLATFORMS[CARD] = "Cortex-M4 card, 64 MHz"
 FIELDS = {"ms": "milliseconds", "mJ": "millijoules", "cycles": "cycles"}
 
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Ricci et al.: table 5, and the costs by receivers and by revoked members in section 9.3."""
 
+from lab.bench.figures import CARD
 from lab.pages.papers.cells import Cell, Source, Table
 
 CURVE = "On BLS12-381, in constant time. The paper's curve is BN254."
@@ -29,13 +30,16 @@ def operations() -> list[Cell]:
     ]
 
 
-def receivers(count: int) -> Cell:
-    if count == 1:
-        ms, note = 969.5, "The paper's time includes talking to the card."
-    else:
-        ms, note = 969.5 + 95 * count, "The paper's time is its prediction, 969.5 + 95n."
-    source = Source(f"ricci.receivers_{count}")
-    return Cell(f"Signcrypt to {count}", ms, "Smart card", source, note, "ms", count in (1, 10))
+def receivers(count: int, is_on_card: bool) -> Cell:
+    ms, note = 969.5, "The paper's time includes talking to the card."
+    if count > 1:
+        ms, note = ms + 95 * count, "The paper's time is its prediction, 969.5 + 95n."
+    if not is_on_card:
+        source = Source(f"ricci.receivers_{count}")
+        return Cell(f"Signcrypt to {count}", ms, "Smart card", source, note)
+    note += " Ours includes the reset, the PIN and the transfer, at 115,200 bits a second."
+    source, item = Source(f"card.receivers_{count:02}", CARD), f"Signcrypt on a card to {count}"
+    return Cell(item, ms, "Smart card", source, note, "ms", count in (1, 10))
 
 
 def revoked(count: int) -> Cell:
@@ -54,6 +58,7 @@ OPENING = Cell(
 )
 TABLES = [
     Table("ricci-5.csv", "Ricci 5", operations()),
-    Table("ricci-receivers.csv", "Ricci", [receivers(n) for n in (1, 2, 5, 10, 20, 32)]),
+    Table("ricci-receivers.csv", "Ricci", [receivers(n, False) for n in (1, 2, 5, 10, 20, 32)]),
+    Table("ricci-card.csv", "Ricci", [receivers(n, True) for n in range(1, 11)]),
     Table("ricci-revoked.csv", "Ricci", [OPENING, *(revoked(r) for r in (1, 10, 50, 100))]),
 ]
