@@ -27,6 +27,7 @@ def test_targets_are_met(figures):
 
     assert not_met(*targets.on_cortex_m4(figures), *targets.of_memory(figures)) == set()
     assert not_met(*targets.on_avr(figures), *targets.on_engine(figures)) == set()
+    assert not_met(*targets.on_card(figures)) == set()
 
 
 def test_counts_are_within_three_percent_of_the_committed_ones(figures):

@@ -24,6 +24,7 @@ PRESETS = [
     "python",
     "cortex-m4",
     "cortex-m4-engine",
+    "cortex-m4-card",
     "cortex-m4-peers",
     "cortex-m4-logins",
     "cortex-m4-suites",
@@ -98,7 +99,8 @@ def test_clang_tidy():
             like = command_of[ROOT / "tests/host/probe.c"]
             shared = re.findall(r" (-[DI]\S+)", like)
             flags = [name, "--", *shared, "-Itests/support", "-DSUITES=IOE_CID_CSIDH512"]
-            flags += ["-Itests/fuzz/uart", "-Isamples/uno", "-Wall", "-Wextra", "-Werror"]
+            flags += ["-Itests/fuzz/uart", "-Isamples/uno", "-Isamples/vehicle/src"]
+            flags += ["-Wall", "-Wextra", "-Werror"]
         elif preset is None:
             # Zephyr samples and the host's benchmark use nothing but the C library and our headers.
             flags = [name, "--", "-Imodule/include", "-Itests/support"]

@@ -71,7 +71,8 @@ def main() -> None:
     with Path("constants.c").open("a") as constants:
         table = ", ".join(f"(void (*)(void)){name}" for name in functions)
         constants.write(f"void (*const every_function[])(void) = {{{table}}};\n")
-    exported = "".join(f"{name}; " for name in [*functions, "ioe_node_standard_*", "value_*"])
+    data = ["ioe_node_standard_*", "ioe_card_aid", "ioe_card_atr"]
+    exported = "".join(f"{name}; " for name in [*functions, *data, "value_*"])
     Path("exports.map").write_text(f"{{ global: {exported}local: *; }};\n")
 
 

@@ -50,7 +50,7 @@ def _serve(folder: Path) -> None:
     subprocess.run(["mount", "-t", "tmpfs", "none", "/run"], check=True)
     Path("/run/pcscd").symlink_to(folder)
     (folder / "reader.conf").write_text(CONFIGURATION)
-    command = ["/usr/sbin/pcscd", "--foreground", "--critical", "--config", folder / "reader.conf"]
+    command = ["/usr/sbin/pcscd", "--foreground", "--critical", f"--config={folder}/reader.conf"]
     with blank_card() as card, subprocess.Popen(command, stdout=sys.stderr) as pcscd:
         try:
             has_power = threading.Event()

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Gives a smart card its credentials. If the card is pulled out, the same call finishes the work."""
+"""Gives a smart card its credentials. If it is pulled out, the same call finishes the work."""
 
 from collections.abc import Sequence
 from dataclasses import replace
