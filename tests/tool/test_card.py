@@ -44,11 +44,11 @@ def signed(*options):
 def verdict_of_a_gateway(clock):
     ioe("bulletin", *AT, "--clock-is-right")
     (mesh := Mesh({}, clock)).start(state := f"state-{clock.now}")
-    lines, refused = mesh.send(
-        {1: Path(signed("--reading", f"{state}/announcement.ioe")).read_bytes()}
-    )
+    Path("made").unlink(missing_ok=True)
+    result = attempt(*SIGN, "--reading", f"{state}/announcement.ioe", "--out", "made", "--json")
+    lines, refused = mesh.send({1: result.code == 0 and Path("made").read_bytes()})
     mesh.stop()
-    return refused.get(1) or lines[0]["text"]
+    return result.json.get("fix") or refused.get(1) or lines[0]["text"]
 
 
 def test_its_message_opens_and_is_traced_until_it_is_revoked(reader):
@@ -72,7 +72,7 @@ def test_a_gateway_takes_its_readings_while_it_has_periods(reader, clock):
     assert verdict_of_a_gateway(clock) == "21.5 C"
     assert ioe("trace", *AT, "made")["id"] == "driver"
     clock.pass_time(600 * DAY)
-    assert verdict_of_a_gateway(clock) == "forged"
+    assert verdict_of_a_gateway(clock) == "Run `ioe card renew`."
     assert "driver" in ioe("status", *AT)["periods_ending"]
     ioe(*RENEW)
     assert verdict_of_a_gateway(clock) == "21.5 C"
@@ -83,8 +83,8 @@ def test_a_gateway_takes_its_readings_while_it_has_periods(reader, clock):
 def test_it_expires_and_is_renewed_with_another_id(reader, clock):
     ioe(*PERSONALISE, "--expires", clock.now + 10 * DAY)
     clock.pass_time(11 * DAY)
-    assert verdict_of_a_gateway(clock) in ("expired", "forged")
-    assert reason("open", *AT, signed())[1] in ("expired", "revoked")
+    assert verdict_of_a_gateway(clock) == "expired"
+    assert reason("open", *AT, signed()) == (1, "expired")
     assert "--days" in failure(*RENEW)[1]["fix"]
     for days in (30, 60):
         ioe(*RENEW, "--days", days)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from ioe import RefusedError, _periods, gsc
 from ioe._authority.authority import Authority
 from ioe._authority.renewals import Terms
 from ioe._authority.spellings import Spellings
@@ -26,8 +27,10 @@ from ioe._device import card_issuing, pcsc
 from ioe._device.card import Card, order_for, parse_pin
 from ioe._files import files, json_forms, records, values
 from ioe._files.device_entry import Device
-from ioe._files.failures import BadInput
+from ioe._files.failures import BadInput, Refused
+from ioe._files.lists import Edition
 from ioe._files.records import Kind
+from ioe._files.trust import by_any_key, period_of
 
 reader_option = click.option(
     "--reader", default="", metavar="TEXT", help="A part of its name, if several have cards."
@@ -104,6 +107,19 @@ def renew(
     _conclude(authority, device, "Renewed")
 
 
+def _check_period(receiver: Path, made: bytes, ad: bytes) -> None:
+    """A card does not say that it lacks a period, but a trust file has the keys that show it."""
+    held, period = files.read_records(receiver), period_of(made)
+    issued = records.first(held, Kind.BULLETIN)
+    listed = Edition(issued, held).groups(0) if issued and period else []
+    if groups := [each.key for each in listed if _periods.of_group(each.key) == period]:
+        try:
+            by_any_key(groups, lambda key: gsc.Group(key).verify(made, ad=ad))
+        except RefusedError:
+            cause = f"the card has no credential for this period in the group of {receiver}"
+            raise Refused(cause, "Run `ioe card renew`.", reason="expired") from None
+
+
 @command()
 @click.argument("path", type=PATH, metavar="FILE")
 @click.option(
@@ -148,6 +164,7 @@ def sign(
         if not (inserted := Card(transmit)).is_locked:
             raise BadInput("the card is not ready", "Run `ioe card personalise`.")
         made = inserted.signcrypt(pin, order)
+    _check_period(receivers[0], made, ad)
     if out is None:
         report({"hex": made.hex()}, made.hex())
     else:
