@@ -49,7 +49,7 @@ def ioe() -> None:
     """Run an authority and a gateway for a fleet of ioe-crypto devices.
 
     Begin with `ioe init DIR` and `ioe enrol`. Each command has --help and --json. The authority's
-    passphrase comes from IOE_PASSPHRASE, or else a prompt.
+    passphrase comes from IOE_PASSPHRASE, the file that IOE_PASSPHRASE_FILE names, or else a prompt.
 
     \b
     Exit codes:

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """card personalise, card renew and card sign."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from ioe._cli.common import (
     parsed,
     reason_option,
     report,
+    secret_in,
 )
 from ioe._cli.devices import issue_if_due
 from ioe._cli.renew import expiry_of, expiry_options
@@ -41,7 +41,7 @@ id_option = click.option(
 
 
 def _ask_pin(is_new: bool = False) -> bytes:
-    text = os.environ.get("IOE_PIN")
+    text = secret_in("IOE_PIN")
     if not text and not sys.stdin.isatty():
         raise BadInput("a PIN is needed, and there is no terminal to ask on", "Set IOE_PIN.")
     question = "New PIN" if is_new else "PIN"

@@ -32,7 +32,7 @@ Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path)
 FOLDER = click.Path(path_type=Path, exists=True, file_okay=False)
-SHORT_PASSPHRASE, REASON_MAX = 12, 1000
+SHORT_PASSPHRASE, REASON_MAX, SECRET_FILE_MAX = 12, 1000, 4096
 NO_CHANGE = "This was a dry run, and nothing has changed."
 
 
@@ -174,13 +174,26 @@ def parsed(parse: Callable[[str], Any]) -> Callable[[click.Context, click.Parame
     return callback
 
 
+def secret_in(variable: str) -> str | None:
+    """Or in the file that the same name with _FILE gives, which no child process inherits."""
+    if not (name := os.environ.get(f"{variable}_FILE")):
+        return os.environ.get(variable)
+    if os.environ.get(variable):
+        raise BadInput(f"both {variable} and {variable}_FILE are set", "Unset one.")
+    text = files.decode(files.read(Path(name), SECRET_FILE_MAX))[0]
+    lines = [line for line in text.replace("\r", "\n").split("\n") if line.strip()]
+    if len(lines) != 1:
+        raise BadInput(f"{name} must hold one line of text", f"Check {variable}_FILE.")
+    return lines[0]
+
+
 def ask_passphrase(variable: str = "IOE_PASSPHRASE", is_new: bool = False) -> str:
-    passphrase = os.environ.get(variable)
+    passphrase = secret_in(variable)
     if not passphrase:
         if not sys.stdin.isatty():
             raise Unavailable(
                 "a passphrase is needed, and there is no terminal to ask on",
-                f"Set {variable}.",
+                f"Set {variable}, or name a file in {variable}_FILE.",
                 reason="passphrase",
             )
         text = variable.removeprefix("IOE_").replace("_", " ").capitalize()

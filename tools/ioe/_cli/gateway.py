@@ -4,7 +4,7 @@
 import json
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import click
@@ -21,6 +21,7 @@ from ioe._cli.common import (
     baud_option,
     command,
     open_authority,
+    parsed,
     read_bundle,
     reason_option,
     report,
@@ -30,7 +31,7 @@ from ioe._cli.common import (
     wants_json,
 )
 from ioe._cli.rollover import gateway_option, gateway_purpose
-from ioe._files import files, output, records
+from ioe._files import files, output, records, values
 from ioe._files.failures import BadInput
 from ioe._files.json_forms import Json
 from ioe._files.records import Kind
@@ -106,6 +107,12 @@ def _tell(event: Json) -> None:
     help="The last lines of the gateway that this one replaces, a whole day of them at least. It "
     "then also takes the readings that were on their way to that one.",
 )
+@click.option(
+    "--metrics",
+    metavar="[HOST:]PORT",
+    callback=parsed(values.parse_listener),
+    help="Serve Prometheus's metrics over HTTP, by default to this computer alone.",
+)
 @ad_option
 @research_option
 def gateway(
@@ -115,6 +122,7 @@ def gateway(
     port: str | None,
     baud: int,
     after: Path | None,
+    metrics: tuple[str, int] | None,
     ad: bytes,
 ) -> None:
     """Turn devices' messages into verified JSON lines.
@@ -128,8 +136,10 @@ def gateway(
     if port is None and "baud" in typed_options():
         raise click.UsageError("--baud goes with --port")
     trust = read_bundle(bundle)
-    with closing(Ledger(state)) as ledger:
+    with closing(Ledger(state)) as ledger, ExitStack() as servers:
         running = Gateway(trust, ledger, output.LineWriter(sys.stdout.fileno()), _tell, inbox, ad)
+        if metrics is not None:
+            servers.enter_context(running.metrics.served(*metrics))
         if after is not None:
             replaced_gateway.inherit(running, after)
         if port is not None:

@@ -130,3 +130,13 @@ def parse_expiry(text: str, order: DateOrder | None = None) -> int:
     if not 0 < time <= UINT32_MAX:
         raise ValueError(f"the date {quoted(text)} is not from 1970 to 2106; use `never` for none")
     return time
+
+
+def parse_listener(text: str) -> tuple[str, int]:
+    """A host, which is the loopback address unless one is given, and a port."""
+    found = re.fullmatch(
+        r"(?:([\w-]+(?:\.[\w-]+)*):|\[([0-9a-fA-F:.]+)\]:)?([0-9]{1,5})", text.strip()
+    )
+    if found is None or not 0 < int(found[3]) < 1 << 16:
+        raise ValueError(f"{quoted(text)} is not like 9464, 0.0.0.0:9464 or [::1]:9464")
+    return found[1] or found[2] or "127.0.0.1", int(found[3])

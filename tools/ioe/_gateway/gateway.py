@@ -20,6 +20,7 @@ from ioe._gateway.gateway_core import GatewayCore
 from ioe._gateway.inbox import Inbox
 from ioe._gateway.ledger import Ledger
 from ioe._gateway.ledger_store import LedgerStore
+from ioe._gateway.metrics import Metrics
 from ioe._gateway.news import News, issuers_for
 from ioe._gateway.renewal_requests import RenewalRequests
 from ioe._identity import new_identity
@@ -55,7 +56,8 @@ class Gateway:
                 "the bundle has no cls key, with which a gateway announces its epochs",
                 "Make it with `ioe export`, from an authority that has cls.",
             )
-        self.ledger, self.write, self.tell = ledger, write, tell
+        self.ledger, self.write, self._tell, self.metrics = ledger, write, tell, Metrics()
+        tell = self.tell
         self.identity = records.identity_in(key)
         self.name = self.identity.name.decode(errors="backslashreplace")
         if ledger.get("name") not in (None, self.name):
@@ -88,6 +90,10 @@ class Gateway:
             ledger.set("name", self.name)
         ledger.deliver(write)
         self.news.check_own_standing()
+
+    def tell(self, event: json_forms.Json) -> None:
+        self.metrics.events.labels(event["event"]).inc()
+        self._tell(event)
 
     def _read_inbox(self) -> list[bytes]:
         names: list[bytes] = []
@@ -130,16 +136,22 @@ class Gateway:
             # Only the kind with an address has room for a further gateway's destination.
             is_further = self.news.edition.is_further_gateway(self.identity.name)
             files.write(path, self.core.announcement(is_further), is_public=True)
+        number, issued_at = number_and_time(self.news.edition.bulletin)
+        self.metrics.bulletin.set(number)
+        self.metrics.bulletin_time.set(issued_at)
+        self.metrics.requests.set(len(self.requests))
+        self.metrics.awake_time.set(now)
         if is_new:
             self.tell({"event": "epoch", "epoch": epoch, "announcement": str(path)})
             self.news.tell_if_lacking()
-            if now - number_and_time(self.news.edition.bulletin)[1] > OLD_BULLETIN_SECONDS:
+            if now - issued_at > OLD_BULLETIN_SECONDS:
                 cause = "devices soon stop taking the time from it: run `ioe bulletin`"
                 self.tell({"event": "old_bulletin", "cause": cause})
         return names
 
     def refuse(self, origin: json_forms.Json, error: Error, message: bytes = b"") -> None:
         self.refused += 1
+        self.metrics.refused.labels(error.reason).inc()
         # A flood would otherwise fill the log.
         if error.reason == "busy":
             return
@@ -157,6 +169,7 @@ class Gateway:
         self.ledger.post(json.dumps(line | {"gateway": self.name, "received": shown_time(now)}))
         self.ledger.raise_to("time", now)
         self.accepted += 1
+        self.metrics.accepted.labels(line["type"]).inc()
 
     def _keep(self, reading: Reading, first: Reading, message: bytes, bulletin: int | None) -> None:
         if (sender := reading.sender) is None:

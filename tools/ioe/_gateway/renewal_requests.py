@@ -16,6 +16,9 @@ class RenewalRequests:
         files.make_folder(folder, files.PUBLIC)
         self.folder, self._waiting = folder, {path.name for path in files.listing(folder)}
 
+    def __len__(self) -> int:
+        return len(self._waiting)
+
     def _path(self, name: bytes) -> Path:
         return self.folder / key_files.file_name(name, "request")
 
