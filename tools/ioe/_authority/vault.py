@@ -46,7 +46,7 @@ class Vault:
         if key is None:
             raise Unavailable(
                 "the passphrase is wrong",
-                f"Type it again, or correct {variable}.",
+                f"Type it again, or correct {variable} or its file.",
                 reason="passphrase",
             )
         return cls(key)
