@@ -10,7 +10,7 @@ import pytest
 from ioe import gsc
 from ioe._device import pcsc
 from support.cards import Chip
-from tool.cli import attempt, enrol, failure, ioe, reason, statuses
+from tool.cli import PASSPHRASE, attempt, enrol, failure, ioe, reason, statuses
 from tool.mesh import DAY, Mesh
 from tool.test_tool_limits import StoppedClock
 
@@ -101,6 +101,21 @@ def test_it_follows_its_group_through_a_rollover(reader, clock):
     assert ioe("status", *AT)["rollovers"][0]["can_finish"]
     ioe("rollover", "group", "--finish", *AT)
     assert verdict_of_a_gateway(clock) == ioe("open", *AT, signed())["text"] == "21.5 C"
+
+
+def test_after_a_theft_of_the_authority_only_a_new_card_is_renewed(reader, monkeypatch):
+    monkeypatch.setenv("IOE_ROOT_PASSPHRASE", "the passphrase of the root")
+    monkeypatch.setenv("IOE_NEW_PASSPHRASE", PASSPHRASE + "!")
+    ioe("rollover", "root", *AT, "--new-root", "root")
+    ioe("rollover", "root", "--finish", *AT)
+    ioe(*PERSONALISE)
+    ioe("rollover", "all", *AT, "--root", "root")
+    monkeypatch.setenv("IOE_PASSPHRASE", PASSPHRASE + "!")
+    assert "thief" in failure(*RENEW)[1]["cause"]
+    ioe("revoke", *AT, "driver")
+    reader.chip = Chip()
+    ioe(*PERSONALISE)
+    assert ioe(*RENEW)["generation"] == 2
 
 
 def test_a_blocked_card_gets_a_new_pin(reader, monkeypatch):

@@ -28,6 +28,14 @@ def _key_of(card: Card, authority: Authority, device: Device | None) -> bytes | 
     return next(filter(card.has_key, (_key_from(each.secrets[0]) for each, _ in members)), None)
 
 
+def _predates_a_theft(authority: Authority, name: str) -> bool:
+    """The thief can work its key out, and so read whatever is loaded."""
+    query = """SELECT 1 FROM log WHERE deed = 'rollover' AND json_extract(details, '$.key') = 'all'
+               AND rowid > (SELECT max(log.rowid) FROM log, json_each(ids)
+                            WHERE deed = 'enrol' AND value = ?)"""
+    return authority.db.execute(query, (name,)).fetchone() is not None
+
+
 def _load(card: Card, card_key: bytes, issue: Issue) -> None:
     lasting, *later = issue.records
     card.load(card_key, bytes(4) + lasting)
@@ -66,6 +74,9 @@ def renew(authority: Authority, card: Card, name: str, terms: Terms, pin: bytes 
             raise BadInput(f"{quoted(name)} is revoked", "Personalise a new card for it.")
         if (card_key := _key_of(card, authority, device)) is None:
             raise BadInput(f"this is not the card of {quoted(name)}", "Check the card and --id.")
+        if _predates_a_theft(authority, name):
+            cause = "the card is from before `ioe rollover all`, so a thief may have its key"
+            raise BadInput(cause, "Revoke it, and personalise a new one.")
         renewed = replace(device, expires=terms.expiry_for(device))
         if 0 < renewed.expires <= enroller.now:
             raise BadInput(f"{quoted(name)} has expired", "Give --days or --expires.")
