@@ -8,8 +8,8 @@ target_link_libraries(fixture PUBLIC ioe)
 # A build of the logins alone links only their steps.
 target_compile_options(fixture PRIVATE -ffunction-sections -fdata-sections)
 
+set(vehicle ${CMAKE_CURRENT_SOURCE_DIR}/../../samples/vehicle/src)
+target_include_directories(fixture PUBLIC ${vehicle})
 if(CONFIG_IOE_CARD AND CONFIG_IOE_GSC_VERIFY)
-  set(vehicle ${PROJECT_SOURCE_DIR}/samples/vehicle/src)
   target_sources(fixture PRIVATE card_steps.c ${vehicle}/reader.c)
-  target_include_directories(fixture PUBLIC ${vehicle})
 endif()
