@@ -12,6 +12,7 @@ manifest:
           - hal_nordic
           - mbedtls
           - picolibc
+          - zcbor
     - name: relic
       url: https://github.com/relic-toolkit/relic
       revision: "0.6.0"

@@ -16,7 +16,7 @@
 			&(request)->signature                                                      \
 	}
 
-#define OP_COUNT (IOE_OP_APPLY_ANNEX + 1)
+#define OP_COUNT (IOE_OP_ACCEPT_COMMAND + 1)
 
 /*
  * A port may run one job in each lane at once. The slow lane runs pairings, pqid, and every change

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* What a node asks its gateway. Nobody signs a query, so only its sender is answered. */
+/*
+ * What a node and its gateway ask and tell each other without a signature. So only a query's sender
+ * is answered, and a forged notice does no more harm than a lost message.
+ */
 
 #ifndef IOE_FLEET_QUERY_H_
 #define IOE_FLEET_QUERY_H_
@@ -14,6 +17,8 @@ enum ioe_topic {
 	IOE_TOPIC_PROOF = 1,
 	/* The subject is the start of a hash that the bulletin has. */
 	IOE_TOPIC_KEY = 2,
+	/* The subject is the start of the x coordinate of the asker's PK. */
+	IOE_TOPIC_KNOWN_KEY = 3,
 };
 
 struct ioe_question {
@@ -23,5 +28,21 @@ struct ioe_question {
 
 /* After the header of an IOE_TYPE_QUERY. That for news ends after its number. */
 #define IOE_NEWS_QUESTION_SIZE 5
+
+enum ioe_notice_kind {
+	/* From a gateway, with the hint of a key or the id of a session. */
+	IOE_NOTICE_KNOWN_KEY = 0,
+	IOE_NOTICE_UNKNOWN_KEY = 1,
+	IOE_NOTICE_UNKNOWN_SESSION = 2,
+	/* From a node, with the last bytes of a serial. */
+	IOE_NOTICE_COMMAND_TAKEN = 3,
+	IOE_NOTICE_COMMAND_REFUSED = 4,
+};
+
+struct ioe_notice {
+	uint8_t header[3];
+	uint8_t kind;
+	uint8_t subject[4];
+};
 
 #endif /* IOE_FLEET_QUERY_H_ */

@@ -49,7 +49,7 @@ if(CONFIG_IOE_CLS)
 endif()
 # A batch's working memory is ten times an AVR's RAM.
 if(CONFIG_IOE_CLS AND NOT CONFIG_IOE_AVR)
-  target_sources(ioe PRIVATE cls/batch.c)
+  target_sources(ioe PRIVATE cls/batch.c cls/short.c)
 endif()
 if(CONFIG_IOE_CLS_HANDSHAKE)
   target_sources(ioe PRIVATE cls/handshake.c)

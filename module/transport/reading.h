@@ -42,4 +42,31 @@ int ioe_signed_reading_parts(const struct ioe_cls_verifier *verifier,
 int ioe_anonymous_reading_parts(struct ioe_reading_parts *parts, const uint8_t *reading,
 				size_t len);
 
+/* A compact reading begins so. Its gateway finds the sender's key and the epoch from the hints. */
+#define IOE_HINT_SIZE     4
+#define IOE_EPOCH_DIVISOR 251
+
+struct ioe_compact_head {
+	uint8_t header[IOE_HEADER_SIZE];
+	/* The start of PK's x coordinate. */
+	uint8_t key_hint[IOE_HINT_SIZE];
+	/* What the divisor leaves. */
+	uint8_t epoch_hint;
+	uint8_t counter[4];
+};
+
+/* At least 16 bytes of that coordinate, for the encoded ID of a signer, which PK follows. */
+static inline const uint8_t *ioe_key_hint_after(const uint8_t *id)
+{
+	return id + id[0] + IOE_IDENTITY_MAX_SIZE - IOE_NAME_MAX + 1;
+}
+
+int ioe_compact_reading_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
+			     uint8_t *reading, size_t *reading_len, uint64_t epoch,
+			     uint32_t counter, struct ioe_field payload);
+/* This one does verify: under a public key's record, and the epoch that is set in `parts`. */
+int ioe_compact_reading_verify(const struct ioe_cls_verifier *verifier, struct ioe_identity *sender,
+			       struct ioe_reading_parts *parts, struct ioe_field public_key,
+			       struct ioe_field reading);
+
 #endif /* IOE_TRANSPORT_READING_H_ */

@@ -7,7 +7,7 @@ tests:
   ioe.mesh.network:
     platform_type: [sim]
     extra_args: WITH_TEST_COMMANDS=y
-    extra_configs:
+    extra_configs: &provisioner
       - CONFIG_BT_MESH_PROVISIONER=y
       - CONFIG_BT_MESH_CDB=y
       # A provisioner stores a new node's key on this thread.
@@ -48,6 +48,10 @@ tests:
   ioe.mesh.model:
     <<: *story
     extra_args: STORY=model
+  ioe.mesh.small:
+    <<: *story
+    extra_args: STORY=small
+    extra_configs: *provisioner
   ioe.mesh.sensor_of_2000:
     platform_allow: nrf52840dk/nrf52840
     extra_args: EXTRA_CONF_FILE=sensor.conf

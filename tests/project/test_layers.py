@@ -26,6 +26,8 @@ ALLOWED = {
     "fleet/shell": ("fleet", "wire"),
     "fleet/node": ("fleet/gateway", "fleet", *LIBRARY),
     "links/serial": LIBRARY,
+    "links/frames": LIBRARY,
+    "links/coap": ("zephyr", "wire"),
     "links/mesh": ("zephyr", "transport", "wire"),
     "port/avr": ("backends", "arch"),
     "port/host": ("fleet/operations", "fleet/gateway", "fleet/node"),
@@ -60,7 +62,7 @@ def test_includes_run_one_way():
         used = set(map(part_of, found)) - {None, part_of(name)}
         assert used <= set(ALLOWED[part_of(name)]), name
         if name.startswith("include") and used:
-            assert PurePath(name).name in ("service.h", "mesh.h")
+            assert PurePath(name).name in ("service.h", "mesh.h", "coap.h")
 
 
 def test_no_files_include_each_other_in_a_circle():

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
+import time
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,8 @@ import pytest
 from simulation.story import Story
 from support import nodes
 from tool.cli import PASSPHRASE, enrol, ioe
+from tool.mesh import Clock
+from tool.star import MAY_COMMAND, Star
 
 
 @pytest.fixture(autouse=True)
@@ -25,6 +28,31 @@ def fleet(desk):
     ioe("init", "fleet")
     enrol("pump", "valve")
     Path("note").write_bytes(b"21.5 C")
+
+
+@pytest.fixture
+def crew(desk):
+    """The same with no logins, and with `boss`, who may command, and `clerk`, who may not."""
+    ioe("init", "fleet", "--schemes", "cls,gsc,idka")
+    enrol("pump", "pump-2", "valve")
+    enrol("boss", options=("--rights", MAY_COMMAND + 1))
+    enrol("clerk", options=("--rights", 3))
+
+
+@pytest.fixture
+def make_star(crew, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
+    clock, made = Clock(monkeypatch), []
+    # Commands are dated by it.
+    monkeypatch.setattr(time, "time_ns", lambda: int(time.time() * 1e9))
+    yield lambda **options: (made.append(Star(clock, **options)), made[-1])[1]
+    for each in made:
+        each.stop()
+
+
+@pytest.fixture
+def star(make_star):
+    return make_star()
 
 
 @pytest.fixture

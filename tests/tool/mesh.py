@@ -25,6 +25,18 @@ BRIDGE, DAY = 0x7FFF, 86400
 QUERY = records.header(Kind.QUERY) + bytes([lib.IOE_TOPIC_NEWS]) + bytes(4)
 
 
+class Clock:
+    def __init__(self, monkeypatch):
+        self.ahead = 0
+        for name in ("time", "monotonic"):
+            real = getattr(time, name)
+            monkeypatch.setattr(time, name, lambda real=real: real() + self.ahead)
+        monkeypatch.setattr(time, "sleep", self.pass_time)
+
+    def pass_time(self, seconds):
+        self.ahead += seconds
+
+
 def sensor_with(path, **sizes):
     """As firmware without logins, whose keys are longer than its messages."""
     held = [each for each in files.read_records(Path(path)) if each[0] < Kind.LOGIN_MASTER_KEY]

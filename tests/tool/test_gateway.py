@@ -225,6 +225,7 @@ def test_epochs_end_by_age_or_by_count_and_then_free_their_rows(pump, monkeypatc
         assert pump.epoch == epochs[0] == epochs[1] < epochs[2]
         for day in range(1, 8):
             now += 86400
-            assert takes(pump.signed(day)) == (day < 7)
+            assert takes(pump.signed(day))
+            assert takes(pump.anonymous()) == (day < 7)
         assert events[-1]["reason"] == "stale"
-        assert state.db.execute("SELECT count(*) FROM seen").fetchone() == (0,)
+        assert state.value("SELECT count(*) FROM seen") == 7

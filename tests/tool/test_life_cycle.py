@@ -13,28 +13,15 @@ from ioe import RefusedError
 from ioe._files import files, records
 from ioe._files.failures import Unavailable
 from ioe._files.records import Kind
-from ioe._gateway import line_stream
 from ioe._gateway.downlink import ALL_NODES
 from ioe._gateway.gateway import CAUSES
 from support.nodes import AUTHORITY, KEY, MEMBER, Sensor, outcome
 from tool.cli import PASSPHRASE, attempt, enrol, failure, ioe
-from tool.mesh import BRIDGE, DAY, QUERY, Mesh, sensor_with
+from tool.mesh import DAY, QUERY, Clock, Mesh, sensor_with
 
 AT, SIZE = ("--authority", "fleet"), int(os.environ.get("IOE_TEST_NODES", 200))
 RENEW = ("renew", *AT, "--requests", "state/requests", "--out", "inbox")
 NAMES = {address: f"sensor-{address:04}" for address in range(1, SIZE + 1)}
-
-
-class Clock:
-    def __init__(self, monkeypatch):
-        self.ahead = 0
-        for name in ("time", "monotonic"):
-            real = getattr(time, name)
-            monkeypatch.setattr(time, name, lambda real=real: real() + self.ahead)
-        monkeypatch.setattr(time, "sleep", self.pass_time)
-
-    def pass_time(self, seconds):
-        self.ahead += seconds
 
 
 @pytest.fixture(scope="module")
@@ -392,17 +379,3 @@ def test_a_device_that_bulletins_have_dropped_cannot_hinder_its_replacement(mesh
     Path(f"state/requests/{NAMES[1]}.request").unlink()
     mesh.send({1: thief.request()})
     assert mesh.ledger.address_of(NAMES[1].encode()) == SIZE + 1
-
-
-def test_a_gateway_with_no_link_hands_a_parcel_on_by_a_file(mesh):
-    sensor, gateway = mesh.sensors[1], mesh.gateway.gateway
-    parcels = line_stream.Parcels(gateway)
-    gateway.take([({}, sensor.request(anyway=True))])
-    ioe(*RENEW, "--days", 365)
-    parcels.keep_up()
-    (ready,) = mesh.events_of("renewal_ready")
-    assert list(Path("state/requests").iterdir()) == []
-    gateway.take([({}, sensor.reading())])
-    assert sensor.hear(BRIDGE, Path(ready["file"]).read_bytes()) == "ok"
-    assert gateway.take([({}, sensor.reading())]) == [None]
-    assert list(Path("state/parcels").iterdir()) == []

@@ -205,14 +205,14 @@ def test_an_epoch_stays_open_for_a_week_after_its_end(mesh, clock):
     begin_epoch(mesh, ended := clock.now + 1)
     for age, verdict in ((WEEK - 1, "accepted"), (WEEK, "stale")):
         begin_epoch(mesh, ended + age)
-        assert verdict_on(mesh, mesh.sensors[1].reading()) == verdict
+        assert verdict_on(mesh, mesh.sensors[1].report()) == verdict
 
 
 def test_the_latest_64_epochs_are_open(mesh, clock):
     verdicts = []
     for _ in range(64):
         begin_epoch(mesh, clock.now + 1)
-        verdicts.append(verdict_on(mesh, mesh.sensors[1].reading()))
+        verdicts.append(verdict_on(mesh, mesh.sensors[1].report()))
     assert verdicts == ["accepted"] * 63 + ["stale"]
 
 

@@ -9,6 +9,7 @@
 #include <ioe/bridge.h>
 #include <ioe/card.h>
 #include <ioe/fragment.h>
+#include <ioe/frames.h>
 #include <ioe/handles.h>
 #include <ioe/hedge.h>
 #include <ioe/idka.h>

@@ -81,6 +81,7 @@ class Event:
     source: int
     identity: Identity | None
     payload: bytes
+    message: bytes
 
 
 class Node:
@@ -106,7 +107,8 @@ class Node:
             name = ffi.string(ffi.cast("enum ioe_event_type", event.type))
             who = identity_of(event.identity) if event.identity else None
             kind = name.removeprefix("IOE_EVENT_").lower()
-            handler(Event(kind, event.result, event.source, who, bytes_in(event.payload)))
+            payload, message = bytes_in(event.payload), bytes_in(event.message)
+            handler(Event(kind, event.result, event.source, who, payload, message))
 
         self.device, self.state = device, ffi.new("struct ioe_node *", [message_max, peers, pool])
         self._kept = [

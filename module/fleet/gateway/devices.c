@@ -164,3 +164,18 @@ int ioe_ledger_check_parcel(const struct ioe_ledger *ledger, struct ioe_bytes pa
 		       ? 0
 		       : IOE_ERR_MISMATCH;
 }
+
+int ioe_ledger_check_command(struct ioe_ledger *ledger, struct ioe_identity *sender,
+			     struct ioe_command *command, struct ioe_bytes message)
+{
+	struct job job = {.device = ledger->device, .has_next_choice = true};
+	const struct ioe_cls_verifier *verifier;
+	int err = IOE_ERR_FORGED;
+
+	for (; err == IOE_ERR_FORGED && job.has_next_choice; job.choice++) {
+		IOE_TRY(ioe_key_load_anchor(&verifier, &job, IOE_HANDLE_AUTHORITY,
+					    IOE_CLS_AUTHORITY));
+		err = ioe_command_verify(verifier, sender, command, BYTES(message));
+	}
+	return err;
+}

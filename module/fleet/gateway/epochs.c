@@ -56,7 +56,9 @@ int ioe_ledger_keep_up(struct ioe_ledger *ledger, uint32_t now)
 		return 0;
 	}
 	IOE_TRY(find_oldest_to_keep(ledger, &oldest, now));
-	IOE_TRY(ledger->store.begin_epoch(IOE_EPOCH(generation, now), bulletin, oldest));
+	IOE_TRY(ledger->store.begin_epoch(IOE_EPOCH(generation, now), bulletin, oldest,
+					  IOE_MAX(now, IOE_LEDGER_DEAF_SECONDS) -
+						  IOE_LEDGER_DEAF_SECONDS));
 	ledger->epoch = IOE_EPOCH(generation, now);
 	return 0;
 }

@@ -13,6 +13,9 @@
 #include <ioe/transport.h>
 
 #include "fleet/query.h"
+#include "transport/command.h"
+#include "transport/lasting.h"
+#include "transport/reading.h"
 
 /* For the node's own code. */
 #define HAS_LEDGER(node) (IOE_HAS(LEDGER) && (node)->ledger != NULL)
@@ -23,6 +26,9 @@
 /* But only so many are open, and one ends at so many reports, each of which takes a row. */
 #define IOE_LEDGER_OPEN_EPOCHS   64U
 #define IOE_LEDGER_EPOCH_REPORTS 1000000U
+/* A sensor that hears no later one may go on signing in a closed epoch, until it is 800 days old.
+ */
+#define IOE_LEDGER_DEAF_SECONDS  69120000U
 #define IOE_LEDGER_BATCH         256U
 
 /* What a replay has in common with its original, and with no other reading. */
@@ -80,12 +86,17 @@ struct ioe_ledger_group {
 struct ioe_ledger_store {
 	/* Age 0 is the latest. */
 	int (*epoch_at)(uint32_t age, struct ioe_open_epoch *found);
-	/* Also forgets the epochs below `oldest`, with their marks. */
-	int (*begin_epoch)(uint64_t epoch, uint32_t bulletin, uint64_t oldest);
-	/* The counters kept for the mark's source and epoch, which is not found unless it is open.
+	/*
+	 * Also closes the epochs below `oldest`, of whose marks only each signer's latest stay, and
+	 * forgets those that began before the time `forgotten`, or under an earlier gateway.
 	 */
-	int (*counters_of)(const struct ioe_mark *mark, uint32_t counters[IOE_REPLAY_WINDOW],
-			   size_t *count);
+	int (*begin_epoch)(uint64_t epoch, uint32_t bulletin, uint64_t oldest, uint32_t forgotten);
+	/* The counters kept for the mark's source and epoch. Not found if any may be missing. */
+	int (*counters_of)(const struct ioe_mark *mark, bool is_signed,
+			   uint32_t counters[IOE_REPLAY_WINDOW], size_t *count);
+	/* In turn, from 0: each known public key and epoch that the hints fit, the latest first. */
+	int (*guess_at)(const struct ioe_compact_head *head, uint32_t place, uint64_t *epoch,
+			uint8_t *public_key, size_t *len);
 	/* Keeps its mark and its payload together, and forgets that source's counters below
 	 * `lowest`. */
 	int (*keep_reading)(const struct ioe_taking *taken, uint32_t lowest);
@@ -96,6 +107,10 @@ struct ioe_ledger_store {
 	/* The renewal request that waits under the device's name. */
 	int (*request_of)(const struct ioe_identity *device, uint8_t *request, size_t *len);
 	int (*keep_request)(const struct ioe_identity *device, const uint8_t *request, size_t len);
+	/* By its id. */
+	int (*session_of)(const uint8_t *id, struct ioe_lasting *found);
+	/* In place of any other with that device. */
+	int (*keep_session)(const struct ioe_identity *device, const struct ioe_lasting *session);
 };
 
 struct ioe_device;
@@ -126,7 +141,21 @@ int ioe_ledger_announce(struct ioe_ledger *ledger, uint8_t *announcement, size_t
 /* readings.c. Verifies up to a batch of readings and reports together, and keeps each new one. */
 int ioe_ledger_take(struct ioe_ledger *ledger, struct ioe_taking *takings, size_t count);
 
+/*
+ * sessions.c. Opens a message of a lasting session, once. If that is not yet kept, it may be the
+ * one on that key's channel, which may be 0. The channel is left as it is if it was used, or else
+ * set to 0.
+ */
+int ioe_ledger_open(struct ioe_ledger *ledger, struct ioe_taking *taking, ioe_handle key,
+		    uint32_t *channel);
+/* The counter must be above every earlier one of that session. */
+int ioe_ledger_seal(struct ioe_ledger *ledger, const struct ioe_lasting *session, uint8_t *message,
+		    size_t *len, uint32_t counter, struct ioe_bytes plaintext);
+
 /* devices.c */
+/* Under any authority that the bulletin lists. */
+int ioe_ledger_check_command(struct ioe_ledger *ledger, struct ioe_identity *sender,
+			     struct ioe_command *command, struct ioe_bytes message);
 int ioe_ledger_check(const struct ioe_ledger *ledger, const struct ioe_identity *device);
 /* An earlier generation cannot move it. */
 int ioe_ledger_note_address(const struct ioe_ledger *ledger, const struct ioe_identity *device,

@@ -10,6 +10,9 @@
 #include "schemes/window.h"
 #include "transport/reading.h"
 
+/* With an epoch each day, a compact reading's hints fit three or four. */
+#define GUESSES_MAX 64
+
 struct batch {
 	struct ioe_ledger *ledger;
 	struct job job;
@@ -190,6 +193,54 @@ static int judge_signed(struct batch *batch, struct ioe_taking *takings, size_t 
 	return 0;
 }
 
+static int verify_guess(struct job *job, struct ioe_taking *taking, uint64_t epoch,
+			struct ioe_field public_key)
+{
+	struct ioe_reading_parts parts = {.epoch = epoch};
+	const struct ioe_cls_verifier *verifier;
+
+	job->has_next_choice = true;
+	for (job->choice = 0; is_undecided(taking) && job->has_next_choice; job->choice++) {
+		IOE_TRY(ioe_key_load_anchor(&verifier, job, IOE_HANDLE_AUTHORITY,
+					    IOE_CLS_AUTHORITY));
+		taking->result =
+			ioe_compact_reading_verify(verifier, &taking->sender, &parts, public_key,
+						   (struct ioe_field){BYTES(taking->message)});
+	}
+	if (taking->result != 0) {
+		return 0;
+	}
+	taking->payload = IOE_BYTES(parts.payload.data, parts.payload.len);
+	return mark_with(taking, &parts);
+}
+
+static int judge_compact(struct batch *batch, struct ioe_taking *taking)
+{
+	const struct ioe_ledger_store *store = &batch->ledger->store;
+	uint8_t public_key[IOE_CLS_PUBLIC_KEY_MAX_SIZE];
+	uint64_t epoch;
+
+	if (taking->message.len < sizeof(struct ioe_compact_head) ||
+	    taking->message.data[0] != IOE_TYPE_COMPACT_READING) {
+		return 0;
+	}
+	taking->result = IOE_ERR_FORGED;
+	for (uint32_t place = 0; is_undecided(taking) && place < GUESSES_MAX; place++) {
+		size_t len = sizeof(public_key);
+		const int err = store->guess_at((const void *)taking->message.data, place, &epoch,
+						public_key, &len);
+
+		if (err == IOE_ERR_NOT_FOUND) {
+			taking->result = place == 0 ? err : taking->result;
+			return 0;
+		}
+		IOE_TRY(err);
+		IOE_TRY(verify_guess(&batch->job, taking, epoch,
+				     (struct ioe_field){public_key, len}));
+	}
+	return 0;
+}
+
 static bool may_be_under(const struct ioe_taking *taking, const struct ioe_ledger_group *group)
 {
 	const struct ioe_bytes message = taking->message;
@@ -229,7 +280,8 @@ static int take_once(const struct ioe_ledger *ledger, struct ioe_taking *taking)
 	uint32_t counters[IOE_REPLAY_WINDOW];
 	struct ioe_window window = {0};
 	size_t count = 0;
-	const int err = ledger->store.counters_of(&taking->mark, counters, &count);
+	const int err = ledger->store.counters_of(&taking->mark, taking->sender.name_len > 0,
+						  counters, &count);
 
 	if (err != 0) {
 		taking->result = IOE_ERR_STALE;
@@ -264,6 +316,7 @@ int ioe_ledger_take(struct ioe_ledger *ledger, struct ioe_taking *takings, size_
 	IOE_TRY(judge_signed(&batch, takings, count));
 	IOE_TRY(judge_reports(&batch, takings, count));
 	for (size_t i = 0; i < count; i++) {
+		IOE_TRY(judge_compact(&batch, &takings[i]));
 		IOE_TRY(takings[i].result == 0 ? take_once(ledger, &takings[i]) : 0);
 	}
 	return 0;

@@ -249,3 +249,24 @@ int ioe_held_policy_erase(struct ioe_device *device)
 	}
 	return 0;
 }
+
+int ioe_held_rights(const struct ioe_device *device, uint32_t *rights,
+		    const struct ioe_identity *identity)
+{
+	uint8_t key[IOE_TREE_KEY_SIZE];
+	struct ioe_field entries;
+	struct ioe_field listed;
+
+	*rights = identity->rights;
+	if (!IOE_HAS(BULLETIN)) {
+		return 0;
+	}
+	IOE_TRY(ioe_policy_entries(&device->policy, &entries));
+	IOE_TRY(ioe_tree_key(key, identity->name, identity->name_len));
+	while (ioe_policy_next(&entries, POLICY_RIGHTS, &listed)) {
+		if (memcmp(listed.data, key, POLICY_RIGHTS_KEY_SIZE) == 0) {
+			*rights = ioe_get_be32(listed.data + POLICY_RIGHTS_KEY_SIZE);
+		}
+	}
+	return 0;
+}

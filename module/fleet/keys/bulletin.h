@@ -15,6 +15,9 @@ void ioe_held_policy_retry(struct ioe_device *device);
 int ioe_held_policy_erase(struct ioe_device *device);
 
 uint32_t ioe_held_bulletin_number(struct ioe_device *device);
+/* Those that the bulletin lists for that name, or else the identity's own. */
+int ioe_held_rights(const struct ioe_device *device, uint32_t *rights,
+		    const struct ioe_identity *identity);
 /* Applies the job's, and stores it. */
 int ioe_held_bulletin_replace(struct job *job);
 

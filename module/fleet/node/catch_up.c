@@ -156,7 +156,7 @@ int64_t ioe_catch_up_run(struct node *node)
 #if !defined(CONFIG_IOE_LOGIN) || !defined(CONFIG_IOE_BULLETIN)
 	own->annex_due = NEVER;
 #endif
-	if (own->asking_due < 0 && hears_unasked(node)) {
+	if (own->asking_due < 0 && (hears_unasked(node) || node->config->has_woken)) {
 		own->asking_due = end_of_patience(node);
 	}
 

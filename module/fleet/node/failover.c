@@ -7,12 +7,23 @@
 
 #define OTHER_GATEWAYS 2
 
+static size_t identity_at(const struct node *node)
+{
+	return ioe_note_len(node->outgoing, node->failover.len) + IOE_HEADER_SIZE +
+	       sizeof(node->failover.first);
+}
+
 /* A point and a signature have three points' length, or one byte less. */
 static struct ioe_bytes payload_in(const struct node *node)
 {
 	const struct failover *own = &node->failover;
-	const size_t id =
-		ioe_note_len(node->outgoing, own->len) + IOE_HEADER_SIZE + sizeof(own->first);
+
+	if (node->outgoing[0] == IOE_TYPE_COMPACT_READING) {
+		return IOE_BYTES(node->outgoing + sizeof(struct ioe_compact_head),
+				 own->payload_len);
+	}
+
+	const size_t id = identity_at(node);
 	const size_t point = id + node->outgoing[id] + IOE_IDENTITY_MAX_SIZE - IOE_NAME_MAX;
 
 	return IOE_BYTES(node->outgoing + point + (own->len - own->payload_len - point + 1) / 3,
@@ -32,17 +43,25 @@ static int sign(struct node *node, struct ioe_bytes payload, bool is_again)
 	const bool has_room =
 		payload.len + IOE_READING_MAX_OVERHEAD + sizeof(note) <= node_message_max(node);
 	const size_t note_len = is_again || (is_behind && has_room) ? sizeof(note) : 0;
+	const bool may_be_compact = node->config->is_compact && note_len == 0;
 	size_t len = node->message_max - note_len;
 
 	memcpy(note.epoch, own->first, sizeof(note.epoch));
 	memcpy(note.counter, own->first + sizeof(note.epoch), sizeof(note.counter));
 	ioe_put_be32(note.bulletin, status.bulletin);
-	IOE_TRY(ioe_service_sign_reading(node->service, node->keys->key, node->outgoing + note_len,
-					 &len, IOE_BYTES((const uint8_t *)&note, note_len),
-					 payload));
+	IOE_TRY(may_be_compact
+			? ioe_service_sign_compact(node->service, node->keys->key, node->outgoing,
+						   &len, payload)
+			: ioe_service_sign_reading(
+				  node->service, node->keys->key, node->outgoing + note_len, &len,
+				  IOE_BYTES((const uint8_t *)&note, note_len), payload));
 	memcpy(node->outgoing, &note, note_len);
 	own->len = note_len + len;
-	if (!is_again) {
+	own->generation = (uint32_t)(status.epoch >> 32);
+	if (node->outgoing[0] == IOE_TYPE_COMPACT_READING) {
+		ioe_put_be64(own->first, status.epoch);
+		memcpy(own->first + 8, ((struct ioe_compact_head *)node->outgoing)->counter, 4);
+	} else if (!is_again) {
 		memcpy(own->first, node->outgoing + note_len + IOE_HEADER_SIZE, sizeof(own->first));
 	}
 	return 0;
@@ -53,10 +72,8 @@ static bool has_tried_this_gateway(const struct node *node)
 {
 	const struct failover *own = &node->failover;
 	const uint32_t generation = (uint32_t)(node_status(node).epoch >> 32);
-	const uint8_t *last = node->outgoing + ioe_note_len(node->outgoing, own->len);
 
-	return generation == ioe_get_be32(own->first) ||
-	       generation == ioe_get_be32(last + IOE_HEADER_SIZE);
+	return generation == ioe_get_be32(own->first) || generation == own->generation;
 }
 
 int ioe_failover_go_on(struct node *node, int result)
@@ -74,6 +91,20 @@ int ioe_failover_go_on(struct node *node, int result)
 	return result;
 }
 
+/* For the key in the whole reading that has just left. */
+static void ask_whether_known(struct node *node, ioe_address gateway)
+{
+	uint8_t query[IOE_HEADER_SIZE + sizeof(struct ioe_question)];
+	struct ioe_question *question = (void *)ioe_record_start(query, IOE_TYPE_QUERY, 1);
+
+	question->topic = IOE_TOPIC_KNOWN_KEY;
+	memcpy(question->subject, ioe_key_hint_after(node->outgoing + identity_at(node)),
+	       sizeof(question->subject));
+	if (!node->is_sending[IOE_LANE_UPKEEP]) {
+		(void)node_send(node, IOE_LANE_UPKEEP, gateway, IOE_BYTES(query, sizeof(query)));
+	}
+}
+
 int ioe_failover_send(struct node *node, ioe_address to, struct ioe_bytes payload)
 {
 	const bool has_choice = node->config->link->can_broadcast;
@@ -87,6 +118,13 @@ int ioe_failover_send(struct node *node, ioe_address to, struct ioe_bytes payloa
 	}
 	IOE_TRY(sign(node, payload, false));
 	own->tries_left = has_choice && to == IOE_TO_GATEWAY ? OTHER_GATEWAYS : 0;
-	return ioe_failover_go_on(node, node_send(node, IOE_LANE_APPLICATION, to,
-						  IOE_BYTES(node->outgoing, own->len)));
+
+	const int result = ioe_failover_go_on(node, node_send(node, IOE_LANE_APPLICATION, to,
+							      IOE_BYTES(node->outgoing, own->len)));
+
+	if (result >= 0 && node->config->is_compact &&
+	    node->outgoing[0] == IOE_TYPE_SIGNED_READING) {
+		ask_whether_known(node, to);
+	}
+	return result;
 }

@@ -21,6 +21,14 @@ int ioe_failover_send(struct node *node, ioe_address to, struct ioe_bytes payloa
 /* For the result of that lane's letter. Gives the next one's, if there is another to try. */
 int ioe_failover_go_on(struct node *node, int result);
 
+/* lasting.c: the session between a node and its gateway that outlasts restarts. */
+int ioe_lasting_connect(struct node *node);
+/* For the session that the handshake has left. */
+int ioe_lasting_begin(struct node *node, const struct peer *peer);
+/* At either end, into the scratch buffer. */
+int ioe_lasting_take(struct node *node, struct ioe_identity *sender, size_t *len,
+		     ioe_address source, struct ioe_bytes message);
+
 /* news.c: a gateway's announcements and answers. */
 int64_t ioe_news_run(struct node *node);
 void ioe_news_offer(struct node *node, struct asker asker);
@@ -61,6 +69,7 @@ int ioe_pool_add(struct node *node, const struct ioe_identity *sender, struct io
 
 /* sessions.c: handshakes and sessions, by address. */
 int64_t ioe_sessions_run(struct node *node);
+struct peer *ioe_sessions_find(const struct node *node, ioe_address address, enum peer_state state);
 /* `key` is a cls key or an idka node key. */
 int ioe_sessions_connect(struct node *node, ioe_address address, ioe_handle key,
 			 struct ioe_bytes name, enum waiter waiter);

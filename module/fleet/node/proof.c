@@ -133,5 +133,7 @@ int ioe_proof_detach(struct ioe_bytes *proof, struct ioe_bytes *message)
 	}
 	*proof = IOE_BYTES(message->data + HEAD_SIZE, length_in(message->data));
 	*message = IOE_BYTES(proof->data + proof->len, message->len - HEAD_SIZE - proof->len);
-	return is_handshake(message->data[0]) ? 0 : IOE_ERR_TYPE;
+	return is_handshake(message->data[0]) || message->data[0] == IOE_TYPE_COMMAND
+		       ? 0
+		       : IOE_ERR_TYPE;
 }

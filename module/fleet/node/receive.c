@@ -10,10 +10,12 @@ struct arrival {
 	struct node *node;
 	struct ioe_event event;
 	struct ioe_identity identity;
-	/* Its sender's, if one came with a handshake. */
+	/* Its sender's, if one came with it. */
 	struct ioe_bytes proof;
 	/* Of the plaintext in the scratch buffer. */
 	size_t len;
+	/* That of a reading which the ledger has taken. */
+	uint64_t epoch;
 	bool raises_event;
 	/* Whether its sender is still a stranger, though the message was not refused. */
 	bool is_unproven;
@@ -80,15 +82,74 @@ static int take_parcel(struct arrival *arrival)
 	return 0;
 }
 
-static int take_handshake(struct arrival *arrival)
+static int take_notice(struct arrival *arrival)
 {
-	const struct ioe_event *event = &arrival->event;
+	struct node *node = arrival->node;
+	const struct ioe_bytes notice = arrival->event.message;
 
-	/* A proof of another tree, or one where none is needed, leaves the handshake to decide. */
+	IOE_TRY(node->config->gateway_name.len > 0 ? 0 : IOE_ERR_UNSUPPORTED);
+	IOE_TRY(node->has_taken_notice ? IOE_ERR_REPEATED : 0);
+	IOE_TRY(ioe_service_apply_notice(node->service, node->keys->key, notice));
+	node->has_taken_notice = true;
+	/* The gateway may have lost its state, or hold a bulletin that this node lacks. */
+	if (((const struct ioe_notice *)notice.data)->kind != IOE_NOTICE_KNOWN_KEY) {
+		(void)ioe_catch_up_ask(node, IOE_TO_GATEWAY);
+	}
+	return 0;
+}
+
+/* A proof of another tree, or one where none is needed, leaves the message itself to decide. */
+static void apply_proof(const struct arrival *arrival)
+{
 	if (arrival->proof.len > 0 && arrival->proof.data[0] == IOE_TYPE_PROOF) {
 		__attribute__((unused)) const int err =
 			ioe_service_apply_annex(arrival->node->service, arrival->proof);
 	}
+}
+
+static int take_command(struct arrival *arrival)
+{
+	struct node *node = arrival->node;
+	struct ioe_event *event = &arrival->event;
+
+	expect(arrival, IOE_EVENT_COMMAND, true);
+	apply_proof(arrival);
+	arrival->len = node->message_max;
+
+	const int err = ioe_service_accept_command(
+		node->service, node->keys->authority, node->keys->key, node->config->command_rights,
+		&arrival->identity, node->scratch, &arrival->len, event->message);
+	const bool is_taken = err == 0 || err == IOE_ERR_REPEATED;
+
+	event->payload = IOE_BYTES(node->scratch, arrival->len);
+	/* After any other error it may pass later, so its gateway offers it again. */
+	if (is_taken || err == IOE_ERR_DENIED || err == IOE_ERR_STALE || err == IOE_ERR_EXPIRED ||
+	    err == IOE_ERR_REVOKED) {
+		node_notify(node, event->source,
+			    is_taken ? IOE_NOTICE_COMMAND_TAKEN : IOE_NOTICE_COMMAND_REFUSED,
+			    event->message.data + IOE_HEADER_SIZE + 4);
+	}
+	return err;
+}
+
+static int take_sealed(struct arrival *arrival)
+{
+	struct ioe_event *event = &arrival->event;
+
+	expect(arrival, IOE_EVENT_PRIVATE, true);
+	arrival->len = arrival->node->message_max;
+	IOE_TRY(ioe_lasting_take(arrival->node, &arrival->identity, &arrival->len, event->source,
+				 event->message));
+	event->payload = IOE_BYTES(arrival->node->scratch, arrival->len);
+	arrival->raises_event = arrival->len > 0;
+	return 0;
+}
+
+static int take_handshake(struct arrival *arrival)
+{
+	const struct ioe_event *event = &arrival->event;
+
+	apply_proof(arrival);
 
 	const int result = ioe_sessions_shake(arrival->node, &arrival->identity, event->source,
 					      event->message);
@@ -195,6 +256,7 @@ static int take_once(struct arrival *arrival)
 		arrival->identity = taking.sender;
 		arrival->len = is_report(event->message) ? taking.payload.len : 0;
 		event->payload = taking.payload;
+		arrival->epoch = taking.mark.epoch;
 		return taking.result;
 	}
 	IOE_TRY(is_report(event->message)
@@ -222,7 +284,14 @@ static int take_reading(struct arrival *arrival)
 	const int result = take_once(arrival);
 	const size_t epoch_at = ioe_note_len(BYTES(event->message)) + IOE_HEADER_SIZE;
 
-	if (event->message.len >= epoch_at + 8) {
+	if (event->message.data[0] == IOE_TYPE_COMPACT_READING) {
+		/* Under a key or an epoch that the gateway lacks, it looks forged. */
+		if (result == IOE_ERR_NOT_FOUND || (result == IOE_ERR_FORGED && HAS_LEDGER(node))) {
+			node_notify(node, event->source, IOE_NOTICE_UNKNOWN_KEY,
+				    event->message.data + IOE_HEADER_SIZE);
+		}
+		bring_up_to_date(arrival, arrival->epoch, result);
+	} else if (event->message.len >= epoch_at + 8) {
 		bring_up_to_date(arrival, ioe_get_be64(event->message.data + epoch_at), result);
 	}
 	IOE_TRY(result);
@@ -294,6 +363,10 @@ static const struct route {
 	 take_handshake},
 	{IOE_TYPE_SESSION_MESSAGE, IOE_TYPE_SESSION_MESSAGE, WORK_CHECK, FOR_THIS_NODE,
 	 take_from_session},
+	{IOE_TYPE_SEALED_MESSAGE, IOE_TYPE_SEALED_MESSAGE, WORK_CHECK, FOR_THIS_NODE, take_sealed},
+	{IOE_TYPE_NOTICE, IOE_TYPE_NOTICE, WORK_CHECK, FOR_THIS_NODE, take_notice},
+	{IOE_TYPE_COMMAND, IOE_TYPE_COMMAND, WORK_CHECK, FOR_THIS_NODE, take_command},
+	{IOE_TYPE_COMPACT_READING, IOE_TYPE_COMPACT_READING, WORK_CHECK, AT_GATEWAY(take_reading)},
 	{IOE_TYPE_SIGNED_READING, IOE_TYPE_SIGNED_READING, WORK_CHECK, AT_GATEWAY(take_reading)},
 	{IOE_TYPE_READING_WITH_NOTE, IOE_TYPE_READING_WITH_NOTE, WORK_CHECK,
 	 AT_GATEWAY(take_reading)},

@@ -19,6 +19,7 @@ static int enter(struct node *node, ioe_address *address, struct ioe_bytes bytes
 	}
 	/* Its buffer or its lane is about to be used. */
 	node->failover.tries_left = 0;
+	node->has_taken_notice = false;
 	return node->report_len > 0 ? IOE_ERR_BUSY : node_resolve(node, address);
 }
 
@@ -43,22 +44,59 @@ int ioe_node_send_reading(struct ioe_node *node, ioe_address to, struct ioe_byte
 	return explained(result);
 }
 
+int ioe_node_send_sealed(struct ioe_node *node, struct ioe_bytes payload)
+{
+	struct node *own = node_of(node);
+	ioe_address gateway = IOE_TO_GATEWAY;
+
+	IOE_TRY(enter(own, &gateway, payload));
+	IOE_TRY(payload.len > 0 ? 0 : IOE_ERR_LENGTH);
+
+	size_t len = own->message_max;
+	const int err = ioe_service_seal_lasting(own->service, own->outgoing, &len, payload);
+
+	if (err == IOE_ERR_NO_EPOCH) {
+		(void)ioe_catch_up_ask(own, gateway);
+	}
+	IOE_TRY(err == IOE_ERR_NOT_FOUND ? ioe_lasting_connect(own) : 0);
+	IOE_TRY(explained(err));
+	return node_send(own, IOE_LANE_APPLICATION, gateway, IOE_BYTES(own->outgoing, len));
+}
+
+/* After the outgoing buffer's first byte. */
+static int make_report(struct node *node, size_t *len, struct ioe_bytes payload)
+{
+	*len = CONTENT_MAX(node);
+
+	const int err = ioe_service_signcrypt_reading(
+		node->service, node->keys->member, node->keys->destination, 1, node->outgoing + 1,
+		len, IOE_NO_BYTES, payload);
+
+	if (err == IOE_ERR_NO_EPOCH) {
+		(void)ioe_catch_up_ask(node, IOE_TO_GATEWAY);
+	}
+	return explained(err);
+}
+
+int ioe_node_send_report_directly(struct ioe_node *node, struct ioe_bytes payload)
+{
+	struct node *own = node_of(node);
+	ioe_address gateway = IOE_TO_GATEWAY;
+	size_t len;
+
+	IOE_TRY(enter(own, &gateway, payload));
+	IOE_TRY(make_report(own, &len, payload));
+	return node_send(own, IOE_LANE_APPLICATION, gateway, IOE_BYTES(own->outgoing + 1, len));
+}
+
 int ioe_node_send_report(struct ioe_node *node, ioe_address forwarder,
 			 struct ioe_bytes forwarder_name, struct ioe_bytes payload)
 {
 	struct node *own = node_of(node);
+	size_t len;
 
 	IOE_TRY(enter(own, &forwarder, payload));
-
-	size_t len = CONTENT_MAX(own);
-	const int err = ioe_service_signcrypt_reading(own->service, own->keys->member,
-						      own->keys->destination, 1, own->outgoing + 1,
-						      &len, IOE_NO_BYTES, payload);
-
-	if (err == IOE_ERR_NO_EPOCH) {
-		(void)ioe_catch_up_ask(own, IOE_TO_GATEWAY);
-	}
-	IOE_TRY(explained(err));
+	IOE_TRY(make_report(own, &len, payload));
 
 	const int result =
 		ioe_sessions_connect(own, forwarder, own->keys->key, forwarder_name, WAITER_REPORT);
@@ -84,10 +122,7 @@ int ioe_node_connect(struct ioe_node *node, ioe_address to, struct ioe_bytes nam
 	struct node *own = node_of(node);
 
 	IOE_TRY(enter(own, &to, name));
-
-	const ioe_handle key = own->keys->idka_node != 0 ? own->keys->idka_node : own->keys->key;
-
-	return ioe_sessions_connect(own, to, key, name, WAITER_APPLICATION);
+	return ioe_sessions_connect(own, to, node_session_key(own), name, WAITER_APPLICATION);
 }
 
 int ioe_node_send_private(struct ioe_node *node, ioe_address to, struct ioe_bytes payload)
@@ -106,7 +141,11 @@ int ioe_node_disconnect(struct ioe_node *node, ioe_address address)
 {
 	struct node *own = node_of(node);
 
-	IOE_TRY(own != NULL ? node_resolve(own, &address) : IOE_ERR_STATE);
+	IOE_TRY(own != NULL ? 0 : IOE_ERR_STATE);
+	if (HAS_LASTING_SESSION && address == IOE_TO_GATEWAY) {
+		IOE_TRY(ioe_service_keep_session(own->service, 0, 0));
+	}
+	IOE_TRY(node_resolve(own, &address));
 
 	const int err = ioe_sessions_close(own, address, PEER_CONNECTING);
 

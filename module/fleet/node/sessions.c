@@ -12,7 +12,7 @@
 #define EACH_PEER(node)                                                                            \
 	for (struct peer *each = (node)->peers; each < (node)->peers + (node)->peers_used; each++)
 
-static struct peer *find(const struct node *node, ioe_address address, enum peer_state state)
+struct peer *ioe_sessions_find(const struct node *node, ioe_address address, enum peer_state state)
 {
 	EACH_PEER(node) {
 		if (each->state == state && each->address == address) {
@@ -161,9 +161,9 @@ int ioe_sessions_connect(struct node *node, ioe_address address, ioe_handle key,
 	size_t len = sizeof(first);
 
 	IOE_TRY(address != IOE_TO_ALL ? 0 : IOE_ERR_ARGUMENT);
-	IOE_TRY(find(node, address, PEER_CONNECTING) == NULL ? 0 : IOE_ERR_BUSY);
+	IOE_TRY(ioe_sessions_find(node, address, PEER_CONNECTING) == NULL ? 0 : IOE_ERR_BUSY);
 
-	struct peer *peer = find(node, address, PEER_OPEN);
+	struct peer *peer = ioe_sessions_find(node, address, PEER_OPEN);
 
 	/* Even if this fails, nothing that is meant for the one may then go to the other. */
 	if (peer != NULL && (peer->identity.name_len != name.len ||
@@ -313,7 +313,7 @@ static int after_use(const struct node *node, struct peer *peer, int result)
 int ioe_sessions_open(struct node *node, struct ioe_identity *sender, size_t *len,
 		      ioe_address source, struct ioe_bytes message)
 {
-	struct peer *peer = find(node, source, PEER_OPEN);
+	struct peer *peer = ioe_sessions_find(node, source, PEER_OPEN);
 
 	IOE_TRY(peer != NULL ? 0 : IOE_ERR_NOT_FOUND);
 	return after_use(node, peer,
@@ -323,7 +323,7 @@ int ioe_sessions_open(struct node *node, struct ioe_identity *sender, size_t *le
 
 int ioe_sessions_send(struct node *node, ioe_address address, enum content content, size_t len)
 {
-	struct peer *peer = find(node, address, PEER_OPEN);
+	struct peer *peer = ioe_sessions_find(node, address, PEER_OPEN);
 	uint8_t *buffer = node->outgoing;
 	size_t sealed_len = node->message_max;
 	int result = IOE_ERR_NOT_FOUND;
@@ -345,7 +345,7 @@ int ioe_sessions_send(struct node *node, ioe_address address, enum content conte
 
 int ioe_sessions_close(struct node *node, ioe_address address, enum peer_state state)
 {
-	struct peer *peer = find(node, address, state);
+	struct peer *peer = ioe_sessions_find(node, address, state);
 
 	release(node, peer, IOE_ERR_CANCELLED);
 	return peer != NULL ? 0 : IOE_ERR_NOT_FOUND;
@@ -364,6 +364,9 @@ static void tell_waiter(struct node *node, struct peer *peer)
 							 node->report_len);
 		}
 		node->report_len = 0;
+		release(node, peer, 0);
+	} else if (peer->waiter == WAITER_LASTING) {
+		event.result = event.result == 0 ? ioe_lasting_begin(node, peer) : event.result;
 		release(node, peer, 0);
 	}
 	peer->waiter = WAITER_NONE;

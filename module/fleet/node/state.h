@@ -38,6 +38,7 @@ struct peer {
 		WAITER_NONE,
 		WAITER_APPLICATION,
 		WAITER_REPORT,
+		WAITER_LASTING,
 	} waiter;
 	ioe_address address;
 	uint32_t channel;
@@ -103,10 +104,14 @@ struct node {
 	/* For the lanes before the peers'. */
 	bool is_sending[IOE_LANE_FIRST_PEER];
 	bool is_forwarding;
+	/* Anyone can forge a notice, so only one counts for each reading. */
+	bool has_taken_notice;
 
 	/* While a reading in the outgoing buffer may yet go to another gateway. */
 	struct failover {
 		uint8_t tries_left;
+		/* Of the gateway for which it was last signed. */
+		uint32_t generation;
 		size_t len, payload_len;
 		/* The epoch and the counter that it first had. */
 		uint8_t first[12];
@@ -238,6 +243,19 @@ static inline int node_send(struct node *node, uint32_t lane, ioe_address to,
 	return result;
 }
 
+/* Unless the lane is in use. Whatever called for it will come again. */
+static inline void node_notify(struct node *node, ioe_address to, enum ioe_notice_kind kind,
+			       const uint8_t *subject)
+{
+	struct ioe_notice notice = {{IOE_TYPE_NOTICE, IOE_FORMAT_VERSION, 1}, (uint8_t)kind, {0}};
+
+	memcpy(notice.subject, subject, sizeof(notice.subject));
+	if (!node->is_sending[IOE_LANE_UPKEEP]) {
+		(void)node_send(node, IOE_LANE_UPKEEP, to,
+				IOE_BYTES((const uint8_t *)&notice, sizeof(notice)));
+	}
+}
+
 /* The handler may call the node, so raise one only where the state is whole. */
 static inline void node_tell(const struct node *node, const struct ioe_event *event)
 {
@@ -254,6 +272,12 @@ static inline void node_warn(const struct node *node, int result, struct ioe_byt
 						    .result = result,
 						    .payload = what});
 	}
+}
+
+/* The key with which it connects. */
+static inline ioe_handle node_session_key(const struct node *node)
+{
+	return node->keys->idka_node != 0 ? node->keys->idka_node : node->keys->key;
 }
 
 static inline bool is_report(struct ioe_bytes message)

@@ -337,3 +337,45 @@ int ioe_service_apply_annex(const struct ioe_service *service, struct ioe_bytes 
 {
 	return call(service, REQUEST(APPLY_ANNEX, .data = annex), NO_RESULTS);
 }
+
+int ioe_service_sign_compact(const struct ioe_service *service, ioe_handle key, uint8_t *reading,
+			     size_t *reading_len, struct ioe_bytes payload)
+{
+	return call(service, REQUEST(SIGN_COMPACT, .key = key, .data = payload),
+		    RESULTS(.data = reading, .len = reading_len));
+}
+
+int ioe_service_keep_session(const struct ioe_service *service, ioe_handle key, uint32_t channel)
+{
+	return call(service, REQUEST(KEEP_SESSION, .key = key, .value = channel), NO_RESULTS);
+}
+
+int ioe_service_seal_lasting(const struct ioe_service *service, uint8_t *message,
+			     size_t *message_len, struct ioe_bytes plaintext)
+{
+	return call(service, REQUEST(SEAL_LASTING, .data = plaintext),
+		    RESULTS(.data = message, .len = message_len));
+}
+
+int ioe_service_open_lasting(const struct ioe_service *service, struct ioe_identity *sender,
+			     uint8_t *plaintext, size_t *plaintext_len, struct ioe_bytes message)
+{
+	return call(service, REQUEST(OPEN_LASTING, .data = message),
+		    RESULTS(.data = plaintext, .len = plaintext_len, .identity = sender));
+}
+
+int ioe_service_apply_notice(const struct ioe_service *service, ioe_handle key,
+			     struct ioe_bytes notice)
+{
+	return call(service, REQUEST(APPLY_NOTICE, .key = key, .data = notice), NO_RESULTS);
+}
+
+int ioe_service_accept_command(const struct ioe_service *service, ioe_handle authority,
+			       ioe_handle key, uint32_t rights, struct ioe_identity *sender,
+			       uint8_t *payload, size_t *payload_len, struct ioe_bytes command)
+{
+	return call(service,
+		    REQUEST(ACCEPT_COMMAND, .key = authority, .peer = key, .value = rights,
+			    .data = command),
+		    RESULTS(.data = payload, .len = payload_len, .identity = sender));
+}

@@ -198,6 +198,8 @@ int ioe_op_enrol_finish(struct job *job)
 static int destroy(struct ioe_device *device, uint32_t key)
 {
 	IOE_TRY(is_handle(device, key) ? 0 : IOE_ERR_ARGUMENT);
+	/* Whatever this build has: earlier firmware may have kept a session. */
+	IOE_TRY(ioe_lasting_session_end(device, NULL));
 	lock_out_lanes(device);
 
 	const int err = ioe_key_destroy(device, key);
@@ -220,8 +222,8 @@ int ioe_op_lock(struct job *job)
 }
 
 /*
- * The gateway's epochs and the count of starts stay, so that the same identity could not be made to
- * take old readings or handshakes.
+ * The gateway's epochs, the count of starts and the commands' serials stay, so that the same
+ * identity could not be made to take old readings, handshakes or commands.
  */
 int ioe_op_erase(struct job *job)
 {

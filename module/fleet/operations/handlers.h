@@ -46,6 +46,12 @@ int ioe_op_random(struct job *job);
 int ioe_op_choose_gateway(struct job *job);
 int ioe_op_request_annex(struct job *job);
 int ioe_op_apply_annex(struct job *job);
+int ioe_op_sign_compact(struct job *job);
+int ioe_op_keep_session(struct job *job);
+int ioe_op_seal_lasting(struct job *job);
+int ioe_op_open_lasting(struct job *job);
+int ioe_op_apply_notice(struct job *job);
+int ioe_op_accept_command(struct job *job);
 
 /* enrolment.c */
 int ioe_enrolment_check_open(struct ioe_device *device);
@@ -84,6 +90,9 @@ int ioe_periods_load_member(const struct ioe_gsc_member **member, struct job *jo
 int ioe_load_group_for(const struct ioe_gsc_group **group, struct job *job,
 		       const struct key_record *receiver);
 
+/* lasting_session.c. With an id, only if it has that one. */
+int ioe_lasting_session_end(struct ioe_device *device, const uint8_t *id);
+
 /* announcing.c */
 bool ioe_is_further_gateway(struct ioe_device *device, ioe_handle key);
 /* `form` is the value of an IOE_OP_ANNOUNCE_EPOCH. */
@@ -101,6 +110,9 @@ int ioe_gateways_erase(struct ioe_device *device);
 
 /* sensor.c. The counter's record also names the gateway that was in use when it was written. */
 int ioe_counter_read(struct ioe_device *device, struct known_gateway *last_used);
+/* One that has never been used, and the gateway that it is for. */
+int ioe_counter_take(struct ioe_device *device, uint32_t *counter,
+		     const struct known_gateway **gateway);
 /* After an announcement. */
 int ioe_counter_keep_up(struct ioe_device *device, bool is_new_epoch);
 

@@ -66,10 +66,8 @@ static const struct operation operations[OP_COUNT] = {
 	[IOE_OP_APPLY_BULLETIN] = OPERATION(apply_bulletin, IOE_HAS(BULLETIN), SLOW),
 	[IOE_OP_ANNOUNCE_EPOCH] =
 		OPERATION(announce_epoch, IOE_HAS(SERVICE_GATEWAY), SLOW | PRIVILEGED | HAS_OUTPUT),
-	[IOE_OP_ACCEPT_EPOCH] = OPERATION(accept_epoch, IOE_HAS(READING) && IOE_HAS(CLS),
-					  PRIVILEGED | JUDGES_PEERS),
-	[IOE_OP_SIGN_READING] =
-		OPERATION(sign_reading, IOE_HAS(READING) && IOE_HAS(CLS), HAS_OUTPUT),
+	[IOE_OP_ACCEPT_EPOCH] = OPERATION(accept_epoch, HAS_READINGS, PRIVILEGED | JUDGES_PEERS),
+	[IOE_OP_SIGN_READING] = OPERATION(sign_reading, HAS_READINGS, HAS_OUTPUT),
 	[IOE_OP_VERIFY_READING] =
 		OPERATION(verify_reading, IOE_HAS(SERVICE_GATEWAY), JUDGES_PEERS | HAS_OUTPUT),
 	[IOE_OP_SIGNCRYPT_READING] =
@@ -85,10 +83,19 @@ static const struct operation operations[OP_COUNT] = {
 	[IOE_OP_ACCEPT_RENEWAL] = OPERATION(accept_renewal, IOE_HAS(RENEWAL), SLOW | PRIVILEGED),
 	[IOE_OP_RANDOM] = OPERATION(random, true, HAS_OUTPUT),
 
-	[IOE_OP_CHOOSE_GATEWAY] =
-		OPERATION(choose_gateway, IOE_HAS(READING) && IOE_HAS(CLS), PRIVILEGED),
+	[IOE_OP_CHOOSE_GATEWAY] = OPERATION(choose_gateway, HAS_READINGS, PRIVILEGED),
 	[IOE_OP_REQUEST_ANNEX] = OPERATION(request_annex, IOE_HAS(BULLETIN), SLOW | HAS_OUTPUT),
 	[IOE_OP_APPLY_ANNEX] = OPERATION(apply_annex, IOE_HAS(BULLETIN), SLOW | PRIVILEGED),
+
+	[IOE_OP_SIGN_COMPACT] = OPERATION(sign_compact, HAS_READINGS, HAS_OUTPUT),
+	[IOE_OP_KEEP_SESSION] = OPERATION(keep_session, HAS_LASTING_SESSION, PRIVILEGED),
+	[IOE_OP_SEAL_LASTING] = OPERATION(seal_lasting, HAS_LASTING_SESSION,
+					  PRIVILEGED | JUDGES_PEERS | HAS_OUTPUT),
+	[IOE_OP_OPEN_LASTING] = OPERATION(open_lasting, HAS_LASTING_SESSION,
+					  PRIVILEGED | JUDGES_PEERS | HAS_OUTPUT),
+	[IOE_OP_APPLY_NOTICE] = OPERATION(apply_notice, HAS_READINGS, PRIVILEGED),
+	[IOE_OP_ACCEPT_COMMAND] =
+		OPERATION(accept_command, HAS_READINGS, PRIVILEGED | JUDGES_PEERS | HAS_OUTPUT),
 };
 
 const char *ioe_op_name(enum ioe_op op)
@@ -187,6 +194,32 @@ int ioe_operation_run(struct job *job)
 	const int err = run(job);
 
 	device_lock(job->device, lock, false);
+	return err;
+}
+
+int ioe_operation_call(struct ioe_device *device, const struct ioe_request *request,
+		       struct ioe_reply *reply, uint8_t *output, size_t size)
+{
+	const size_t capacity =
+		reply != NULL && reply->data != NULL ? IOE_MIN(reply->len, size) : 0;
+
+	IOE_TRY(request != NULL ? ioe_operation_check(request, size) : IOE_ERR_ARGUMENT);
+
+	struct job job = {.device = device,
+			  .lane = ioe_operation_lane(device, request),
+			  .request = *request,
+			  .reply = {.data = output, .len = capacity},
+			  .output_size = size};
+	const int err = ioe_operation_run(&job);
+
+	if (err == 0 && reply != NULL) {
+		if (capacity > 0) {
+			memcpy(reply->data, output, job.reply.len);
+		}
+		job.reply.data = reply->data;
+		*reply = job.reply;
+	}
+	ioe_wipe(output, job.reply.len);
 	return err;
 }
 

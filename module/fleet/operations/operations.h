@@ -21,6 +21,9 @@ bool ioe_operation_is_privileged(enum ioe_op op);
 uint32_t ioe_operation_peers(const struct ioe_request *request);
 enum lane ioe_operation_lane(struct ioe_device *device, const struct ioe_request *request);
 int ioe_operation_run(struct job *job);
+/* For a port with no queue: checks a request and runs it, with a buffer for its output. */
+int ioe_operation_call(struct ioe_device *device, const struct ioe_request *request,
+		       struct ioe_reply *reply, uint8_t *output, size_t size);
 /* Undoes what only the reply, which nobody will see, could have undone. */
 void ioe_operation_abandon(const struct job *job);
 

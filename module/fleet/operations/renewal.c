@@ -5,7 +5,6 @@
 #include "transport/renewal.h"
 
 #include "fleet/operations/handlers.h"
-#include "schemes/policy.h"
 
 struct pending {
 	size_t len;
@@ -28,28 +27,11 @@ struct asking {
 	struct ioe_renewal_details details;
 };
 
-static bool has_other_rights(const struct ioe_device *device, const struct ioe_identity *own)
-{
-	uint8_t key[IOE_TREE_KEY_SIZE];
-	struct ioe_field entries;
-	struct ioe_field listed;
-
-	if (!IOE_HAS(BULLETIN) || ioe_policy_entries(&device->policy, &entries) != 0 ||
-	    ioe_tree_key(key, own->name, own->name_len) != 0) {
-		return false;
-	}
-	while (ioe_policy_next(&entries, POLICY_RIGHTS, &listed)) {
-		if (memcmp(listed.data, key, POLICY_RIGHTS_KEY_SIZE) == 0) {
-			return ioe_get_be32(listed.data + POLICY_RIGHTS_KEY_SIZE) != own->rights;
-		}
-	}
-	return false;
-}
-
 static int check_due(struct job *job, bool *is_due, struct asking *own)
 {
 	struct ioe_device *device = job->device;
 	bool *lacks_keys = &own->details.lacks_keys;
+	uint32_t rights;
 
 	own->other.len = 0;
 	if (ioe_key_type(device, IOE_HANDLE_MEMBER) == IOE_GSC_MEMBER_KEY && IOE_HAS(GSC)) {
@@ -63,8 +45,8 @@ static int check_due(struct job *job, bool *is_due, struct asking *own)
 
 	unlock_state(device);
 	IOE_TRY(err);
-	*lacks_keys = has_other_rights(device, &own->identity) ||
-		      ioe_login_renewal_is_due(job, &own->other);
+	IOE_TRY(ioe_held_rights(device, &rights, &own->identity));
+	*lacks_keys = rights != own->identity.rights || ioe_login_renewal_is_due(job, &own->other);
 	*is_due |= *lacks_keys;
 	return HAS_PERIODS ? ioe_periods_check_due(device, is_due, lacks_keys, &own->other,
 						   own->identity.expires)
@@ -247,5 +229,7 @@ int ioe_op_accept_renewal(struct job *job)
 	ioe_wipe(&pending, sizeof(pending));
 	IOE_TRY(err);
 	device_log(device, IOE_SEVERITY_INFO, "The keys are renewed", 0, 0);
+	/* The gateway would end it with the earlier key. */
+	IOE_TRY(HAS_LASTING_SESSION ? ioe_lasting_session_end(device, NULL) : 0);
 	return ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_CLS_PENDING);
 }

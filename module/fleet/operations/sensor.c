@@ -54,17 +54,11 @@ int ioe_counter_keep_up(struct ioe_device *device, bool is_new_epoch)
 	return 0;
 }
 
-int ioe_op_sign_reading(struct job *job)
+int ioe_counter_take(struct ioe_device *device, uint32_t *counter,
+		     const struct known_gateway **gateway)
 {
-	struct ioe_device *device = job->device;
 	struct sensor *sensor = &device->sensor;
-	const struct ioe_request *request = &job->request;
-	const struct ioe_cls_signer *signer;
-	const struct known_gateway *gateway;
-
-	IOE_TRY(ioe_key_load(device, &signer, request->key, IOE_CLS_KEY));
-
-	const int err = ioe_gateway_in_use(device, &gateway);
+	const int err = ioe_gateway_in_use(device, gateway);
 
 	IOE_TRY(err != IOE_ERR_STORAGE && !sensor->has_read_counter ? IOE_ERR_CORRUPT : err);
 	if (sensor->next == sensor->reserved) {
@@ -73,8 +67,22 @@ int ioe_op_sign_reading(struct job *job)
 		}
 		IOE_TRY(reserve(device, sensor->reserved + COUNTERS_PER_WRITE));
 	}
-	return ioe_reading_sign(signer, &device->rng, OUTPUT(job), gateway->heard.epoch,
-				sensor->next++, BYTES(request->ad), BYTES(request->data));
+	*counter = sensor->next++;
+	return 0;
+}
+
+int ioe_op_sign_reading(struct job *job)
+{
+	struct ioe_device *device = job->device;
+	const struct ioe_request *request = &job->request;
+	const struct ioe_cls_signer *signer;
+	const struct known_gateway *gateway;
+	uint32_t counter;
+
+	IOE_TRY(ioe_key_load(device, &signer, request->key, IOE_CLS_KEY));
+	IOE_TRY(ioe_counter_take(device, &counter, &gateway));
+	return ioe_reading_sign(signer, &device->rng, OUTPUT(job), gateway->heard.epoch, counter,
+				BYTES(request->ad), BYTES(request->data));
 }
 
 #ifdef CONFIG_IOE_GSC

@@ -8,7 +8,6 @@
 #include "wire/try.h"
 
 #define BENCH_RUNS 10
-#define WORDS_MAX  5
 
 static int parse_number(uint32_t *number, const char *text, uint32_t limit)
 {
@@ -388,19 +387,22 @@ static int run_bench(const struct ioe_shell *sh, char **argv)
 	return time_runs(sh, &request, &nothing, sh->buffer_size);
 }
 
-int ioe_shell_run(const struct ioe_shell *shell, size_t count, char **words)
-{
+struct command {
+	const char *name;
+	int (*run)(const struct ioe_shell *sh, char **argv);
+	uint8_t fewest;
+	uint8_t most;
+};
+
 #define ROW(name, help, needed, optional)                                                          \
 	{#name, run_##name, 1 + (needed), 1 + (needed) + (optional)},
-	static const struct command {
-		const char *name;
-		int (*run)(const struct ioe_shell *sh, char **argv);
-		uint8_t fewest;
-		uint8_t most;
-	} commands[] = {IOE_ENROL_COMMANDS(ROW) IOE_OTHER_COMMANDS(ROW)};
-	char *argv[WORDS_MAX] = {NULL};
 
-	for (const struct command *each = commands; each < commands + IOE_COUNT(commands); each++) {
+static int run_one_of(const struct command *commands, const struct ioe_shell *shell, size_t count,
+		      char **words)
+{
+	char *argv[IOE_SHELL_WORDS_MAX] = {NULL};
+
+	for (const struct command *each = commands; each->name != NULL; each++) {
 		if (count >= each->fewest && count <= each->most &&
 		    strcmp(words[0], each->name) == 0) {
 			memcpy(argv, words, count * sizeof(words[0]));
@@ -408,4 +410,22 @@ int ioe_shell_run(const struct ioe_shell *shell, size_t count, char **words)
 		}
 	}
 	return IOE_ERR_ARGUMENT;
+}
+
+int ioe_shell_run(const struct ioe_shell *shell, size_t count, char **words)
+{
+	static const struct command commands[] = {IOE_ENROL_COMMANDS(ROW) IOE_FACTORY_COMMANDS(ROW)
+							  IOE_OTHER_COMMANDS(ROW){0}};
+
+	return run_one_of(commands, shell, count, words);
+}
+
+int ioe_shell_run_at_factory(const struct ioe_shell *shell, size_t count, char **words)
+{
+	static const struct command commands[] = {IOE_ENROL_COMMANDS(ROW)
+							  IOE_FACTORY_COMMANDS(ROW){0}};
+	/* No key has that handle, which only an open device gets as far as saying. */
+	const int err = ioe_service_destroy(shell->service, 0);
+
+	return err == IOE_ERR_ARGUMENT ? run_one_of(commands, shell, count, words) : err;
 }

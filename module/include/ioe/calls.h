@@ -147,6 +147,22 @@ IOE_CHECKED int ioe_service_choose_gateway(const struct ioe_service *service, ui
 IOE_CHECKED int ioe_service_request_annex(const struct ioe_service *service, ioe_handle key,
 					  uint8_t *query, size_t *query_len);
 IOE_CHECKED int ioe_service_apply_annex(const struct ioe_service *service, struct ioe_bytes annex);
+IOE_CHECKED int ioe_service_sign_compact(const struct ioe_service *service, ioe_handle key,
+					 uint8_t *reading, size_t *reading_len,
+					 struct ioe_bytes payload);
+IOE_CHECKED int ioe_service_keep_session(const struct ioe_service *service, ioe_handle key,
+					 uint32_t channel);
+IOE_CHECKED int ioe_service_seal_lasting(const struct ioe_service *service, uint8_t *message,
+					 size_t *message_len, struct ioe_bytes plaintext);
+IOE_CHECKED int ioe_service_open_lasting(const struct ioe_service *service,
+					 struct ioe_identity *sender, uint8_t *plaintext,
+					 size_t *plaintext_len, struct ioe_bytes message);
+IOE_CHECKED int ioe_service_apply_notice(const struct ioe_service *service, ioe_handle key,
+					 struct ioe_bytes notice);
+IOE_CHECKED int ioe_service_accept_command(const struct ioe_service *service, ioe_handle authority,
+					   ioe_handle key, uint32_t rights,
+					   struct ioe_identity *sender, uint8_t *payload,
+					   size_t *payload_len, struct ioe_bytes command);
 
 /** @} */
 

@@ -45,6 +45,7 @@ enum ioe_mesh_event_type {
 	IOE_MESH_PRIVATE = IOE_EVENT_PRIVATE,
 	IOE_MESH_FORWARDING = IOE_EVENT_FORWARDING,
 	IOE_MESH_RENEWAL = IOE_EVENT_RENEWAL,
+	IOE_MESH_COMMAND = IOE_EVENT_COMMAND,
 };
 
 /** Its pointers hold only during the handler. */
@@ -86,6 +87,8 @@ struct ioe_mesh_config {
 	const struct device *bridge;
 	/** Runs on the model's own thread. */
 	void (*handler)(const struct ioe_mesh_event *event);
+	/** A command's sender must have all these rights. With 0 the node takes no commands. */
+	uint32_t command_rights;
 };
 
 /**

@@ -46,6 +46,8 @@ enum ioe_event_type {
 	IOE_EVENT_SESSION_ENDED,
 	/** What the node does by itself has failed, and the payload says what, in words. */
 	IOE_EVENT_WARNING,
+	/** A signed command, which the application should now act on: identity and payload. */
+	IOE_EVENT_COMMAND,
 };
 
 /** Its pointers hold only during the handler. */
@@ -108,6 +110,12 @@ struct ioe_node_config {
 	bool is_gateway;
 	/** If it is not 0, the node is a forwarder, and sends reports on to this address. */
 	ioe_address forward_to;
+	/** A command's sender must have all these rights. With 0 the node takes no commands. */
+	uint32_t command_rights;
+	/** Whether readings are to be compact once `ioe gateway` knows the node's key. */
+	bool is_compact;
+	/** It starts from a deep sleep, so it asks for no news until that is due. */
+	bool has_woken;
 	/** NULL for the standard ones. */
 	const struct ioe_node_keys *keys;
 	const struct ioe_node_pace *pace;
@@ -134,7 +142,7 @@ struct ioe_node {
 #endif
 
 #define IOE_NODE_WORDS(message_max, peers, pool)                                                   \
-	(92 + IOE_NODE_PROOF_WORDS_ + 15 * (size_t)(peers) + 13 * (size_t)(pool) +                 \
+	(93 + IOE_NODE_PROOF_WORDS_ + 15 * (size_t)(peers) + 13 * (size_t)(pool) +                 \
 	 (2 + (size_t)(pool)) * (((size_t)(message_max) + 7) / 8))
 
 /** Defines a static node. Its messages, a bulletin among them, have at most so many bytes. */
@@ -174,12 +182,23 @@ IOE_CHECKED int ioe_node_send_reading(struct ioe_node *node, ioe_address to,
 				      struct ioe_bytes payload);
 
 /**
- * Signcrypts a report and hands it, in a session of its own, to the forwarder of that name. There
- * is no call that sends one directly, since the source address would name its sender. Until its
- * IOE_EVENT_SENT, the other calls that send give IOE_ERR_BUSY.
+ * Encrypts a reading in a session with `ioe gateway` that outlasts restarts of both, and sends it.
+ * It is 27 bytes longer than its payload, which must not be empty.
+ *
+ * @retval IOE_ERR_NO_EPOCH  As for a signed reading.
+ * @retval IOE_ERR_NOT_FOUND It has no session, and begins one. Try again after IOE_EVENT_CONNECTED.
+ */
+IOE_CHECKED int ioe_node_send_sealed(struct ioe_node *node, struct ioe_bytes payload);
+
+/**
+ * Signcrypts a report and hands it, in a session of its own, to the forwarder of that name. Until
+ * its IOE_EVENT_SENT, the other calls that send give IOE_ERR_BUSY.
  */
 IOE_CHECKED int ioe_node_send_report(struct ioe_node *node, ioe_address forwarder,
 				     struct ioe_bytes forwarder_name, struct ioe_bytes payload);
+
+/** The same with no forwarder. Whoever sees the link's addresses can tell who sent it. */
+IOE_CHECKED int ioe_node_send_report_directly(struct ioe_node *node, struct ioe_bytes payload);
 
 /** Sends a bulletin to a node or to all. It does not apply it here. */
 IOE_CHECKED int ioe_node_send_bulletin(struct ioe_node *node, ioe_address to,
@@ -192,7 +211,10 @@ IOE_CHECKED int ioe_node_connect(struct ioe_node *node, ioe_address to, struct i
 IOE_CHECKED int ioe_node_send_private(struct ioe_node *node, ioe_address to,
 				      struct ioe_bytes payload);
 
-/** Ends the session on this side only, and gives up a handshake that this node began. */
+/**
+ * Ends the session on this side only, and gives up a handshake that this node began. With
+ * IOE_TO_GATEWAY it ends that of ioe_node_send_sealed() too.
+ */
 int ioe_node_disconnect(struct ioe_node *node, ioe_address address);
 
 /**

@@ -170,6 +170,28 @@ enum ioe_op {
 	IOE_OP_REQUEST_ANNEX,
 	/** [S] data. A proof holds until the next, and a key goes to its standard handle. */
 	IOE_OP_APPLY_ANNEX,
+
+	/**
+	 * As IOE_OP_SIGN_READING with no `ad`. The reading is compact if the gateway in use has
+	 * said that it knows the key.
+	 */
+	IOE_OP_SIGN_COMPACT,
+	/**
+	 * [S] key, value: a channel, whose session becomes the one that outlasts restarts; or 0, to
+	 * have none. New or destroyed keys end it.
+	 */
+	IOE_OP_KEEP_SESSION,
+	/** [S] data -> data. It takes a counter as a reading does, so it needs an epoch. */
+	IOE_OP_SEAL_LASTING,
+	/** [S] data -> data, identity. */
+	IOE_OP_OPEN_LASTING,
+	/** [S] key: the cls key, data: a gateway's notice of what it knows or lacks. */
+	IOE_OP_APPLY_NOTICE,
+	/**
+	 * [S] key: the authority, peer: the device's own cls key, value: the rights that the sender
+	 * must have, data -> data: the payload, identity. It succeeds once for each command.
+	 */
+	IOE_OP_ACCEPT_COMMAND,
 };
 
 #define IOE_ADDRESSED 0x10000U

@@ -14,6 +14,7 @@
 #define IOE_SERVICE_H_
 
 #include <ioe/calls.h>
+#include <ioe/cls.h>
 
 #ifdef CONFIG_IOE_SERVICE
 #include <zephyr/kernel.h>
@@ -31,6 +32,13 @@ extern "C" {
 extern const struct ioe_rng ioe_system_rng;
 
 #ifdef CONFIG_IOE_SERVICE
+
+/** Without CONFIG_IOE_SERVICE_WORKERS: the stack that a call needs, beside its caller's own. */
+#ifdef CONFIG_IOE_CLS_HANDSHAKE
+#define IOE_SERVICE_STACK_SIZE (IOE_CLS_HANDSHAKE_STACK_SIZE + CONFIG_IOE_SERVICE_STACK_RESERVE)
+#else
+#define IOE_SERVICE_STACK_SIZE (IOE_CLS_STACK_SIZE + CONFIG_IOE_SERVICE_STACK_RESERVE)
+#endif
 
 /** For the typed calls and for a node. Each call waits without limit. */
 extern const struct ioe_service ioe_system_service;

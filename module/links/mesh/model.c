@@ -138,6 +138,7 @@ static int start_node(const struct ioe_mesh_config *config)
 				      config->group,       config->idka_node,
 				      config->idka_server, 0};
 	node_config.gateway_name = config->gateway_name;
+	node_config.command_rights = config->command_rights;
 	node_config.is_gateway = config->announce_to != BT_MESH_ADDR_UNASSIGNED;
 	node_config.forward_to = address_of(config->forward_to);
 	return ioe_node_start(&node, &node_config);

@@ -126,28 +126,9 @@ static int draw(void *context, uint8_t *out, size_t len)
 static int call(void *context, const struct ioe_request *request, struct ioe_reply *reply)
 {
 	struct ioe_host *host = context;
-	const size_t size = host->config.bulletin_max;
-	const size_t capacity =
-		reply != NULL && reply->data != NULL ? IOE_MIN(reply->len, size) : 0;
 
-	IOE_TRY(request != NULL ? ioe_operation_check(request, size) : IOE_ERR_ARGUMENT);
-
-	struct job job = {.device = &host->device,
-			  .lane = ioe_operation_lane(&host->device, request),
-			  .request = *request,
-			  .reply = {.data = host->output, .len = capacity},
-			  .output_size = size};
-	const int err = ioe_operation_run(&job);
-
-	if (err == 0 && reply != NULL) {
-		if (capacity > 0) {
-			memcpy(reply->data, host->output, job.reply.len);
-		}
-		job.reply.data = reply->data;
-		*reply = job.reply;
-	}
-	ioe_wipe(host->output, job.reply.len);
-	return err;
+	return ioe_operation_call(&host->device, request, reply, host->output,
+				  host->config.bulletin_max);
 }
 
 static void forget(struct ioe_host *host)

@@ -10,6 +10,7 @@
 #include <ioe/gsc.h>
 #include <ioe/idka.h>
 #include <ioe/login.h>
+#include <ioe/service.h>
 
 #if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
 #error "module/CMakeLists.txt must build the library at -O2, which the stack sizes assume"
@@ -34,6 +35,9 @@ CHECK_MAIN_STACK(CONFIG_IOE_GSC_VERIFY, IOE_GSC_STACK_SIZE);
 CHECK_MAIN_STACK(CONFIG_IOE_PQID, IOE_PQID_STACK_SIZE);
 CHECK_MAIN_STACK(CONFIG_IOE_CID, IOE_CID_STACK_SIZE);
 CHECK_MAIN_STACK(CONFIG_IOE_LPQS, IOE_LPQS_STACK_SIZE);
+#if defined(CONFIG_IOE_SERVICE) && !defined(CONFIG_IOE_SERVICE_WORKERS)
+CHECK_MAIN_STACK(CONFIG_IOE_SERVICE, IOE_SERVICE_STACK_SIZE);
+#endif
 
 /* A size of -1 means all the RAM that is left. */
 #define CHECK_HEAP(option)                                                                         \

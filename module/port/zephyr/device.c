@@ -101,3 +101,12 @@ void ioe_system_device_start(void)
 	}
 	ioe_device_start(&ioe_system_device, &config, ioe_partition_named_keys());
 }
+
+/* This and `uptime` run in the caller's mode, which may be a user thread's. */
+static int call(void *unused, const struct ioe_request *request, struct ioe_reply *reply)
+{
+	return ioe_call(request, reply, K_FOREVER);
+}
+
+const struct ioe_service ioe_system_service = {call, uptime, NULL};
+const struct ioe_rng ioe_system_rng = {.fill = ioe_system_rng_fill};

@@ -392,17 +392,3 @@ int z_impl_ioe_system_rng_fill(void *context, uint8_t *out, size_t len)
 	return await_open(K_FOREVER) ? ioe_system_device.rng.fill(&ioe_system_device, out, len)
 				     : IOE_ERR_BUSY;
 }
-
-/* These two run in the caller's mode, which may be a user thread's. */
-static int call(void *unused, const struct ioe_request *request, struct ioe_reply *reply)
-{
-	return ioe_call(request, reply, K_FOREVER);
-}
-
-static int64_t uptime(void *unused)
-{
-	return k_uptime_get();
-}
-
-const struct ioe_service ioe_system_service = {call, uptime, NULL};
-const struct ioe_rng ioe_system_rng = {.fill = ioe_system_rng_fill};

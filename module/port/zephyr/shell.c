@@ -90,6 +90,7 @@ SHELL_STATIC_SUBCMD_SET_CREATE(enrol_commands,
 
 SHELL_STATIC_SUBCMD_SET_CREATE(ioe_commands,
 	SHELL_CMD(enrol, &enrol_commands, "Put keys in", NULL),
+	IOE_FACTORY_COMMANDS(ENTRY)
 	IOE_OTHER_COMMANDS(ENTRY)
 	SHELL_CMD_ARG(stats, NULL, "Calls, failures and times of each operation", stats, 1, 0),
 	SHELL_SUBCMD_SET_END);

@@ -17,7 +17,7 @@
 
 #ifdef CONFIG_IOE_SERVICE_TFM_RECORDS
 #define PIECES(size) DIV_ROUND_UP(size, STORE_RECORD_MAX)
-#define STATES       (9 + GATEWAYS_MAX)
+#define STATES       (9 + GATEWAYS_MAX + 3 * HAS_READINGS)
 /* The old and the new bulletin, each with its issuer; and a login's three keys and a new one. */
 #define LONG_RECORDS                                                                               \
 	(IS_ENABLED(CONFIG_IOE_BULLETIN) * 2 * (1 + PIECES(CONFIG_IOE_SERVICE_DATA_SIZE)) +        \

@@ -24,6 +24,8 @@ enum cls_purpose {
 	CLS_PURPOSE_READING = 4,
 	CLS_PURPOSE_EPOCH = 5,
 	CLS_PURPOSE_RENEWAL = 6,
+	CLS_PURPOSE_COMPACT_READING = 7,
+	CLS_PURPOSE_COMMAND = 8,
 };
 
 struct cls_suite {

@@ -46,6 +46,7 @@ static void print_event(const struct ioe_mesh_event *event)
 		[IOE_MESH_BULLETIN] = "bulletin",     [IOE_MESH_EPOCH] = "epoch",
 		[IOE_MESH_SESSION] = "session",       [IOE_MESH_PRIVATE] = "private",
 		[IOE_MESH_FORWARDING] = "forwarding", [IOE_MESH_RENEWAL] = "renewal",
+		[IOE_MESH_COMMAND] = "command",
 	};
 	char name[4 * IOE_NAME_MAX + 1] = "-";
 
@@ -88,6 +89,7 @@ static int start_role(void)
 		config.member = IOE_HANDLE_MEMBER;
 		config.destination = IOE_HANDLE_DESTINATION;
 		config.idka_node = IOE_HANDLE_IDKA_NODE;
+		config.command_rights = 4;
 		config.gateway_name = gateway_name;
 #ifdef CONFIG_IOE_MESH_BRIDGE
 	} else if (strcmp(role, "bridge") == 0) {

@@ -28,11 +28,11 @@ class Shell:
     def _keep(self, _, text):
         self.printed.append(ffi.string(text).decode())
 
-    def __call__(self, *words):
+    def __call__(self, *words, call="shell_run"):
         """Its lines. Bytes are typed in hex."""
         texts = (each.hex() if isinstance(each, bytes) else str(each) for each in words)
         self.typed, self.printed = [ffi.new("char[]", each.encode()) for each in texts], []
-        self.chip.run("shell_run", self.state, len(words), ffi.new("char *[]", self.typed))
+        self.chip.run(call, self.state, len(words), ffi.new("char *[]", self.typed))
         return "".join(self.printed).splitlines()
 
 
@@ -98,3 +98,15 @@ def test_a_key_is_made_on_the_device(shell, kind, listed):
 def test_bad_commands_are_refused(shell, words, verdict):
     assert outcome(shell, *words) == verdict
     assert not shell.printed
+
+
+def test_a_factory_gets_only_enrolments_commands_and_none_after_the_lock(shell):
+    def verdict(*words):
+        return outcome(lambda: shell(*words, call="shell_run_at_factory"))
+
+    assert {
+        verdict(*each) for each in (["info"], ["keys"], ["public", KEY], ["destroy", MEMBER])
+    } == {"ok"}
+    others = (["sign", KEY, "x"], ["time", NOW], ["renew"], ["status"], ["bench", KEY])
+    assert {verdict(*each) for each in others} == {"argument"}
+    assert [verdict(each) for each in ("lock", "info", "keys")] == ["ok", "locked", "locked"]

@@ -48,6 +48,21 @@ def test_up_and_down(build_with_pump):
     pump.run("node connect gateway ioe-gateway")
     pump.run("node tell gateway opened")
     gateway.line(type="private", id="pump", text="opened")
+    Path("boss.csv").write_text("id,rights\nboss,4")
+    ioe("enrol", *AT, "--csv", "boss.csv", "--out", "keys")
+    ioe(
+        "command",
+        "--key",
+        "keys/boss.keys",
+        "--to",
+        "pump",
+        "--text",
+        "stop",
+        "--out",
+        "fleet/public",
+    )
+    pump.expect("accepted command from 1 by boss: stop")
+    gateway.event("command_taken", id="pump")
 
     draw, faults = Random(8), []
 

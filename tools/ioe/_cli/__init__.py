@@ -13,6 +13,7 @@ from ioe import Error, MalformedError, RefusedError
 from ioe._cli import (
     administer,
     card,
+    commands,
     devices,
     emit,
     enrol,
@@ -40,7 +41,7 @@ INTERRUPTED, OUTPUT_CLOSED = 130, 141
         *(enrol.enrol, emit.emit, devices.list_devices, devices.revoke, devices.bulletin),
         *(messages.sign, messages.verify, messages.open_message, messages.trace, messages.inspect),
         *(gateway.export, gateway.gateway, station.station, renew.renew, rollover.rollover),
-        *(devices.rights, status.status, status.log),
+        *(devices.rights, commands.send_command, status.status, status.log),
         *(card.card, sim.sim),
     ],
 )
@@ -57,7 +58,7 @@ def ioe() -> None:
       1  a message, signature or request was refused
       2  a mistake in the command line, or in a file that it names
       3  the authority or the gateway's state cannot be used
-      4  the device or its port failed
+      4  the device, its port or the broker failed
       5  a file could not be written, or a simulation stopped
       6  ns-3, a compiler, a cluster or pyscard is missing
     """

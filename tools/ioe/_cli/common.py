@@ -20,6 +20,7 @@ from ioe._authority.authority import Authority
 from ioe._authority.bundle import gateway_secrets
 from ioe._authority.issuing import device_size
 from ioe._core import constant
+from ioe._device.shell import Console, Shell, open_port
 from ioe._files import files, lists
 from ioe._files.device_entry import MISTAKES_SHOWN
 from ioe._files.failures import BadInput, Unavailable
@@ -139,12 +140,28 @@ baud_option = click.option(
     default=115200,
     help="The speed of --port.  [default: 115200]",
 )
+mcumgr_option = click.option(
+    "--mcumgr", is_flag=True, help="The firmware has CONFIG_IOE_SERVICE_MCUMGR in place of a shell."
+)
 timeout_option = click.option(
     "--timeout",
     type=click.FloatRange(0, 86400, min_open=True),
     default=30,
     help="Seconds to wait for each of the device's answers.  [default: 30]",
 )
+
+
+@contextmanager
+def open_console(port: str, baud: int, timeout: float, mcumgr: bool) -> Iterator[Console]:
+    if mcumgr:
+        # Importing smpclient would slow every other command.
+        from ioe._device.mcumgr import open_mcumgr
+
+        with open_mcumgr(port, baud, timeout) as console:
+            yield console
+    else:
+        with open_port(port, baud, timeout) as opened:
+            yield Shell(opened, timeout)
 
 
 def authority_option(required: bool = True) -> Callable[[Decorated], Decorated]:

@@ -23,7 +23,9 @@ from ioe._cli.common import (
     command,
     counted,
     dry_run_option,
+    mcumgr_option,
     open_authority,
+    open_console,
     parsed,
     progress,
     reason_option,
@@ -37,7 +39,7 @@ from ioe._cli.common import (
 from ioe._cli.devices import issue_if_due
 from ioe._cli.sheets import account_for, say_respelled, sheet_options, source_of
 from ioe._device import shell_enrolment, station
-from ioe._device.shell import Shell, open_port
+from ioe._device.shell import Console
 from ioe._files import files, json_forms, records, values
 from ioe._files.device_entry import MISTAKES_SHOWN, Device, Order
 from ioe._files.failures import BadInput, Refused
@@ -50,7 +52,7 @@ from ioe._sheets.columns import TITLES
 # The options that each source of devices requires, and the others that it takes.
 SOURCES = {
     "csv": ({"out"}, {"may_replace"}),
-    "port": ({"name"}, {"baud", "timeout", "lock", "overwrite"}),
+    "port": ({"name"}, {"mcumgr", "baud", "timeout", "lock", "overwrite"}),
     "request": ({"out"}, {"name"}),
     "requests": ({"out"}, {"csv", "may_replace"}),
 }
@@ -209,7 +211,7 @@ def _from_station(
 
 
 def _over_port(
-    enroller: Enroller, order: Order, is_explicit: bool, shell: Shell, lock: bool, overwrite: bool
+    enroller: Enroller, order: Order, is_explicit: bool, shell: Console, lock: bool, overwrite: bool
 ) -> None:
     if len(alike := enroller.spellings.alike(order.id)) == 1 and alike != [order.id]:
         say_respelled({order.id: alike[0]})
@@ -247,7 +249,7 @@ def _over_port(
     is_flag=True,
     help="Give revoked ids new keys, though the sheet also has devices in service.",
 )
-@click.option("--port", metavar="DEVICE", help="A serial port with the device's Zephyr shell.")
+@click.option("--port", metavar="DEVICE", help="The device's serial port, with a shell or MCUmgr.")
 @click.option("--request", type=PATH, metavar="FILE", multiple=True, help="In binary or in hex.")
 @click.option("--requests", type=FOLDER, metavar="DIR", help="From `ioe station`. See --csv.")
 @click.option("--out", type=PATH, help="A file for --request, and otherwise a folder.")
@@ -261,6 +263,7 @@ def _over_port(
 @click.option("--expires", default="", help="Such as 2031-12-31, in UTC. A cell overrides it.")
 @click.option("--schemes", metavar="LIST", help="[default: all that authority and device have]")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates like 01/02/2031.")
+@mcumgr_option
 @baud_option
 @timeout_option
 @click.option("--lock", is_flag=True, help="End enrolment on the device, for good.")
@@ -280,6 +283,7 @@ def enrol(
     expires: str,
     schemes: str | None,
     date_order: values.DateOrder | None,
+    mcumgr: bool,
     baud: int,
     timeout: float,
     lock: bool,
@@ -325,8 +329,8 @@ def enrol(
     elif orders is not None:
         _from_fleet_file(enroller, orders, out, result)
     elif port is not None:
-        with open_port(port, baud, timeout) as opened:
-            _over_port(enroller, order, bool(schemes), Shell(opened, timeout), lock, overwrite)
+        with open_console(port, baud, timeout, mcumgr) as console:
+            _over_port(enroller, order, bool(schemes), console, lock, overwrite)
     else:
         _from_requests(enroller, order, bool(schemes), request, out)
     if not dry_run:

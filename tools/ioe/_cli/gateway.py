@@ -4,8 +4,11 @@
 import json
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -27,6 +30,7 @@ from ioe._cli.common import (
     report,
     research_option,
     say,
+    secret_in,
     typed_options,
     wants_json,
 )
@@ -36,10 +40,13 @@ from ioe._files.failures import BadInput
 from ioe._files.json_forms import Json
 from ioe._files.records import Kind
 from ioe._files.values import shown_time
-from ioe._gateway import line_stream, replaced_gateway
+from ioe._gateway import line_stream, mqtt, replaced_gateway
 from ioe._gateway.gateway import Gateway
+from ioe._gateway.hub import Hub
 from ioe._gateway.ledger import Ledger
 from ioe._gateway.mesh_gateway import MeshGateway
+from ioe._gateway.mqtt_formats import FORMATS, Plain
+from ioe._gateway.relay import relay_for
 from ioe._gateway.serial_line import SerialLine
 
 
@@ -81,6 +88,40 @@ def _tell(event: Json) -> None:
         say(f"{event['event']}: {details}, time {now}".replace("\n", " "))
 
 
+def _check_link_options() -> None:
+    typed = set(typed_options().values())
+    if len(links := sorted(typed & {"--port", "--coap", "--mqtt"})) > 1:
+        raise click.UsageError(f"{' and '.join(links)} each need a gateway of their own")
+    needs = {"--baud": "--port"} | {each: "--mqtt" for each in typed if each.startswith("--mqtt-")}
+    for option in sorted(typed & needs.keys()):
+        if needs[option] not in typed:
+            raise click.UsageError(f"{option} goes with {needs[option]}")
+    if "--frame-size" in typed and typed & {"--port", "--coap"}:
+        raise click.UsageError(f"--frame-size does not go with {links[0]}")
+
+
+def _broker_for(
+    address: mqtt.Address, form: Plain, key: bytes, authorities: Path | None, own: Path | None
+) -> mqtt.Broker:
+    password = secret_in("IOE_MQTT_PASSWORD")
+    if not address.has_tls and (authorities or own):
+        raise click.UsageError("--mqtt-ca and --mqtt-cert go with mqtts://")
+    if password and address.user is None:
+        raise click.UsageError("a password needs a user, as in mqtts://USER@HOST")
+    if password and not address.has_tls and address.host not in ("localhost", "127.0.0.1", "::1"):
+        raise click.UsageError("mqtt:// would send the password in the clear: use mqtts://")
+    tls = mqtt.tls_context(authorities, own) if address.has_tls else None
+    return mqtt.Broker(address, form, key, password, tls)
+
+
+def _both(first: Callable[[str], None], second: Callable[[str], None]) -> Callable[[str], None]:
+    def write(lines: str) -> None:
+        first(lines)
+        second(lines)
+
+    return write
+
+
 @command()
 @click.option("--bundle", type=PATH, metavar="FILE", required=True, help="From `ioe export`.")
 @click.option(
@@ -94,12 +135,55 @@ def _tell(event: Json) -> None:
     "--inbox",
     type=FOLDER,
     metavar="DIR",
-    help="Take each bulletin, its lists, and each answer of `ioe renew`, that appears here.",
+    help="Take each bulletin, its lists, and each renewal or command, that appears here.",
 )
 @click.option(
     "--port", metavar="DEVICE", help="Serve a mesh through the bridge on this serial port."
 )
 @baud_option
+@click.option(
+    "--coap",
+    metavar="[HOST:]PORT",
+    callback=parsed(values.parse_listener),
+    help="Serve CoAP, by default to this computer alone. [::]:5683 serves every network.",
+)
+@click.option(
+    "--mqtt",
+    "broker",
+    metavar="URL",
+    callback=parsed(mqtt.parse_address),
+    help="Serve the devices of a broker, as mqtts://USER@HOST:PORT/TOPIC. The password is in "
+    "IOE_MQTT_PASSWORD, or in the file that IOE_MQTT_PASSWORD_FILE names.",
+)
+@click.option(
+    "--mqtt-format",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    default="plain",
+    help="Bytes alone, or the JSON of ChirpStack or The Things Stack.  [default: plain]",
+)
+@click.option(
+    "--mqtt-ca", type=PATH, metavar="FILE", help="Trust these, not the system's certificates."
+)
+@click.option(
+    "--mqtt-cert", type=PATH, metavar="FILE", help="The gateway's certificate and its key."
+)
+@click.option(
+    "--mqtt-verified",
+    metavar="TOPIC",
+    callback=parsed(mqtt.parse_topic),
+    help="Where it also publishes its lines.  [default: ioe/verified, and for tts nowhere]",
+)
+@click.option(
+    "--mqtt-fport",
+    type=click.IntRange(1, 223),
+    default=1,
+    help="The LoRaWAN port of the devices' frames.  [default: 1]",
+)
+@click.option(
+    "--frame-size",
+    type=click.IntRange(20, 255),
+    help="Devices use <ioe/frames.h>, with downlinks of so many bytes.  [default for LoRaWAN: 51]",
+)
 @click.option(
     "--after",
     type=PATH,
@@ -121,29 +205,51 @@ def gateway(
     inbox: Path | None,
     port: str | None,
     baud: int,
+    coap: tuple[str, int] | None,
+    broker: mqtt.Address | None,
+    frame_size: int | None,
     after: Path | None,
     metrics: tuple[str, int] | None,
     ad: bytes,
+    **of_mqtt: Any,
 ) -> None:
     """Turn devices' messages into verified JSON lines.
 
-    Each line of the input is a reading, a renewal request or a bulletin, in hex, and devices must
-    first be sent DIR/announcement.ioe. With --port it does that itself, and an input line such as
+    It serves a mesh with --port, CoAP with --coap, or a broker with --mqtt. An input line such as
     {"id": "pump-1", "text": "open"} goes to that device in a session.
+
+    With none of those, a line such as {"from": "radio-7", "hex": "5a01..."} is a device's message,
+    and answers come out as lines of the type downlink. A line may also be a reading, a bulletin or
+    a command in hex alone, but devices must then be sent DIR/announcement.ioe.
 
     Refusals go to the standard error, as JSON with --json, and do not change the exit code.
     """
-    if port is None and "baud" in typed_options():
-        raise click.UsageError("--baud goes with --port")
-    trust = read_bundle(bundle)
+    _check_link_options()
+    trust, lines = read_bundle(bundle), line_stream.Lines(sys.stdin.fileno())
     with closing(Ledger(state)) as ledger, ExitStack() as servers:
-        running = Gateway(trust, ledger, output.LineWriter(sys.stdout.fileno()), _tell, inbox, ad)
+        write: Callable[[str], None] = output.LineWriter(sys.stdout.fileno())
+        if broker is not None:
+            form = FORMATS[of_mqtt["mqtt_format"]](broker.root, of_mqtt["mqtt_fport"])
+            own = records.first(trust.records, Kind.CLS_KEY)
+            name = records.name_in(own) if own else b""
+            client = _broker_for(broker, form, name, of_mqtt["mqtt_ca"], of_mqtt["mqtt_cert"])
+            servers.enter_context(closing(client)).connect()
+            if topic := of_mqtt["mqtt_verified"] or form.verified:
+                write = _both(write, partial(client.publish, topic))
+        running = Gateway(trust, ledger, write, _tell, inbox, ad)
         if metrics is not None:
             servers.enter_context(running.metrics.served(*metrics))
         if after is not None:
             replaced_gateway.inherit(running, after)
         if port is not None:
-            orders = line_stream.Lines(sys.stdin.fileno())
-            SerialLine(MeshGateway(running), orders).serve(port, baud)
-        line_stream.serve(running, sys.stdin.fileno())
+            SerialLine(MeshGateway(running), lines).serve(port, baud)
+        if coap is not None:
+            # Importing aiocoap would slow every other command.
+            from ioe._gateway.coap import serve
+
+            serve(Hub(running, "coap", has_strangers=True), *coap, lines)
+        if broker is not None:
+            client.tell, hub = running.tell, Hub(running, of_mqtt["mqtt_format"])
+            client.serve(relay_for(hub, frame_size or form.frame_size), lines)
+        line_stream.serve(relay_for(Hub(running, "lines"), frame_size), lines)
         _tell({"event": "end", "accepted": running.accepted, "refused": running.refused})

@@ -10,6 +10,8 @@ from ioe._cli.common import (
     PATH,
     baud_option,
     command,
+    mcumgr_option,
+    open_console,
     parsed,
     read_bundle,
     report,
@@ -18,7 +20,6 @@ from ioe._cli.common import (
 )
 from ioe._device import shell_enrolment
 from ioe._device import station as stations
-from ioe._device.shell import Shell, open_port
 from ioe._files import files, values
 
 OUTCOMES = {
@@ -32,12 +33,13 @@ OUTCOMES = {
 @click.option(
     "--trust", type=PATH, metavar="FILE", required=True, help="The authority's public/trust.ioe."
 )
-@click.option("--port", metavar="DEVICE", required=True, help="With the device's Zephyr shell.")
+@click.option("--port", metavar="DEVICE", required=True, help="The device's serial port.")
 @click.option(
     "--id", "name", required=True, callback=parsed(values.parse_id), help="1 to 64 bytes."
 )
 @click.option("--requests", type=PATH, metavar="DIR", required=True, help="Going to the authority.")
 @click.option("--answers", type=PATH, metavar="DIR", required=True, help="Coming back from it.")
+@mcumgr_option
 @baud_option
 @timeout_option
 @click.option("--lock", is_flag=True, help="Once it is enrolled, end enrolment for good.")
@@ -49,6 +51,7 @@ def station(
     name: str,
     requests: Path,
     answers: Path,
+    mcumgr: bool,
     baud: int,
     timeout: float,
     lock: bool,
@@ -61,8 +64,8 @@ def station(
     """
     keys = read_bundle(trust)
     files.make_output_folder(requests)
-    with open_port(port, baud, timeout) as opened, shell_enrolment.garbling():
-        firmware = shell_enrolment.Firmware(Shell(opened, timeout))
+    with open_console(port, baud, timeout, mcumgr) as console, shell_enrolment.garbling():
+        firmware = shell_enrolment.Firmware(console)
         state = stations.visit(firmware, keys, name, requests, answers, overwrite)
         if state == "enrolled":
             firmware.conclude(keys.bulletin, lock)

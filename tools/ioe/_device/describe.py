@@ -21,7 +21,7 @@ PUBLIC_KEYS = (Kind.CLS_PUBLIC_KEY, Kind.GSC_GROUP_KEY, Kind.GSC_DESTINATION_KEY
 SECRET_KINDS = frozenset(
     kind
     for kind in Kind
-    if kind.name.endswith(("_KEY", "_PENDING", "ROSTER_ENTRY", "_PERIODS"))
+    if kind.name.endswith(("_KEY", "_PENDING", "ROSTER_ENTRY", "_PERIODS", "STORED_SESSION"))
     and kind not in PUBLIC_KEYS
 )
 ANCHORS = (
@@ -101,6 +101,10 @@ def of_record(record: bytes) -> Json:
     if kind in records.ANNOUNCEMENTS:
         _, time, number = records.numbers_in(record, "QII")
         about |= {"time": shown_time(time), "bulletin": number}
+    if kind == Kind.COMMAND:
+        serial, expires, is_prefix = records.numbers_in(record, "QI?")
+        to = records.name_in(record, 16).decode(errors="backslashreplace") + "*" * is_prefix
+        about |= {"serial": f"{serial:016x}", "to": to, "expires": shown_time(expires)}
     if kind in ANCHORS:
         about["fingerprint"] = sha256(record).hexdigest()[:32]
     return about | (_of_bulletin(record) if kind == Kind.BULLETIN else {})

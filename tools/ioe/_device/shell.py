@@ -3,6 +3,7 @@
 
 import re
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import dropwhile
@@ -36,7 +37,31 @@ def quote(name: bytes) -> str:
     return '"' + "".join(f"\\x{byte:02x}" for byte in name) + '"'
 
 
-class Shell:
+class Console(ABC):
+    """Whatever takes a device's `ioe` commands."""
+
+    # What limits their length.
+    line_option: str
+
+    @abstractmethod
+    def run(self, command: str, starts_with: str = "") -> list[str]: ...
+
+    def ask(self, command: str) -> bytes:
+        """For a command that prints a record."""
+        found = [line for line in self.run(command) if re.fullmatch(r"([0-9a-f]{2}){20,}", line)]
+        if not found:
+            raise DeviceFailure("the device's answer was garbled", "Run this again.")
+        return bytes.fromhex(found[-1])
+
+    def describe(self) -> dict[str, list[str]]:
+        """The lines of `ioe info`, by their first words. Call this first."""
+        lines = map(str.split, self.run("ioe info", starts_with="schemes"))
+        return {words[0]: words[1:] for words in lines if words}
+
+
+class Shell(Console):
+    line_option = "CONFIG_SHELL_CMD_BUFF_SIZE"
+
     def __init__(self, port: serial.Serial, timeout: float) -> None:
         self._port, self._timeout, self._echoes = port, timeout, True
         self._received = bytearray()
@@ -86,22 +111,13 @@ class Shell:
         raise DeviceFailure(
             f"no answer from {self._port.port} in {self._timeout:g} s",
             "Check --port and --baud, and that the firmware has CONFIG_IOE_SERVICE and "
-            "CONFIG_SHELL. A slow scheme may need a longer --timeout.",
+            "CONFIG_SHELL, or else give --mcumgr. A slow scheme may need a longer --timeout.",
         )
 
-    def ask(self, command: str) -> bytes:
-        """For a command that prints a record."""
-        found = [line for line in self.run(command) if re.fullmatch(r"([0-9a-f]{2}){20,}", line)]
-        if not found:
-            raise DeviceFailure("the device's answer was garbled", "Run this again.")
-        return bytes.fromhex(found[-1])
-
     def describe(self) -> dict[str, list[str]]:
-        """The lines of `ioe info`, by their first words. Call this first."""
         self._port.reset_input_buffer()
         self._port.write(CANCEL_LINE)
-        lines = map(str.split, self.run("ioe info", starts_with="schemes"))
-        return {words[0]: words[1:] for words in lines if words}
+        return super().describe()
 
 
 @contextmanager

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Enrols a device through its shell. Its cls and login secrets never leave it."""
+"""Enrols a device through its shell or MCUmgr. Its cls and login secrets never leave it."""
 
 import re
 import struct
@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ioe import Identity, MalformedError
 from ioe._authority.enrolment import WITH_REQUESTS, Enroller, Issue, Plan, digest_of
-from ioe._device.shell import Shell, ShellRefusal, quote
+from ioe._device.shell import Console, ShellRefusal, quote
 from ioe._files import records
 from ioe._files.device_entry import Device, Order
 from ioe._files.failures import BadInput, DeviceFailure
@@ -37,7 +37,7 @@ def garbling() -> Iterator[None]:
 
 
 class Firmware:
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Console) -> None:
         info = shell.describe()
         try:
             self.schemes = info["schemes"]
@@ -62,7 +62,7 @@ class Firmware:
         if len(command := command_for(record)) > self._line_max:
             raise DeviceFailure(
                 f"the {Kind(record[0]).title} is too long for the device's shell",
-                f"Set CONFIG_SHELL_CMD_BUFF_SIZE to at least {len(command) + 1}, and for a "
+                f"Set {self.shell.line_option} to at least {len(command) + 1}, and for a "
                 f"bulletin CONFIG_IOE_SERVICE_DATA_SIZE to at least {len(record)}.",
             )
         self.shell.run(command)

@@ -121,9 +121,23 @@ GATEWAY = Schema(
         """
     ALTER TABLE epochs ADD bulletin INTEGER;
     ALTER TABLE addresses ADD asked INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE addresses ADD peer TEXT;
+    ALTER TABLE seen ADD is_signed INTEGER NOT NULL DEFAULT 1;
+    CREATE INDEX by_address ON addresses (address);
+    CREATE INDEX by_peer ON addresses (peer);
+    CREATE TABLE last_closed (source BLOB PRIMARY KEY, epoch INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE sightings (
         name BLOB PRIMARY KEY, generation INTEGER NOT NULL, time INTEGER NOT NULL,
         key BLOB NOT NULL, bulletin INTEGER) WITHOUT ROWID;
+    CREATE TABLE signers (name BLOB PRIMARY KEY, hint BLOB NOT NULL, public_key BLOB NOT NULL);
+    CREATE INDEX by_hint ON signers (hint);
+    CREATE TABLE sessions (
+        id BLOB PRIMARY KEY, name BLOB NOT NULL UNIQUE, record BLOB NOT NULL,
+        sent INTEGER NOT NULL DEFAULT 0);
+    CREATE TABLE commands (
+        is_prefix INTEGER, target BLOB, serial BLOB, expires INTEGER NOT NULL,
+        sender BLOB NOT NULL, message BLOB NOT NULL, PRIMARY KEY (is_prefix, target, serial));
+    CREATE TABLE settled (serial BLOB, name BLOB, PRIMARY KEY (serial, name)) WITHOUT ROWID;
     """,
     ),
     remedy="Move gateway.db out of the state, and start again. Earlier readings are then refused.",

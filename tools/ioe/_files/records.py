@@ -17,7 +17,11 @@ from ioe.reading import _POINT_SIZES as POINT_SIZES
 VERSION = 1
 NO_CHECKSUM = constant("TYPE_NO_CHECKSUM")
 
-CONTAINERS = (*map(Kind, range(Kind.DEVICE_KEYS, Kind.STATION_REQUEST + 1)), Kind.LISTS_FILE)
+CONTAINERS = (
+    *map(Kind, range(Kind.DEVICE_KEYS, Kind.STATION_REQUEST + 1)),
+    Kind.LISTS_FILE,
+    Kind.COMMAND_FILE,
+)
 ANNOUNCEMENTS = (Kind.EPOCH_ANNOUNCEMENT, Kind.ADDRESSED_ANNOUNCEMENT)
 RENEWAL_REQUESTS = (Kind.RENEWAL_REQUEST, Kind.DATED_RENEWAL_REQUEST)
 SIGNED_READINGS = (Kind.SIGNED_READING, Kind.READING_WITH_NOTE)
@@ -98,12 +102,21 @@ def answers(parcel: bytes, cls_request: bytes) -> bool:
     return parcel[HEADER_SIZE:].startswith(cls_request[HEADER_SIZE:-4])
 
 
-def key_digest(record: bytes) -> bytes:
-    """Names the cls public key in a key, a response, a renewal request or a signed reading."""
+def public_key_in(record: bytes) -> bytes:
+    """That of cls, from a key, a response, a renewal request or a signed reading."""
     start = IDENTITY_OFFSETS[Kind(record[0])]
     suite = record[start - 13 if record[0] == Kind.READING_WITH_NOTE else 2]
     end = start + 13 + len(name_in(record, start)) + POINT_SIZES[suite]
-    return sha256(bytes([Kind.CLS_PUBLIC_KEY, VERSION, suite]) + record[start:end]).digest()[:16]
+    return header(Kind.CLS_PUBLIC_KEY, suite) + record[start:end]
+
+
+def key_hint(public_key: bytes) -> bytes:
+    """The start of its x coordinate."""
+    return public_key[1 - POINT_SIZES[public_key[2]] :][: constant("HINT_SIZE")]
+
+
+def key_digest(record: bytes) -> bytes:
+    return sha256(public_key_in(record)).digest()[:16]
 
 
 def destination_in(announcement: bytes) -> bytes:

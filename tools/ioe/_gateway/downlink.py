@@ -13,6 +13,7 @@ class Lane(IntEnum):
     EVERYONE = 0
     SESSIONS = 1
     NEWS = 2
+    # And commands.
     PARCELS = 3
 
 
@@ -22,6 +23,10 @@ class Letter:
     # Called as it leaves. None drops it.
     compose: Callable[[], bytes | None]
     on_end: Callable[[bool], None] = lambda has_arrived: None
+
+    @staticmethod
+    def of(address: int, message: bytes, on_end: Callable[[bool], None] = on_end) -> "Letter":
+        return Letter(address, lambda: message, on_end)
 
 
 class Downlink:

@@ -16,6 +16,7 @@ from ioe._files.failures import BadInput, Unavailable
 from ioe._files.records import Kind
 from ioe._files.trust import Trust
 from ioe._files.values import shown_time
+from ioe._gateway.commands import Commands
 from ioe._gateway.gateway_core import GatewayCore
 from ioe._gateway.inbox import Inbox
 from ioe._gateway.ledger import Ledger
@@ -23,18 +24,20 @@ from ioe._gateway.ledger_store import LedgerStore
 from ioe._gateway.metrics import Metrics
 from ioe._gateway.news import News, issuers_for
 from ioe._gateway.renewal_requests import RenewalRequests
-from ioe._identity import new_identity
 from ioe.reading import Reading
 
 ANNOUNCEMENT_FILE, REQUESTS_FOLDER = "announcement.ioe", "requests"
 ANNOUNCE_SECONDS = lib.ioe_node_standard_pace.announce // 1000
 OLD_BULLETIN_SECONDS = constant("TIME_HORIZON") * 2 // 3
-READINGS = (*records.SIGNED_READINGS, *records.ANONYMOUS_READINGS)
+READINGS = (*records.SIGNED_READINGS, Kind.COMPACT_READING, *records.ANONYMOUS_READINGS)
+# These come from the operator, and not from a device.
+NEWS = (Kind.BULLETIN, Kind.LISTS_FILE, Kind.COMMAND)
 # What the library's words for these mean when a reading is refused.
 CAUSES = {
     "stale": "its sender has not heard this gateway's announcement",
     "repeated": "a replay, or a counter that is too far behind to rule one out",
     "forged": "it is forged, or its key is of an authority, group or period that has ended",
+    "not_found": "it is compact, and the gateway lacks its sender's key or its epoch",
     "no_proof": f"the gateway lacks the {lists.FILE_NAME} of its bulletin",
 }
 
@@ -66,14 +69,12 @@ class Gateway:
         self.accepted = self.refused = self.epoch = 0
         self.requests = RenewalRequests(ledger.folder / REQUESTS_FOLDER)
         self.parcels: dict[bytes, bytes] = {}
-        store = LedgerStore(
+        self.store = LedgerStore(
             ledger, self.requests, self._keep, lambda *about: self.news.annex(*about)
         )
-        self.core = GatewayCore(trust.records, issuers_for(trust, ledger)[0], store, ad)
+        self.core = GatewayCore(trust.records, issuers_for(trust, ledger)[0], self.store, ad)
+        self.commands = Commands(ledger, self.core, tell)
         self._inbox, self._written_at = inbox and Inbox(inbox, tell), 0
-        # These get the name of a device that is heard with another key, or has asked for one.
-        self.on_new_key: Callable[[bytes], None] = lambda name: None
-        self.on_request: Callable[[bytes], None] = lambda name: None
         if ledger.is_copy:
             cause = "it may lack readings that were accepted, so all earlier epochs are closed"
             tell({"event": "state_copied", "cause": cause})
@@ -98,8 +99,10 @@ class Gateway:
     def _read_inbox(self) -> list[bytes]:
         names: list[bytes] = []
         paths = list(self._inbox.new_files()) if self._inbox else []
-        # A bulletin is best taken with its lists.
-        for path in sorted(paths, key=lambda path: path.name != lists.FILE_NAME):
+        # A bulletin is best taken with its lists, and a command may need both.
+        for path in sorted(
+            paths, key=lambda path: (path.name != lists.FILE_NAME, path.suffix != ".ioe")
+        ):
             try:
                 held = files.read_records(path)
                 for offered in records.select(held, Kind.BULLETIN):
@@ -107,6 +110,7 @@ class Gateway:
                 for parcel in records.select(held, Kind.PARCEL):
                     names.append(name := records.name_in(parcel))
                     self.parcels[name] = parcel
+                self.commands.add(records.select(held, Kind.COMMAND))
             except (Error, BadInput) as error:
                 self.tell({"event": "ignored", "file": str(path), "cause": str(error)})
         return names
@@ -135,7 +139,9 @@ class Gateway:
             self._written_at = now
             # Only the kind with an address has room for a further gateway's destination.
             is_further = self.news.edition.is_further_gateway(self.identity.name)
-            files.write(path, self.core.announcement(is_further), is_public=True)
+            files.write(
+                path, self.core.announcement(constant("ADDRESSED") * is_further), is_public=True
+            )
         number, issued_at = number_and_time(self.news.edition.bulletin)
         self.metrics.bulletin.set(number)
         self.metrics.bulletin_time.set(issued_at)
@@ -176,10 +182,10 @@ class Gateway:
             # The authority needs the message itself to trace it.
             self.post(json_forms.of_reading(reading) | {"evidence": message.hex()})
             return
-        if self.ledger.sight(sender, records.key_digest(message), reading.epoch, bulletin):
-            self.on_new_key(sender.name)
+        self.ledger.sight(sender, reading.epoch, bulletin, message)
         line = json_forms.of_reading(replace(first, sender=self.news.edition.with_rights(sender)))
-        self.post(line | ({"resent": True} if first.mark != reading.mark else {}))
+        flags = {"resent": first.mark != reading.mark, "late": self.ledger.is_closed(reading.epoch)}
+        self.post(line | {name: True for name, is_set in flags.items() if is_set})
 
     def parcel_for(self, name: bytes) -> bytes | None:
         """If it answers the request that waits."""
@@ -189,33 +195,23 @@ class Gateway:
             return None
         return self.parcels[name]
 
-    def tell_of_request(self, request: bytes) -> None:
-        self.tell(
-            {"event": "renewal_request", **json_forms.of_identity(records.identity_in(request))}
-        )
-
-    def _take_other(self, message: bytes) -> Error | None:
+    def _take_news(self, message: bytes) -> Error | None:
         try:
-            if message[0] in records.RENEWAL_REQUESTS:
-                with self.ledger.db:
-                    self.core.run("take_request", new_identity(), 0, message)
-                self.tell_of_request(message)
-                self.on_request(records.name_in(message))
-            else:
-                held = records.unpack(message) if message[0] == Kind.LISTS_FILE else [message]
-                for offered in records.select(held, Kind.BULLETIN):
-                    self.news.take(offered, held)
+            held = records.unpack(message) if message[0] == Kind.LISTS_FILE else [message]
+            for offered in records.select(held, Kind.BULLETIN):
+                self.news.take(offered, held)
+            self.commands.add(records.select(held, Kind.COMMAND))
         except Error as error:
             return error
         return None
 
     def take(self, batch: Sequence[tuple[json_forms.Json, bytes]]) -> list[Error | None]:
-        """Readings, bulletins, lists and renewal requests, none empty, each with its origin."""
+        """Readings and news, none empty, each with its origin."""
         messages = dict(enumerate(message for _, message in batch))
         refusals = {
-            place: self._take_other(messages.pop(place))
+            place: self._take_news(messages.pop(place))
             for place in list(messages)
-            if messages[place][0] in (Kind.BULLETIN, Kind.LISTS_FILE, *records.RENEWAL_REQUESTS)
+            if messages[place][0] in NEWS
         }
         with self.ledger.taking():
             verdicts = self.core.take_readings(list(messages.values()))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ioe import Error, Identity, KeyRole, _periods, bulletin, cls, reading
-from ioe._core import NULL, Output, constant, error_of, ffi, lib, pointer_to
+from ioe._core import NULL, Output, constant, error_of, ffi, lib, new, pointer_to
 from ioe._files import handles, records
 from ioe._files.lists import Edition, GroupList, Revoked
 from ioe._files.records import Kind
@@ -123,8 +123,8 @@ class GatewayCore:
         signed = public_key.take(), signature.take()
         self.device.call("verify", lib.IOE_HANDLE_AUTHORITY, NULL, *signed, b"", b"")
 
-    def announcement(self, is_addressed: bool) -> bytes:
-        form = constant("ADDRESSED") * is_addressed
+    def announcement(self, form: int) -> bytes:
+        """`form` is the value of an IOE_OP_ANNOUNCE_EPOCH."""
         self.run("announce", announcement := Output("EPOCH_ANNOUNCEMENT_MAX_SIZE"), form)
         return announcement.take()
 
@@ -136,6 +136,12 @@ class GatewayCore:
         except Error:
             return False
         return True
+
+    def seal(self, session: bytes, counter: int, payload: bytes) -> bytes:
+        (held := new("lasting"))[0] = len(session), session
+        message = Output(constant("LASTING_OVERHEAD") + len(payload))
+        self.run("seal", held, message, counter, payload)
+        return message.take()
 
     def take_readings(self, messages: Sequence[bytes]) -> list[Error | None]:
         """At most BATCH. The store keeps those that are not refused."""

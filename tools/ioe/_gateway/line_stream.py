@@ -1,23 +1,22 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Feeds a gateway from a stream that has one message on each line, in hex."""
+"""Feeds a gateway from a stream with one message on each line, and writes downlinks as lines."""
 
+import json
 import os
 import select
 from collections.abc import Iterator
-from pathlib import Path
 
 from ioe import MalformedError
-from ioe._authority import key_files
-from ioe._files import files
+from ioe._files import records
 from ioe._files.json_forms import Json
-from ioe._gateway.gateway import Gateway
 from ioe._gateway.gateway_core import BATCH
+from ioe._gateway.relay import Frames, Relay
 
 READ_SIZE = 1 << 20
 # The longest reading or bulletin, with room for spaces between its bytes.
 LINE_MAX = 4 << 20
 IDLE_SECONDS = 1
-PARCELS_FOLDER = "parcels"
+ADDRESS_MAX = 256
 
 
 class Lines:
@@ -32,61 +31,75 @@ class Lines:
         self._rest = rest[: LINE_MAX + 1]
         return lines
 
+    def waiting(self) -> list[bytes]:
+        """Those that are not blank, with no wait."""
+        is_ready = not self.has_ended and select.select([self.descriptor], [], [], 0)[0]
+        return list(filter(bytes.strip, self.read())) if is_ready else []
 
-def _arrivals(descriptor: int) -> Iterator[list[bytes]]:
-    lines = Lines(descriptor)
+
+def _arrivals(lines: Lines) -> Iterator[list[bytes]]:
     while not lines.has_ended:
-        yield lines.read() if select.select([descriptor], [], [], IDLE_SECONDS)[0] else []
+        yield lines.read() if select.select([lines.descriptor], [], [], IDLE_SECONDS)[0] else []
 
 
-def _message_in(line: bytes) -> bytes:
+def _message_in(line: bytes) -> tuple[str | None, bytes] | None:
+    """With its address, if it has one. None for an order."""
     if len(line) > LINE_MAX:
         raise MalformedError("length", f"a line has at most {LINE_MAX:,} bytes")
     try:
-        return bytes.fromhex(line.decode("utf-8-sig"))
-    except ValueError:
-        raise MalformedError("encoding", "the line is not in hex") from None
+        text = line.decode("utf-8-sig")
+        match json.loads(text) if text.lstrip().startswith("{") else text:
+            case str():
+                return None, bytes.fromhex(text)
+            case {"from": str(address), "hex": str(digits)}:
+                if 0 < len(address.encode()) <= ADDRESS_MAX:
+                    return address, bytes.fromhex(digits)
+            case {"id": _}:
+                return None
+    except (ValueError, RecursionError):
+        pass
+    raise MalformedError("encoding", 'the line is not in hex, nor an object with "from" and "hex"')
 
 
-class Parcels:
-    """With no link of its own, a gateway hands a parcel on by a file, for whatever has one."""
-
-    def __init__(self, gateway: Gateway) -> None:
-        self._gateway, self._folder = gateway, gateway.ledger.folder / PARCELS_FOLDER
-        gateway.on_request, gateway.on_new_key = self._hand_on, self._forget
-
-    def _path(self, name: bytes) -> Path:
-        return self._folder / key_files.file_name(name, "renewal")
-
-    def _hand_on(self, name: bytes) -> None:
-        if parcel := self._gateway.parcel_for(name):
-            files.make_folder(self._folder, files.PUBLIC)
-            files.write(path := self._path(name), parcel, is_public=True)
-            self._gateway.requests.forget(name)
-            about = {"id": name.decode(errors="replace"), "file": str(path)}
-            self._gateway.tell({"event": "renewal_ready", **about})
-
-    def _forget(self, name: bytes) -> None:
-        self._path(name).unlink(missing_ok=True)
-
-    def keep_up(self) -> None:
-        for name in self._gateway.keep_up():
-            self._hand_on(name)
+def _exchange(relay: Relay, uplinks: Frames) -> None:
+    lines = (
+        json.dumps({"type": "downlink", "to": peer or None, "hex": frame.hex()}) + "\n"
+        for peer, frame in relay.exchange(uplinks)
+    )
+    if text := "".join(lines):
+        relay.hub.gateway.write(text)
 
 
-def serve(gateway: Gateway, descriptor: int) -> None:
+def _take(relay: Relay, lines: list[bytes], first_number: int) -> None:
+    hub, batch, uplinks, orders = relay.hub, list[tuple[Json, bytes]](), Frames(), []
+    for number, line in enumerate(lines, first_number):
+        try:
+            match _message_in(line):
+                case None:
+                    orders.append(line)
+                # Its answer is for the device that it names.
+                case None, message if message and message[0] in records.RENEWAL_REQUESTS:
+                    uplinks.append(("", message))
+                case None, message if message:
+                    batch.append(({"line": number}, message))
+                case str(address), message if message:
+                    uplinks.append((address, message))
+        except MalformedError as error:
+            hub.gateway.refuse({"line": number}, error)
+    hub.keep_up()
+    hub.gateway.take(batch)
+    _exchange(relay, uplinks)
+    for line in orders:
+        hub.orders.take_line(line)
+    hub.post_new_commands()
+    _exchange(relay, [])
+
+
+def serve(relay: Relay, stream: Lines) -> None:
     """Until the stream ends."""
-    number, parcels = 0, Parcels(gateway)
-    parcels.keep_up()
-    for lines in _arrivals(descriptor):
+    number = 1
+    _take(relay, [], number)
+    for lines in _arrivals(stream):
         for start in range(0, len(lines) or 1, BATCH):
-            batch: list[tuple[Json, bytes]] = []
-            for line in lines[start : start + BATCH]:
-                number += 1
-                try:
-                    if message := _message_in(line):
-                        batch.append(({"line": number}, message))
-                except MalformedError as error:
-                    gateway.refuse({"line": number}, error)
-            parcels.keep_up()
-            gateway.take(batch)
+            _take(relay, lines[start : start + BATCH], number + start)
+        number += len(lines)

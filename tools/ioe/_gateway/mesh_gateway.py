@@ -1,43 +1,33 @@
 # SPDX-License-Identifier: Apache-2.0
 """The fleet core's node, on a link that is the serial bridge to a mesh."""
 
-import secrets
 import time
+from collections.abc import Hashable
 
 from ioe import Error
-from ioe._core import constant, error_of, lib
+from ioe._core import constant, lib
 from ioe._files import json_forms, records
 from ioe._files.records import Kind
-from ioe._fleet import PENDING, TO_ALL, Event, Node
-from ioe._gateway import bridge, gateway_core
+from ioe._fleet import PENDING, TO_ALL
+from ioe._gateway import bridge
 from ioe._gateway.bridge import Packet
 from ioe._gateway.downlink import ALL_NODES, Downlink, Lane, Letter
 from ioe._gateway.gateway import ANNOUNCE_SECONDS, Gateway
-from ioe._gateway.orders import Orders
+from ioe._gateway.node_gateway import NodeGateway
 
 # Every other lane of the node shares that of the sessions.
 LANES = {lib.IOE_LANE_SPREAD: Lane.EVERYONE, lib.IOE_LANE_UPKEEP: Lane.NEWS}
 
 
-class MeshGateway:
+class MeshGateway(NodeGateway):
     def __init__(self, gateway: Gateway) -> None:
-        self.gateway, self._downlink = gateway, Downlink()
-        self._node = node = Node(
-            gateway.core.device,
-            self._post,
-            self._on_event,
-            message_max=gateway_core.DATA_SIZE,
-            peers=gateway_core.PEERS,
-        )
-        node.link.can_broadcast = node.link.is_listening = node.config.is_gateway = True
-        # With no measure of load, the oldest unfinished handshake always gives way.
-        node.pace.patience = 0
-        node.start()
-        gateway.core.attach(node.state)
-        self.orders = Orders(gateway, node)
+        super().__init__(gateway)
+        self._downlink = Downlink()
+        self._node.link.can_broadcast = self._node.link.is_listening = True
+        self._start()
         # 0 until the bridge has said that it is ready.
         self._message_max = 0
-        self._told, self._twin = (0, 0), 0
+        self._twin = 0
         self._to_slow: set[int] = set()
 
     def greet(self) -> Packet:
@@ -45,56 +35,27 @@ class MeshGateway:
         self._message_max = 0
         return Packet(bridge.HELLO)
 
-    def _post(self, to: int, lane: int, message: bytes) -> int:
+    def _send(self, to: int, lane: int, message: bytes) -> int:
         address, way = ALL_NODES if to == TO_ALL else to, LANES.get(lane, Lane.SESSIONS)
         if lane == lib.IOE_LANE_APPLICATION:
-            self._downlink.post(way, message, Letter(address, lambda: message, self.orders.on_end))
+            self.post(way, message, Letter.of(address, message, self.orders.on_end))
             return 0
 
         def on_end(has_arrived: bool) -> None:
             if lane not in self._downlink.waiting[way]:
                 self._node.call("sent", lane, 0 if has_arrived else constant("ERR_TIMEOUT"))
 
-        self._downlink.post(way, lane, Letter(address, lambda: message, on_end))
+        self.post(way, lane, Letter.of(address, message, on_end))
         return PENDING
 
-    def _on_event(self, event: Event) -> None:
-        edition = self.gateway.news.edition
-        who = json_forms.of_identity(event.identity and edition.with_rights(event.identity))
-        self.orders.follow(event)
-        if event.type == "session_ended":
-            self.gateway.tell({"event": event.type, **who, "reason": error_of(event.result).reason})
-        elif event.type == "warning":
-            cause = f"{event.payload.decode()}: {error_of(event.result)}"
-            self.gateway.tell({"event": "unsent", "cause": cause})
-        elif event.type == "session" and event.identity:
-            self.gateway.tell({"event": event.type, **who})
-        elif event.type == "private" and event.identity:
-            line = who | json_forms.of_payload(event.payload) | {"receipt": secrets.token_hex(16)}
-            self.gateway.post({"type": event.type, **line})
+    def post(self, lane: Lane, topic: Hashable, letter: Letter) -> None:
+        self._downlink.post(lane, topic, letter)
 
-    def _post_parcel(self, name: bytes) -> None:
-        gateway = self.gateway
+    def _is_own(self, address: int) -> bool:
+        return address < ALL_NODES
 
-        def on_end(has_arrived: bool) -> None:
-            if has_arrived:
-                gateway.requests.forget(name)
-                gateway.tell({"event": "renewal_sent", "id": name.decode(errors="replace")})
-
-        if name in gateway.parcels and (address := gateway.ledger.address_of(name)) is not None:
-            self._downlink.post(
-                Lane.PARCELS, name, Letter(address, lambda: gateway.parcel_for(name), on_end)
-            )
-
-    def keep_up(self) -> None:
-        """Call it about once a second."""
-        for name in self.gateway.keep_up():
-            self._post_parcel(name)
-        if (news := (self.gateway.core.bulletin_number, self.gateway.epoch)) != self._told:
-            self._told = news
-            self._node.call("announce")
-        self._node.keys.earlier_idka_server = self.gateway.core.earlier_idka_server
-        self._node.poll()
+    def _origin(self, address: int) -> json_forms.Json:
+        return {"address": address}
 
     def _hear_announcement(self, address: int, message: bytes) -> None:
         """Other gateways' are no concern of this one, unless they are made with its own key."""
@@ -130,23 +91,14 @@ class MeshGateway:
                 self._to_slow.add(address)
 
     def _take_message(self, address: int, message: bytes) -> None:
-        gateway = self.gateway
-        gateway.core.device.set_uptime(time.monotonic())
-        try:
-            if message[0] in (Kind.BULLETIN, *records.ANNOUNCEMENTS):
+        if message[0] in (Kind.BULLETIN, *records.ANNOUNCEMENTS):
+            self.gateway.core.device.set_uptime(time.monotonic())
+            try:
                 self._hear_news(address, message)
-                return
-            with gateway.ledger.taking():
-                self._node.call("receive", (address, False), message)
-        except Error as error:
-            if error.reason == "busy":
-                self._to_slow.add(address)
-            gateway.refuse({"address": address}, error, message)
-            return
-        gateway.ledger.deliver(gateway.write)
-        if message[0] in records.RENEWAL_REQUESTS:
-            gateway.tell_of_request(message)
-            self._post_parcel(records.name_in(message))
+            except Error as error:
+                self.gateway.refuse(self._origin(address), error, message)
+        elif (refusal := self.hear([(address, message)])[0]) and refusal.reason == "busy":
+            self._to_slow.add(address)
 
     def take(self, packet: Packet) -> None:
         if packet.kind == bridge.HEARD and packet.body:

@@ -16,6 +16,7 @@ from ioe._files.records import Kind
 from ioe._files.trust import Trust
 from ioe._gateway.gateway_core import GatewayCore
 from ioe._gateway.ledger import Ledger
+from ioe._tree import key_of
 
 
 def issuers_for(trust: Trust, ledger: Ledger) -> list[bytes]:
@@ -126,6 +127,9 @@ class News:
         is_later = offered != self.edition.bulletin and is_authentic(self._issuers[:1], offered)
         if not (is_later and self._edition_of(offered, ()).lacks):
             self.take(offered)
+
+    def proof_for(self, name: bytes) -> bytes | None:
+        return self.annex(lib.IOE_TOPIC_PROOF, key_of(name))
 
     def annex(self, topic: int, subject: bytes) -> bytes | None:
         if topic == lib.IOE_TOPIC_PROOF:

@@ -1,11 +1,19 @@
 # SPDX-License-Identifier: Apache-2.0
-"""What the backend has for its devices. Each order waits for a session that is fresh."""
+"""What the backend has for its devices. Each order needs a lasting or a fresh session."""
 
+import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from ioe import Error, RefusedError
+from ioe._core import constant
+from ioe._files.records import Kind
+from ioe._files.values import parse_id
 from ioe._fleet import Event, Node
+from ioe._gateway.downlink import Lane, Letter
 from ioe._gateway.gateway import Gateway
 
 # A device drops its idlest session without a word, so an older one is not trusted to deliver.
@@ -13,9 +21,28 @@ FRESH_SECONDS = 120
 UNSENT_MAX = 16
 
 
+def _order_in(line: Any) -> tuple[str, bytes]:
+    match line:
+        case {"id": str(name), "text": str(text), **others} if not others:
+            payload = text.encode()
+        case {"id": str(name), "hex": str(digits), **others} if not others:
+            payload = bytes.fromhex(digits)
+        case _:
+            raise ValueError('it is not an object with "id", and "text" or "hex"')
+    if len(payload) >= constant("SESSION_PLAINTEXT_MAX"):
+        raise ValueError("it is too long for a session")
+    return parse_id(name), payload
+
+
 class Orders:
-    def __init__(self, gateway: Gateway, node: Node) -> None:
-        self._gateway, self._node = gateway, node
+    def __init__(
+        self,
+        gateway: Gateway,
+        node: Node,
+        address_of: Callable[[bytes], int | None],
+        post: Callable[[Lane, Hashable, Letter], None],
+    ) -> None:
+        self._gateway, self._node, self._address_of, self._post = gateway, node, address_of, post
         # By address: who is in the session and when it was heard; who is awaited, and with what.
         self._heard: dict[int, tuple[bytes, float]] = {}
         self._unsent: dict[int, tuple[str, list[bytes]]] = {}
@@ -26,19 +53,28 @@ class Orders:
         event = {"event": "sent"} if failure is None else {"event": "unsent", "cause": failure}
         self._gateway.tell(event | {"id": name})
 
+    def _tell_end(self, name: str, has_arrived: bool) -> None:
+        self._tell_of(name, None if has_arrived else "the device did not answer")
+
     def _send(self, address: int, name: str, payload: bytes) -> None:
-        self.on_end = lambda done: self._tell_of(
-            name, None if done else "the device did not answer"
-        )
+        self.on_end = partial(self._tell_end, name)
         try:
             self._node.call("send_private", address, payload)
         except Error as error:
             self._tell_of(name, str(error))
 
     def _say(self, name: str, payload: bytes) -> None:
-        address = self._gateway.ledger.address_of(name.encode())
+        address = self._address_of(name.encode())
         if address is None:
             raise RefusedError("not_found", "the gateway has not heard from it")
+        # An empty message only keeps a lasting session, and one that is refused needs a new one.
+        if payload and (lasting := self._gateway.ledger.next_in_session(name.encode())):
+            with suppress(RefusedError):
+                sealed = self._gateway.core.seal(*lasting, payload)
+                self._post(
+                    Lane.SESSIONS, sealed, Letter.of(address, sealed, partial(self._tell_end, name))
+                )
+                return
         peer, heard = self._heard.get(address, (b"", 0.0))
         is_fresh = peer == name.encode() and time.monotonic() - heard < FRESH_SECONDS
         if address not in self._unsent:
@@ -59,8 +95,18 @@ class Orders:
         except Error as error:
             self._tell_of(name, str(error))
 
+    def take_line(self, line: bytes) -> None:
+        try:
+            order = _order_in(json.loads(line))
+        except (ValueError, RecursionError) as error:
+            self._gateway.tell({"event": "unsent", "cause": f"a line of input: {error}"})
+        else:
+            self.say(*order)
+
     def follow(self, event: Event) -> None:
-        if event.type in ("session", "private") and event.identity:
+        if event.message[:1] == bytes([Kind.SEALED_MESSAGE]):
+            self._heard.pop(event.source, None)
+        elif event.type in ("session", "private") and event.identity:
             self._heard[event.source] = event.identity.name, time.monotonic()
         elif event.type == "connected":
             name, unsent = self._unsent.pop(event.source)

@@ -28,7 +28,7 @@ def _mark_in(line: bytes, name: str) -> Mark | None:
         return None
     match json.loads(line):
         # The receipt of one that was resent is another gateway's.
-        case {"type": "private"} | {"resent": True}:
+        case {"type": "private" | "downlink"} | {"resent": True}:
             return None
         case {"gateway": other} if other != name:
             return None

@@ -1,63 +1,33 @@
 # SPDX-License-Identifier: Apache-2.0
 """Runs a mesh gateway on a serial port, which may vanish and return, with the backend's orders."""
 
-import json
 import select
 import time
 from typing import NoReturn
 
 import serial
 
-from ioe._core import constant
 from ioe._device.shell import open_port
 from ioe._files.failures import DeviceFailure
-from ioe._files.values import parse_id
 from ioe._gateway import bridge
 from ioe._gateway.line_stream import Lines
 from ioe._gateway.mesh_gateway import MeshGateway
+from ioe._gateway.node_gateway import TICK_SECONDS
 
-TICK_SECONDS = 0.2
-UPKEEP_SECONDS = 1
 WRITE_SECONDS = 30
-
-
-def _order_in(line: bytes) -> tuple[str, bytes]:
-    match json.loads(line):
-        case {"id": str(name), "text": str(text), **others} if not others:
-            payload = text.encode()
-        case {"id": str(name), "hex": str(digits), **others} if not others:
-            payload = bytes.fromhex(digits)
-        case _:
-            raise ValueError('it is not an object with "id", and "text" or "hex"')
-    if len(payload) >= constant("SESSION_PLAINTEXT_MAX"):
-        raise ValueError("it is too long for a session")
-    return parse_id(name), payload
 
 
 class SerialLine:
     def __init__(self, mesh: MeshGateway, orders: Lines) -> None:
-        self._mesh, self._orders, self._upkeep_at = mesh, orders, 0.0
+        self._mesh, self._orders = mesh, orders
         # It outlasts the port, so that a packet which comes again is known for a repeat.
         self._bridge = bridge.Bridge()
 
-    def _take_orders(self) -> None:
-        for line in filter(bytes.strip, self._orders.read()):
-            try:
-                order = _order_in(line)
-            except (ValueError, RecursionError) as error:
-                self._mesh.gateway.tell({"event": "unsent", "cause": f"a line of input: {error}"})
-            else:
-                self._mesh.orders.say(*order)
-
     def _wait(self, descriptors: list[int]) -> list[int]:
-        if time.monotonic() >= self._upkeep_at:
-            self._upkeep_at = time.monotonic() + UPKEEP_SECONDS
-            self._mesh.keep_up()
-        orders = [] if self._orders.has_ended else [self._orders.descriptor]
-        ready = select.select([*descriptors, *orders], [], [], TICK_SECONDS)[0]
-        if self._orders.descriptor in ready:
-            self._take_orders()
-        return ready
+        self._mesh.tick()
+        for line in self._orders.waiting():
+            self._mesh.orders.take_line(line)
+        return select.select(descriptors, [], [], TICK_SECONDS)[0]
 
     def _converse(self, port: serial.Serial) -> NoReturn:
         self._bridge.send(self._mesh.greet())

@@ -1,0 +1,20 @@
+sample:
+  name: ioe-crypto over CoAP
+  description: A sensor that is enrolled through MCUmgr, and then lives with `ioe gateway --coap`
+common:
+  tags: ioe
+  platform_allow: native_sim
+  harness: pytest
+  harness_config:
+    pytest_root: [../../tests/zephyr/coap]
+  timeout: 600
+tests:
+  ioe.coap:
+    extra_configs:
+      - CONFIG_SAMPLE_GATEWAY="127.0.0.1:56831"
+      - CONFIG_SAMPLE_PERIOD_MS=200
+  ioe.coap.ipv6:
+    extra_configs:
+      - CONFIG_SAMPLE_GATEWAY="[::1]:56832"
+      - CONFIG_SAMPLE_PERIOD_MS=200
+      - CONFIG_IOE_COAP_BLOCK_SIZE=32

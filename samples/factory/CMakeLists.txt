@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: Apache-2.0
+
+cmake_minimum_required(VERSION 3.20)
+find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
+project(ioe_factory_sample)
+
+target_sources(app PRIVATE src/main.c)
+
+if(WITH_TESTS)
+  include(../../tests/zephyr/pytest_in_renode.cmake)
+  ioe_add_renode_test(factory)
+endif()

@@ -1,0 +1,114 @@
+# SPDX-License-Identifier: Apache-2.0
+"""command."""
+
+import os
+import time
+from pathlib import Path
+
+import click
+
+from ioe import cls
+from ioe._cli.common import FOLDER, PATH, command, counted, parsed, report, research_option
+from ioe._core import RNG, Output, call, ffi, pointer_to
+from ioe._files import files, records, values
+from ioe._files.failures import BadInput
+from ioe._files.records import Kind
+from ioe._files.values import shown_time
+
+# With its sender's proof, a command then fits a device's 1,024 bytes.
+PAYLOAD_MAX = 256
+MINUTES_MAX = 366 * 24 * 60
+
+
+def _signed(
+    signer: cls.Signer, serial: int, expires: int, is_prefix: bool, target: bytes, payload: bytes
+) -> bytes:
+    lent = [(pointer_to(each), len(each)) for each in (target, payload)]
+    fields = ffi.new("struct ioe_command *", [serial, expires, is_prefix, *lent])
+    call("command_sign", signer._state, RNG, message := Output(512 + len(payload)), fields)
+    return message.take()
+
+
+@command("command")
+@click.option(
+    "--key",
+    "keys",
+    type=PATH,
+    metavar="FILE",
+    required=True,
+    help="The sender's, from `ioe enrol`.",
+)
+@click.option(
+    "--to",
+    "ids",
+    metavar="ID",
+    multiple=True,
+    callback=parsed(values.parse_id),
+    help="A device. Give it once for each.",
+)
+@click.option(
+    "--prefix",
+    metavar="TEXT",
+    callback=parsed(values.parse_id),
+    help="Every device whose id begins so.",
+)
+@click.option("--all", "to_all", is_flag=True, help="Every device.")
+@click.option("--text", help=f"What it says: at most {PAYLOAD_MAX} bytes, which are not encrypted.")
+@click.option(
+    "--hex", "data", metavar="BYTES", callback=parsed(bytes.fromhex), help="The same in hex."
+)
+@click.option(
+    "--minutes",
+    type=click.IntRange(1, MINUTES_MAX),
+    default=60,
+    help="How long it holds. Allow for a device that sleeps.  [default: 60]",
+)
+@click.option(
+    "--out",
+    type=FOLDER,
+    metavar="DIR",
+    help="A gateway's inbox.  [default: print it in hex, for the gateway's input]",
+)
+@research_option
+def send_command(
+    keys: Path,
+    ids: list[str],
+    prefix: str | None,
+    to_all: bool,
+    text: str | None,
+    data: bytes | None,
+    minutes: int,
+    out: Path | None,
+) -> None:
+    """Sign a command for one device or many.
+
+    A device acts on it once, before it expires, and only if its sender has the rights that the
+    firmware asks for. The gateway offers it to each device until that has answered.
+    """
+    if bool(ids) + (prefix is not None) + to_all != 1:
+        raise click.UsageError("say whom it is for, with one of --to, --prefix and --all")
+    if (text is None) == (data is None):
+        raise click.UsageError("say what it is, with either --text or --hex")
+    if len(payload := os.fsencode(text) if text is not None else data or b"") > PAYLOAD_MAX:
+        raise click.UsageError(f"a command has at most {PAYLOAD_MAX} bytes")
+    key = files.read_record(keys, "cls key", Kind.CLS_KEY)
+    if not (sender := records.identity_in(key)).rights:
+        raise BadInput(
+            f"{values.shown(sender.name)} has no rights, so every device would refuse its commands",
+            "Enrol a sender with --rights.",
+        )
+    serial = (time.time_ns() << 32) // 10**9
+    signer, expires = cls.Signer(key), (serial >> 32) + 60 * minutes
+    targets = dict.fromkeys(ids or [prefix or ""])
+    made = [_signed(signer, serial, expires, not ids, each.encode(), payload) for each in targets]
+    about = {"serial": f"{serial:016x}", "expires": shown_time(expires)}
+    if out is None:
+        digits = [each.hex() for each in made]
+        report(about | {"hex": digits}, "\n".join(digits))
+        return
+    path = out / f"{about['serial']}.command"
+    files.write(path, records.pack(Kind.COMMAND_FILE, made), is_public=True)
+    whom = counted(len(targets), "device") if ids else f"{prefix or ''}*"
+    report(
+        about | {"file": str(path)}, f"Wrote {path} for {whom}. It expires at {about['expires']}."
+    )
