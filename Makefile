@@ -22,7 +22,7 @@ BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites co
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls sanitize-engine valgrind valgrind-small \
 	cortex-m0 cortex-m3 cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
-.PHONY: help demo uno card bench figures papers profile import test fleet simulate mutants fuzz format deps clean \
+.PHONY: help demo uno card bench figures papers profile import test fleet simulate broker mutants fuzz format deps clean \
 	engine engine-model synth
 
 help:
@@ -32,6 +32,7 @@ help:
 	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
 	@echo "make fleet    run the stories of a fleet's life with 2,000 nodes, where make test has 200"
 	@echo "make simulate run 40 seeds of a fleet's life on a bad network (ARGS='7 --years 2')"
+	@echo "make broker   time one gateway and two on an MQTT broker"
 	@echo "make engine   run the longer tests of the Verilog engine"
 	@echo "make synth    place and route the engine on an ECP5, and report its size and clock"
 	@echo "make mutants  remove each check in turn, and see that a test fails (ARGS=gsc/)"
@@ -83,6 +84,9 @@ fleet: packages-build+test deps $(VENV)/test build-python build-sanitize
 
 simulate: packages-build+test deps $(VENV)/test build-python
 	@PYTHONPATH=tests $(PYTHON) -m simulation $(ARGS)
+
+broker: packages-build+test deps $(VENV)/test build-python
+	@PYTHONPATH=tests $(PYTHON) -m tool.broker_rate
 
 engine: packages-build+test deps $(VENV)/test build/tracer build-python build-sanitize-engine \
 		build-cortex-m4-engine

@@ -11,7 +11,12 @@ import sys
 from pathlib import Path
 
 # Physical boards, for which building is the test.
-BUILD_ONLY = {"ioe.mesh.board", "ioe.mesh.sensor_of_2000"}
+BUILD_ONLY = {
+    "ioe.mesh.board",
+    "ioe.mesh.sensor_of_2000",
+    "ioe.mesh.nrf52832",
+    "ioe.microbit.board",
+}
 
 
 def main() -> None:

@@ -52,7 +52,8 @@ jobs:
       - name: Run Twister
         run: |
           west twister -T ioe-crypto/samples -T ioe-crypto/tests/zephyr --inline-logs \
-            -p native_sim -p nrf52840dk_renode -p nrf52840dk_engine -p mps2/an385 -p nrf52840dk/nrf52840
+            -p native_sim -p nrf52840dk_renode -p nrf52840dk_engine -p mps2/an385 -p nrf52840dk/nrf52840 \
+            -p nrf52dk/nrf52832 -p qemu_cortex_m0 -p bbc_microbit
 
       - name: Check that the tests were executed
         run: python3 ioe-crypto/tools/count_executed.py twister-out/twister.json

@@ -6,5 +6,8 @@ tests:
     tags: ioe
     platform_allow: nrf52840dk_renode/nrf52840
     extra_args: WITH_TESTS=y
+    extra_configs:
+      # Renode's serial port delivers a whole request at once.
+      - CONFIG_UART_MCUMGR_RX_BUF_COUNT=32
     harness: ctest
     timeout: 900

@@ -7,6 +7,8 @@ tests:
   ioe.microbit:
     platform_allow: qemu_cortex_m0
     extra_args: WITH_TESTS=y
+    extra_configs:
+      - CONFIG_INIT_STACKS=y
     harness: ctest
     timeout: 300
   ioe.microbit.board:

@@ -3,12 +3,14 @@
 /* Signatures, readings, reports, announcements and renewals. */
 
 #include "fleet.h"
+#include "transport/command.h"
+#include "transport/reading.h"
 
 #define TEXT  (const uint8_t *)"21.5 C", 6
 #define EPOCH IOE_EPOCH(1, 1)
 
 static struct blob signature, reading, anonymous, to_two, announcement, renewal, parcel,
-	bls_signature;
+	bls_signature, compact, command;
 static struct ioe_identity found;
 static struct ioe_bls_peer bls_peer;
 static size_t position;
@@ -38,6 +40,11 @@ READER(read_renewal,
 READER(read_parcel, ioe_parcel_open(OUT(scratch), IN(f.pending), data, len))
 READER(read_bls, ioe_bls_verify(&bls_peer, data, len, TEXT))
 READER(aggregate, ioe_bls_aggregate(scratch.bytes, data, len))
+READER(read_compact,
+       ioe_compact_reading_verify(&f.verifier, &found, &(struct ioe_reading_parts){.epoch = EPOCH},
+				  (struct ioe_field){IN(f.public_key)},
+				  (struct ioe_field){data, len}))
+READER(read_command, ioe_command_verify(&f.verifier, &found, &(struct ioe_command){0}, data, len))
 
 static int audit(const void *context, const uint8_t *data, size_t len)
 {
@@ -78,6 +85,10 @@ static void make_messages(void)
 				      TEXT));
 	REQUIRE(ioe_cls_sign(&f.signer, &rng, OUT(signature), NO_AD, TEXT));
 	REQUIRE(ioe_reading_sign(&f.signer, &rng, OUT(reading), EPOCH, 1, NO_AD, TEXT));
+	REQUIRE(ioe_compact_reading_sign(&f.signer, &rng, OUT(compact), EPOCH, 1,
+					 (struct ioe_field){TEXT}));
+	REQUIRE(ioe_command_sign(&f.signer, &rng, OUT(command),
+				 &(struct ioe_command){.target = {TEXT}, .payload = {TEXT}}));
 	REQUIRE(ioe_epoch_announce(&f.signer, &rng, OUT(announcement),
 				   &(struct ioe_announcement){EPOCH, NOW, 1, 0}));
 	REQUIRE(ioe_renewal_request(&f.signer, &rng, OUT(renewal), IN(f.authority), IN(f.pending)));
@@ -97,6 +108,8 @@ void add_readers(void)
 	add_reader(read_signature, NULL, &signature, AUTHENTICATED);
 	add_reader(read_public_key, NULL, &f.public_key, AUTHENTICATED);
 	add_reader(read_reading, NULL, &reading, AUTHENTICATED);
+	add_reader(read_compact, NULL, &compact, AUTHENTICATED);
+	add_reader(read_command, NULL, &command, AUTHENTICATED);
 	add_reader(audit, NULL, &reading, AUTHENTICATED);
 	add_reader(read_anonymous, NULL, &anonymous, AUTHENTICATED);
 	add_reader(audit_anonymous, NULL, &anonymous, AUTHENTICATED);

@@ -54,7 +54,9 @@ static void start(struct end *end, bool is_gateway)
 					       .link = &end->link,
 					       .gateway_name = {device.name, device.name_len},
 					       .is_gateway = is_gateway,
-					       .forward_to = 1};
+					       .forward_to = 1,
+					       .command_rights = 1,
+					       .is_compact = !is_gateway};
 	for (size_t i = 0; i < sizeof(keys) / sizeof(keys[0]); i++) {
 		REQUIRE(ioe_service_import(end->config.service, i + 1, SPAN(*keys[i])));
 	}
@@ -83,7 +85,8 @@ static int act(struct end *end, struct end *other, uint8_t what, struct ioe_byte
 	case 4:
 		return ioe_node_connect(&end->node, peer, name);
 	case 5:
-		return ioe_node_send_private(&end->node, peer, bytes);
+		return what >> 7 != 0 ? ioe_node_send_sealed(&end->node, bytes)
+				      : ioe_node_send_private(&end->node, peer, bytes);
 	case 6:
 		return ioe_node_disconnect(&end->node, peer);
 	default:

@@ -30,7 +30,15 @@ MUTATED = re.compile(
     r"module/(schemes|wire|transport|fleet)/(?!courier|fragment|reassembler|error)"
 )
 OTHER_PRESETS = ("sanitize-32", "sanitize-mbedtls")
-STORIES = ("life_cycle", "gateways", "revocation_at_scale", "root", "status")
+STORIES = (
+    "life_cycle",
+    "gateways",
+    "revocation_at_scale",
+    "root",
+    "status",
+    "small_frames",
+    "commands",
+)
 COVERAGE_MIN = 95
 SECONDS_FOR_A_CHECK = 60
 

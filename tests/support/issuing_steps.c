@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The internal calls that hold secrets of a large fleet. They are no rows of the benchmark. */
+/* The internal calls that hold secrets. They are no rows of the benchmark. */
 
 #include <string.h>
 
 #include "schemes/gsc/periods.h"
 #include "steps.h"
+#include "transport/command.h"
 #include "transport/issuing.h"
+#include "transport/lasting.h"
+#include "transport/reading.h"
 
 #if defined(CONFIG_IOE_GSC_VERIFY) && defined(CONFIG_IOE_BULLETIN) && defined(CONFIG_IOE_CLS_P256)
 
@@ -76,7 +79,61 @@ static int reveal(struct fixture *f)
 	return ioe_bulletin_reveal(&made.policy, WHOLE(f->gsc.receiver_key));
 }
 
+#if defined(CONFIG_IOE_READING) && defined(CONFIG_IOE_SESSION)
+static struct {
+	struct ioe_lasting sessions[2];
+	FIXTURE_RECORD(message, 256 + FIXTURE_MESSAGE_SIZE);
+} sent;
+
+static int sign_compact(struct fixture *f)
+{
+	return ioe_compact_reading_sign(&f->cls.signer, f->rng, OUT(sent.message), 1, 1,
+					(struct ioe_field){WHOLE(f->message)});
+}
+
+static int sign_command(struct fixture *f)
+{
+	return ioe_command_sign(&f->cls.signer, f->rng, OUT(sent.message),
+				&(struct ioe_command){.payload = {WHOLE(f->message)}});
+}
+
+static int lasting_derive(struct fixture *f)
+{
+	(void)f;
+	TRY(ioe_lasting_derive(&sent.sessions[0], fixture_session(true)));
+	return ioe_lasting_derive(&sent.sessions[1], fixture_session(false));
+}
+
+static int lasting_check(struct fixture *f)
+{
+	static struct ioe_identity peer;
+
+	(void)f;
+	return ioe_lasting_check(&sent.sessions[0], NULL, &peer);
+}
+
+static int lasting_seal(struct fixture *f)
+{
+	return ioe_lasting_seal(&sent.sessions[0], OUT(sent.message), 1,
+				(struct ioe_field){WHOLE(f->message)});
+}
+
+static int lasting_open(struct fixture *f)
+{
+	return ioe_lasting_open(&sent.sessions[1], OUT(f->opened),
+				(struct ioe_field){IN(sent.message)});
+}
+#endif
+
 static const struct fixture_step steps[] = {
+#if defined(CONFIG_IOE_READING) && defined(CONFIG_IOE_SESSION)
+	{"sign_compact", sign_compact, 0},
+	{"sign_command", sign_command, 0},
+	{"lasting_derive", lasting_derive, 0},
+	{"lasting_check", lasting_check, 0},
+	{"lasting_seal", lasting_seal, 0},
+	{"lasting_open", lasting_open, 0},
+#endif
 	{"periods_issue", periods_issue, 0},
 	{"period_group", period_group, 0},
 	{"period_ids", period_ids, 0},

@@ -246,6 +246,7 @@ def test_what_else_a_network_server_sends_stops_nothing(site, form):
     assert [each["reason"] for each in gateway.told("refused")] == ["encoding"] * 4 + [
         "length",
         "encoding",
+        "unsupported",
     ]
 
 
@@ -267,7 +268,9 @@ def write_certificate(name):
 def test_tls_a_password_and_a_certificate(site, monkeypatch):
     write_certificate("broker.pem")
     write_certificate("own.pem")
-    subprocess.run(["mosquitto_passwd", "-cb", "passwords", "farm@ttn", "a password"], check=True)
+    subprocess.run(
+        ["mosquitto_passwd", "-c", "-b", "passwords", "farm@ttn", "a password"], check=True
+    )
     tls = (
         "certfile broker.pem",
         "keyfile broker.pem",

@@ -125,7 +125,7 @@ def test_a_session_outlasts_both_ends_and_takes_each_message_once(star, pump):
         assert pump.hear(0, order) == "repeated"
     assert pump.payloads("private") == [b"order 0", b"order 1", b"order 2"]
     assert (pump.hear(0, pump.sent[0]), pump.seals(b"")) == ("forged", "length")
-    assert outcome(pump.call, "disconnect", TO_GATEWAY) == "not_found"
+    assert [outcome(pump.call, "disconnect", TO_GATEWAY) for _ in "12"] == ["ok", "not_found"]
     assert session_in(pump) == b""
 
 

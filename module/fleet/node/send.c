@@ -142,12 +142,15 @@ int ioe_node_disconnect(struct ioe_node *node, ioe_address address)
 	struct node *own = node_of(node);
 
 	IOE_TRY(own != NULL ? 0 : IOE_ERR_STATE);
-	if (HAS_LASTING_SESSION && address == IOE_TO_GATEWAY) {
-		IOE_TRY(ioe_service_keep_session(own->service, 0, 0));
-	}
+
+	const int lasting = HAS_LASTING_SESSION && address == IOE_TO_GATEWAY
+				    ? ioe_service_keep_session(own->service, 0, 0)
+				    : IOE_ERR_NOT_FOUND;
+
 	IOE_TRY(node_resolve(own, &address));
 
-	const int err = ioe_sessions_close(own, address, PEER_CONNECTING);
+	const bool was_connecting = ioe_sessions_close(own, address, PEER_CONNECTING) == 0;
+	const bool was_open = ioe_sessions_close(own, address, PEER_OPEN) == 0;
 
-	return ioe_sessions_close(own, address, PEER_OPEN) == 0 ? 0 : err;
+	return lasting == IOE_ERR_NOT_FOUND && (was_connecting || was_open) ? 0 : lasting;
 }

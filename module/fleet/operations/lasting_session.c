@@ -55,10 +55,16 @@ static int keep(struct job *job, struct ioe_lasting *lasting)
 	return write_session(job->device, lasting);
 }
 
+static int forget(struct job *job, struct ioe_lasting *lasting)
+{
+	const int err = read_session(job->device, lasting);
+
+	return err == IOE_ERR_NOT_FOUND ? err : ioe_lasting_session_end(job->device, NULL);
+}
+
 int ioe_op_keep_session(struct job *job)
 {
-	return job->request.value != 0 ? with_session(job, keep)
-				       : ioe_lasting_session_end(job->device, NULL);
+	return with_session(job, job->request.value != 0 ? keep : forget);
 }
 
 /* One that is damaged, or whose peer is now refused, is as good as none. */

@@ -141,12 +141,19 @@ struct ioe_node {
 #define IOE_NODE_PROOF_WORDS_ 0
 #endif
 
+#ifdef CONFIG_IOE_SESSION
+#define IOE_NODE_PEERS_ 4
+#else
+#define IOE_NODE_PEERS_ 2
+#endif
+
 #define IOE_NODE_WORDS(message_max, peers, pool)                                                   \
 	(93 + IOE_NODE_PROOF_WORDS_ + 15 * (size_t)(peers) + 13 * (size_t)(pool) +                 \
 	 (2 + (size_t)(pool)) * (((size_t)(message_max) + 7) / 8))
 
 /** Defines a static node. Its messages, a bulletin among them, have at most so many bytes. */
-#define IOE_NODE_DEFINE(name, message_max) IOE_NODE_DEFINE_SIZED(name, message_max, 4, 0)
+#define IOE_NODE_DEFINE(name, message_max)                                                         \
+	IOE_NODE_DEFINE_SIZED(name, message_max, IOE_NODE_PEERS_, 0)
 #define IOE_NODE_DEFINE_SIZED(name, message_max, peers, pool)                                      \
 	static uint64_t name##_memory[IOE_NODE_WORDS(message_max, peers, pool)];                   \
 	static struct ioe_node name = {message_max, peers, pool, name##_memory}

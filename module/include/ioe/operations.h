@@ -178,7 +178,7 @@ enum ioe_op {
 	IOE_OP_SIGN_COMPACT,
 	/**
 	 * [S] key, value: a channel, whose session becomes the one that outlasts restarts; or 0, to
-	 * have none. New or destroyed keys end it.
+	 * end that. New or destroyed keys end it.
 	 */
 	IOE_OP_KEEP_SESSION,
 	/** [S] data -> data. It takes a counter as a reading does, so it needs an epoch. */

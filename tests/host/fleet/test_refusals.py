@@ -92,7 +92,7 @@ def test_a_request_is_whole_and_its_reply_has_room(chip):
         return chip.service.call(chip.service.context, request, NULL)
 
     assert result(op=lib.IOE_OP_DESCRIBE, key=KEY) == 0
-    assert result(op=lib.IOE_OP_APPLY_ANNEX + 1) == constant("ERR_UNSUPPORTED")
+    assert result(op=lib.IOE_OP_ACCEPT_COMMAND + 1) == constant("ERR_UNSUPPORTED")
     assert result(op=lib.IOE_OP_IMPORT, key=SPARE, data=(NULL, 9)) == constant("ERR_ARGUMENT")
     assert outcome(chip.run, "service_lock", NULL) == "argument"
     assert outcome(chip.call, "export", KEY, ffi.new("uint8_t[999]"), NULL) == "argument"

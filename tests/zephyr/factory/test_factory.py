@@ -12,7 +12,7 @@ from emulation import Emulation
 from ioe._device.mcumgr import open_mcumgr
 from ioe._device.shell import ShellRefusal, open_port
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 ODD_NAME = 'Zoë "7" \\x41 *'
 
 

@@ -84,6 +84,12 @@ class Hub(NodeGateway):
             ):
                 each.on_end(False)
 
+    def _hear(self, address: int, message: bytes) -> Error | None:
+        refusal = super()._hear(address, message)
+        # The node remembers only a few who wait for an answer.
+        self._node.poll()
+        return refusal
+
     def take(self, batch: Sequence[tuple[str, bytes]]) -> list[Error | None]:
         """As `hear`, by the link's own addresses."""
         return self.hear([(self._peers.number_of(peer), message) for peer, message in batch])

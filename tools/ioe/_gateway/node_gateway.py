@@ -135,13 +135,10 @@ class NodeGateway(ABC):
 
     def hear(self, batch: Sequence[tuple[int, bytes]]) -> list[Error | None]:
         """Devices' messages, none empty, by address. What it accepts is safe when it returns."""
-        gateway, refusals = self.gateway, []
+        gateway = self.gateway
         gateway.core.device.set_uptime(time.monotonic())
         with gateway.ledger.taking():
-            for address, message in batch:
-                refusals.append(self._hear(address, message))
-                # The node remembers only a few who wait for an answer.
-                self._node.poll()
+            refusals = [self._hear(address, message) for address, message in batch]
         gateway.ledger.deliver(gateway.write)
         for (address, message), refusal in zip(batch, refusals, strict=True):
             if refusal is None and message[0] in records.RENEWAL_REQUESTS:
