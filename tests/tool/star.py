@@ -26,8 +26,9 @@ RENEW = ("renew", *AT, "--requests", "state/requests", "--out", "inbox")
 class Remote(Sensor):
     """Its network has `send(address, frame)`, and `receive(address)`, which may give None."""
 
-    def __init__(self, name, network, frame_size=None):
-        super().__init__(files.read_records(Path(f"keys/{name}.keys")), lambda: time.monotonic())
+    def __init__(self, name, network, frame_size=None, **sizes):
+        held = files.read_records(Path(f"keys/{name}.keys"))
+        super().__init__(held, lambda: time.monotonic(), **sizes)
         self.address, self.network, self.frame_size, self.sent = name, network, frame_size, []
         self.link, self.config = {}, {"command_rights": MAY_COMMAND, "is_compact": True}
         self.start()

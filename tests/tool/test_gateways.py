@@ -61,6 +61,21 @@ def test_a_reading_whose_confirmation_is_lost_keeps_its_receipt(story, lines):
     assert ioe("open", "again", *AT)["text"] == lines[0]["text"]
 
 
+def test_a_compact_reading_fails_over_whole_and_keeps_its_receipt(story, lines):
+    pump = story.operator.honest[0]
+    pump.node.config.is_compact = True
+    assert story.read(pump)
+    lines.clear()
+    pump.call("send_reading", TO_GATEWAY, story.invariants.payload_by(pump))
+    ((to, lane, message),) = pump.outgoing()
+    assert message[0] == Kind.COMPACT_READING
+    story.network.post(pump, to, message)
+    pump.sent(lane, False)
+    story.network.carry()
+    assert len({each["gateway"] for each in lines}) == len(lines) == 2
+    assert len({(each["receipt"], each["text"]) for each in lines}) == 1
+
+
 def test_no_gateway_is_tried_twice_if_the_one_in_use_changes_meanwhile(story):
     pump = story.operator.honest[0]
     pump.call("send_reading", TO_GATEWAY, b"door")

@@ -49,6 +49,7 @@ def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkey
     monkeypatch.chdir("empty")
     assert str(tmp_path) in run(programs / "python", "-c", "import ioe; print(ioe.__file__)")
     assert manual.follow("docs/authority.md", programs) > 8
+    assert manual.follow("docs/links.md", programs) == 4
     if way == "wheel":
         monkeypatch.delenv("LD_PRELOAD", raising=False)
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from ioe._core import NULL, lib
+from ioe._core import NULL, ffi, lib
 from ioe._files.records import Kind
 from ioe._fleet import TO_GATEWAY
 from model import small_frames
-from support.nodes import outcome
+from support.nodes import AUTHORITY, KEY, outcome
 from tool.cli import ioe, record_in
 from tool.mesh import DAY
-from tool.star import AT, RENEW
+from tool.star import AT, RENEW, Remote
 
 
 @pytest.fixture
@@ -279,3 +279,33 @@ def test_a_sealed_reading_takes_one_frame_and_a_deaf_node_gets_few(make_star):
     assert len(star.queues["pump"]) == 8
     pump.seals()
     assert (pump.payloads("private"), star.told("sent")) == ([b"open"], ["pump"])
+
+
+def test_the_longest_sealed_message(star):
+    pump = Remote("pump", star, message_max=9000)
+    assert [pump.seals(), pump.seals()] == ["no_epoch", "not_found"]
+    assert [pump.seals(bytes(size)) for size in (8192, 8193)] == ["ok", "length"]
+    assert star.verdict_on(pump.sent[-1] + b"0") == "length"
+    for size in (8192, 8193):
+        star.hub.orders.say("pump", bytes(size))
+    star.settle()
+    pump.settle()
+    assert (pump.payloads("private"), star.told("unsent")) == ([bytes(8192)], ["pump"])
+
+
+def test_a_mailbox_has_a_limit(star, pump):
+    for _ in range(65):
+        star.hub.orders.say("pump", b"open")
+    star.settle()
+    assert (len(star.told("sent")), len(star.told("unsent"))) == (64, 1)
+
+
+def test_an_ordinary_session_is_not_written_down(star):
+    pump = star.remote("pump")
+    assert pump.does("connect", TO_GATEWAY, b"ioe-gateway") == "ok"
+    assert star.verdict_on(bytes([Kind.SEALED_MESSAGE, 1, 1]) + bytes(30), "pump") == "not_found"
+    assert pump.does("send_private", TO_GATEWAY, b"hello") == "ok"
+    assert (star.texts(), star.ledger.value("SELECT count(*) FROM sessions")) == (["hello"], 0)
+    channel = ffi.new("uint32_t *")
+    pump.chip.call("listen", KEY, AUTHORITY, channel, b"")
+    assert outcome(pump.chip.call, "keep_session", KEY, channel[0]) == "state"

@@ -16,7 +16,8 @@ from ioe._files.failures import BadInput, DeviceFailure
 from ioe._gateway import bridge, line_stream, replaced_gateway
 from ioe._gateway.bridge import Packet
 from ioe._gateway.downlink import Downlink, Lane, Letter
-from ioe._gateway.serial_line import SerialLine
+from ioe._gateway.hub import Hub
+from ioe._gateway.relay import Relay
 from ioe._sheets import fleet_file
 from ioe._sheets.sheet import Sheet, Source
 from tool.cli import attempt, enrol, failure, ioe, statuses
@@ -203,9 +204,18 @@ def verdict_on(mesh, message):
 
 def test_an_epoch_stays_open_for_a_week_after_its_end(mesh, clock):
     begin_epoch(mesh, ended := clock.now + 1)
-    for age, verdict in ((WEEK - 1, "accepted"), (WEEK, "stale")):
+    for age in (WEEK - 1, WEEK):
         begin_epoch(mesh, ended + age)
-        assert verdict_on(mesh, mesh.sensors[1].report()) == verdict
+        assert verdict_on(mesh, mesh.sensors[1].reading()) == "accepted"
+    assert [each.get("late") for each in mesh.lines] == [None, True]
+
+
+@pytest.mark.parametrize(("excess", "verdict"), [(0, "accepted"), (1, "stale")])
+def test_a_closed_epoch_takes_signed_readings_for_800_days(mesh, clock, excess, verdict):
+    began = mesh.gateway.gateway.epoch % 2**32
+    for age in (DAY, 800 * DAY + excess):
+        begin_epoch(mesh, began + age)
+    assert verdict_on(mesh, mesh.sensors[1].reading()) == verdict
 
 
 def test_the_latest_64_epochs_are_open(mesh, clock):
@@ -232,7 +242,9 @@ def test_an_heir_takes_an_epoch_until_a_week_after_its_day(mesh, clock, excess, 
 def serve(mesh, *lines):
     Path("input").write_text("\n".join(lines))
     with Path("input").open("rb") as file:
-        line_stream.serve(mesh.gateway.gateway, file.fileno())
+        line_stream.serve(
+            Relay(Hub(mesh.gateway.gateway, "lines")), line_stream.Lines(file.fileno())
+        )
 
 
 def test_a_line_of_input(mesh):
@@ -276,9 +288,8 @@ def test_the_longest_order(mesh):
     restart_bridge(mesh, 65535)
     mesh.send({1: mesh.sensors[1].connect("cls")})
     orders = [json.dumps({"id": "pump", "text": "x" * size}) for size in (16384, 16383)]
-    Path("orders").write_text("\n".join(orders) + "\n")
-    with Path("orders").open("rb") as file:
-        SerialLine(mesh.gateway, line_stream.Lines(file.fileno()))._take_orders()
+    for each in orders:
+        mesh.gateway.orders.take_line(each.encode())
     mesh.send({})
     assert mesh.sensors[1].payloads("private") == [b"x" * 16383]
     (unsent,) = mesh.events_of("unsent")
