@@ -107,7 +107,7 @@ struct ioe_card {
 	uint64_t opaque[105];
 #endif
 	const void *opaque_pointers[4];
-};
+} __attribute__((aligned(8)));
 
 /** Call it whenever the card is powered or reset. The port is lent for the card's life. */
 void ioe_card_reset(struct ioe_card *card, const struct ioe_card_port *port);

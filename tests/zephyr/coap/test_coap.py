@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""samples/coap on native_sim, from its enrolment to its renewal, with the installed `ioe gateway`."""
+"""samples/coap on native_sim, from enrolment to renewal, with the installed `ioe gateway`."""
 
 import json
 import os

@@ -115,8 +115,9 @@ class Ledger:
         self.raise_to("closed_before", oldest)
         for statement in (
             """DELETE FROM epochs WHERE epoch <= (SELECT max(epoch) FROM epochs
-               WHERE epoch < :oldest AND (epoch & 0xffffffff < :forgotten
-                                          OR epoch >> 32 < (SELECT max(epoch) >> 32 FROM epochs)))""",
+               WHERE epoch < :oldest
+               AND (epoch & 0xffffffff < :forgotten
+                    OR epoch >> 32 < (SELECT max(epoch) >> 32 FROM epochs)))""",
             """INSERT OR REPLACE INTO last_closed SELECT source, max(epoch) FROM seen
                WHERE epoch < :oldest AND is_signed GROUP BY source""",
             "DELETE FROM last_closed WHERE epoch NOT IN (SELECT epoch FROM epochs)",
