@@ -150,10 +150,22 @@ IOE_OWN_FRAME uint32_t ioe_card_log_number(const struct ioe_card_port *port)
 }
 
 /* Each entry erases a block, though it fills little of it: an erase now and then would show. */
+/* A division's time would depend on the number, on a Cortex-M0 or M3. */
+static uint32_t place_in_log(uint32_t number)
+{
+	uint32_t rest = 0;
+
+	for (uint32_t bit = 32; bit-- > 0;) {
+		rest = 2 * rest + (number >> bit & 1);
+		rest -= ENTRIES & ~mask_if_less(rest, ENTRIES);
+	}
+	return rest;
+}
+
 const struct card_entry *ioe_card_extend_log(const struct ioe_card_port *port,
 					     struct card_entry *entry)
 {
-	const struct card_entry *place = block(port, FIRST_ENTRY + ++entry->number % ENTRIES);
+	const struct card_entry *place = block(port, FIRST_ENTRY + place_in_log(++entry->number));
 
 	if (entry->number == 0 || erase(port, place) != 0 ||
 	    store(port, place, entry, offsetof(struct card_entry, seal)) != 0 ||

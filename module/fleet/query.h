@@ -30,13 +30,16 @@ struct ioe_question {
 #define IOE_NEWS_QUESTION_SIZE 5
 
 enum ioe_notice_kind {
-	/* From a gateway, with the hint of a key or the id of a session. */
+	/* From a gateway, with the hint of a key. */
 	IOE_NOTICE_KNOWN_KEY = 0,
 	IOE_NOTICE_UNKNOWN_KEY = 1,
+	/* From either, with its id. */
 	IOE_NOTICE_UNKNOWN_SESSION = 2,
 	/* From a node, with the last bytes of a serial. */
 	IOE_NOTICE_COMMAND_TAKEN = 3,
 	IOE_NOTICE_COMMAND_REFUSED = 4,
+	/* From a gateway, with the highest counter that it has taken in the session. */
+	IOE_NOTICE_STALE_COUNTER = 5,
 };
 
 struct ioe_notice {

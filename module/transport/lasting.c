@@ -195,3 +195,8 @@ int ioe_lasting_open(struct ioe_lasting *lasting, uint8_t *plaintext, size_t *pl
 {
 	return ioe_clear_stack(SESSION_DEPTH, unseal(lasting, plaintext, plaintext_len, message));
 }
+
+uint32_t ioe_lasting_highest(const struct ioe_lasting *lasting)
+{
+	return ioe_get_be32(((const struct fields *)lasting->bytes)->highest);
+}

@@ -158,7 +158,15 @@ def test_every_cell_of_the_papers_has_a_figure_or_a_reason(committed, tmp_path):
     files = written(committed, tmp_path)
     assert sorted(files) == [
         *(f"fares-{n}" for n in (1, 2, 3)),
-        *("lpqs-2", "lpqs-4", "lpqs-7", "ricci-5", "ricci-receivers", "ricci-revoked"),
+        *(
+            "lpqs-2",
+            "lpqs-4",
+            "lpqs-7",
+            "ricci-5",
+            "ricci-card",
+            "ricci-receivers",
+            "ricci-revoked",
+        ),
         *(f"yeh-{n}" for n in (2, 3, 4, 5, 6)),
     ]
     for line in (line for lines in files.values() for line in lines):

@@ -63,7 +63,7 @@ int main(void)
 	measure_both("wrong_pin", give_wrong_pin);
 	measure_both("stranger", load_as_stranger);
 	measure_both("lasting", give_right_pin);
-	order.epoch = PERIOD * IOE_GSC_PERIOD_SECONDS;
+	order.epoch = (uint64_t)PERIOD * IOE_GSC_PERIOD_SECONDS;
 	measure_both("period", give_right_pin);
 	return 0;
 }

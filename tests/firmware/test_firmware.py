@@ -102,7 +102,7 @@ def test_a_cortex_m3_multiplies_no_secret_into_64_bits():
     )
     # Like RELIC's Frobenius maps, each of these divides a public count by a constant.
     public = {"decrypt": 1, "find_sender": 1, "ioe_gsc_parse": 1, "visit_lapsed": 1}
-    public |= {"ioe_gsc_period_of": 1, "ioe_gsc_periods_span": 1}
+    public |= {"ioe_gsc_period_of": 1, "ioe_gsc_periods_span": 1, "ioe_card_signcrypt": 1}
     assert found == public | {"ioe_mod_invert": 2}
 
 

@@ -5,6 +5,7 @@
  * They go to a locked card, whose keys must neither change nor come out.
  */
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for memmem(). */
 #define _GNU_SOURCE
 
 #include <stdlib.h>
@@ -37,7 +38,7 @@ static void send(__attribute__((unused)) uint8_t byte)
 static void run_apdu(size_t len)
 {
 	/* Of its exact size, for ASan. */
-	uint8_t *apdu = memcpy(malloc(len), line, len);
+	uint8_t *apdu = memcpy(malloc(len + (len == 0)), line, len);
 	const uint8_t *response;
 	const uint16_t status = ioe_card_run(&card.card, &response, &len, apdu, len);
 

@@ -19,6 +19,8 @@
 static volatile struct {
 	bool is_second;
 	size_t step;
+	/* Of the watched words. A card's memory may lie in those that only a login can reach. */
+	size_t skipped;
 	uint32_t hashes[STEPS_MAX];
 	void (*print)(const char *text);
 } run;
@@ -33,7 +35,7 @@ __attribute__((noinline)) static uint32_t sweep(void)
 	uint32_t hash = 0;
 
 	__asm__ volatile("" : : "r"(below) : "memory");
-	for (size_t i = 0; i < WATCHED; i++) {
+	for (size_t i = run.skipped; i < WATCHED; i++) {
 		/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the aim. */
 		hash = (hash ^ below[i]) * 0x9e3779b1;
 		hash ^= hash >> 15;
@@ -122,6 +124,7 @@ __attribute__((noinline)) static void walk(unsigned int login_suite)
 void residue_compare(unsigned int login_suite, void (*print)(const char *text))
 {
 	run.print = print;
+	run.skipped = login_suite == 0 ? WATCHED / 2 : 0;
 	/* One place of call, so that the return addresses are the same. */
 	do {
 		walk(login_suite);

@@ -69,7 +69,6 @@ class Running(Queues):
     def _read(self, pipe, found):
         # A kill may tear the last.
         for line in filter(lambda line: line.endswith("\n"), pipe):
-            print(line[:300], end="")
             if (value := json.loads(line)).get("type") == "downlink":
                 self.queues[value["to"]].put(bytes.fromhex(value["hex"]))
             else:

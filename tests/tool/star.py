@@ -98,7 +98,7 @@ class Star:
         self.queues, self.is_deaf, self._ready = defaultdict(deque), False, {}
         self.start()
 
-    def start(self):
+    def start(self, ad=b""):
         self.stop()
         if not Path("bundle").exists():
             ioe("export", *AT, "--out", "bundle")
@@ -107,7 +107,7 @@ class Star:
         self.ledger = Ledger(Path("state"))
         self.ledger.db.execute("PRAGMA synchronous = OFF")
         trust, tell = read_bundle(Path("bundle")), self.events.append
-        self.hub = Hub(Gateway(trust, self.ledger, self._write, tell, Path("inbox")), "test")
+        self.hub = Hub(Gateway(trust, self.ledger, self._write, tell, Path("inbox"), ad), "test")
         self.relay = relay_for(self.hub, self.frame_size)
         self.settle()
 

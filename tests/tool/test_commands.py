@@ -8,9 +8,10 @@ import pytest
 
 from ioe._files.records import Kind
 from model import small_frames
+from model.wire import record
 from support.nodes import outcome
 from tool.cli import attempt, enrol, failure, ioe, record_in
-from tool.mesh import Mesh, sensor_with
+from tool.mesh import DAY, Mesh, sensor_with
 from tool.star import AT, MAY_COMMAND
 
 
@@ -57,6 +58,40 @@ def test_each_device_that_it_is_for_acts_once_though_it_sleeps_or_the_gateway_re
     ]
     assert star.told("command_taken") == ["pump", "pump", "pump-2", "valve"]
     assert {each.identity.name for each in pump.events if each.type == "command"} == {b"boss"}
+
+
+def test_a_device_that_only_listens_is_offered_it_again_but_ever_less_often(star, pump):
+    pump.signs()
+    command("--to", "pump", "--out", "inbox")
+    for _ in range(100):
+        star.settle(2)
+    assert [each[0] for each in star.queues.pop("pump")].count(Kind.COMMAND) == 5
+    star.start()
+    pump.settle()
+    star.settle(600)
+    assert (pump.payloads("command"), list(star.queues["pump"])) == ([b"open"], [])
+
+
+def test_a_clock_that_is_set_back_lets_none_through_twice(star, pump):
+    old, then = modelled(lasts=30 * DAY), int(time.time())
+    star.settle(2 * DAY)
+    pump.does("catch_up")
+    commands = [modelled(fraction=number + 1) for number in range(12)]
+    assert {pump.hear(0, each) for each in commands} == {"ok"}
+    pump.chip.call("set_time", then)
+    assert pump.hear(0, old) == "stale"
+    star.settle(5)
+    pump.does("catch_up")
+    assert {pump.hear(0, each) for each in commands} == {"stale", "repeated"}
+
+
+def test_serials_from_a_thiefs_future_give_way(star, pump):
+    future = ((int(time.time()) + 2 * DAY) << 32).to_bytes(8)
+    pump.chip.put("s", Kind.STORED_COMMANDS, record(Kind.STORED_COMMANDS, future * 11))
+    assert pump.hear(0, made()) == "stale"
+    star.settle(3700)
+    pump.does("catch_up")
+    assert pump.hear(0, made()) == "ok"
 
 
 def test_a_command_reaches_a_mesh(crew, make_star):
@@ -158,7 +193,7 @@ def test_a_power_cut_or_a_damaged_record_never_lets_one_through_twice(star, pump
     assert pump.hear(0, first) == "ok"
     pump.chip.put("s", Kind.STORED_COMMANDS, b"damaged")
     assert [pump.hear(0, each) for each in (first, first, made())] == ["stale"] * 3
-    star.settle(3700)
+    star.settle(7300)
     pump.does("catch_up")
     assert pump.hear(0, made()) == "ok"
     results = pump.chip.outcomes_with_a_failed_read(

@@ -225,6 +225,14 @@ def test_two_gateways_share_a_broker_by_topic(site):
     }
 
 
+def test_a_topic_that_could_not_be_answered_is_refused(site):
+    gateway, network = site.serve("plain")
+    until(lambda: gateway.told("broker"))
+    network.client.publish(f"ioe/{'x' * 65528}/up", QUERY, qos=1)
+    until(lambda: gateway.lines, Remote("pump", network).signs)
+    assert gateway.told("refused")[0]["reason"] == "length"
+
+
 @pytest.mark.parametrize("form", ["chirpstack", "tts"])
 def test_what_else_a_network_server_sends_stops_nothing(site, form):
     gateway, network = site.serve(form)

@@ -2,6 +2,7 @@
 """Compact readings, lasting sessions, sensors that hear nothing, and LoRaWAN's frames."""
 
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,8 @@ from ioe._files.records import Kind
 from ioe._fleet import TO_GATEWAY
 from model import small_frames
 from support.nodes import AUTHORITY, KEY, outcome
-from tool.cli import ioe, record_in
-from tool.mesh import DAY
+from tool.cli import enrol, ioe, record_in
+from tool.mesh import DAY, sensor_with
 from tool.star import AT, RENEW, Remote
 
 
@@ -309,3 +310,90 @@ def test_an_ordinary_session_is_not_written_down(star):
     channel = ffi.new("uint32_t *")
     pump.chip.call("listen", KEY, AUTHORITY, channel, b"")
     assert outcome(pump.chip.call, "keep_session", KEY, channel[0]) == "state"
+
+
+@pytest.mark.parametrize("frame_size", [None, 51])
+@pytest.mark.parametrize("way", ["signs", "seals"])
+def test_a_node_that_is_hardly_ever_awake_takes_bulletins_and_renews(make_star, way, frame_size):
+    star = make_star(frame_size=frame_size, lag=True)
+    enrol("sleeper", options=("--expires", int(time.time()) + 33 * DAY))
+    star.settle()
+    sleeper = star.remote("sleeper")
+    assert sleeper.seals() == "not_found"
+    ioe("revoke", "valve", *AT)
+    for _ in range(40):
+        star.settle(DAY)
+        sleeper.wake()
+        # New keys end a session.
+        assert "ok" in (getattr(sleeper, way)() for _ in "12")
+        if star.told("renewal_request"):
+            ioe(*RENEW, "--days", 365)
+    assert (len(star.texts()), sleeper.results("renewal")[0]) == (40, "ok")
+    assert sleeper.chip.status.bulletin == star.hub.gateway.core.bulletin_number
+
+
+def test_a_late_copy_keeps_the_session_and_a_counter_that_went_back_ends_it(star, pump):
+    counter = pump.chip.lib.ioe_host_get(pump.chip.host, ord("s"), Kind.STORED_COUNTER)
+    earlier = bytes(counter.data[0 : counter.len])
+    pump.seals()
+    copy = pump.sent[-1]
+    for _ in range(2):
+        pump.wake()
+        pump.seals()
+    assert star.verdict_on(copy, "pump") == "stale"
+    star.settle()
+    pump.wake()
+    pump.settle()
+    assert pump.seals() == "ok"
+
+    pump.chip.put("s", Kind.STORED_COUNTER, earlier)
+    pump.wake()
+    star.texts()
+    assert [pump.seals(each) for each in (b"1", b"2", b"3")] == ["ok", "not_found", "ok"]
+    assert star.texts() == ["3"]
+
+
+@pytest.mark.parametrize("was_offered", [False, True])
+def test_an_order_follows_a_sleeper_to_its_new_address(star, pump, was_offered):
+    star.hub.orders.say("pump", b"open")
+    if was_offered:
+        assert star.hub.offer_for("pump")
+    pump.wake()
+    pump.address = "elsewhere"
+    pump.seals()
+    assert (pump.payloads("private"), star.told("sent")) == ([b"open"], ["pump"])
+
+
+def test_orders_go_on_after_a_node_has_ended_its_session(star, pump):
+    pump.does("disconnect", TO_GATEWAY)
+    for payload in (b"lost", b"open"):
+        star.hub.orders.say("pump", payload)
+        star.settle()
+        pump.settle()
+    assert (star.told("unsent"), pump.payloads("private")) == (["pump"], [b"open"])
+
+
+def test_a_bulletin_from_a_stranger_does_not_come_before_its_lists(star, pump):
+    enrol(*(stolen := [f"stolen-{number}" for number in range(120)]))
+    ioe("revoke", *AT, *stolen)
+    bulletin = Path("fleet/public/bulletin.ioe").read_bytes()
+    for message in (bulletin, bytes([Kind.MESSAGE_WITH_PROOF, 1, 1, 0, 1, 0]) + bulletin):
+        assert star.verdict_on(message) != "accepted"
+    star.settle()
+    assert (pump.signs(), star.texts()) == ("ok", ["21.5"])
+
+
+def test_a_gateway_with_associated_data_takes_no_compact_reading(star, pump):
+    compact = kept(pump, "send_reading", TO_GATEWAY, b"21.5")
+    star.start(ad=b"site")
+    assert (compact[0], star.verdict_on(compact)) == (Kind.COMPACT_READING, "not_found")
+
+
+def test_parcels_for_lines_with_no_address_all_come_out(star):
+    enrol(*(names := [f"many-{number}" for number in range(70)]))
+    star.settle()
+    for name in names:
+        star.send("", sensor_with(f"keys/{name}.keys").request(anyway=True))
+    ioe(*RENEW, "--days", 365)
+    star.settle()
+    assert [each[0] for each in star.queues[""]] == [Kind.PARCEL] * 70

@@ -38,7 +38,9 @@ def our_lines(compiler: list[str], header: Path) -> list[str]:
         if marker := re.match(r'# \d+ "(.*)"', line):
             is_ours = Path(marker[1]).resolve().is_relative_to(ROOT)
         elif is_ours:
-            lines.append(re.sub(r"__attribute__\(\((warn_unused_result|aligned\(8\))\)\)", "", line))
+            lines.append(
+                re.sub(r"__attribute__\(\((warn_unused_result|aligned\(8\))\)\)", "", line)
+            )
     return lines
 
 

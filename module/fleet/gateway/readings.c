@@ -224,7 +224,8 @@ static int judge_compact(struct batch *batch, struct ioe_taking *taking)
 	    taking->message.data[0] != IOE_TYPE_COMPACT_READING) {
 		return 0;
 	}
-	taking->result = IOE_ERR_FORGED;
+	/* It has no associated data, so its sender must send whole ones. */
+	taking->result = batch->ledger->ad.len == 0 ? IOE_ERR_FORGED : IOE_ERR_NOT_FOUND;
 	for (uint32_t place = 0; is_undecided(taking) && place < GUESSES_MAX; place++) {
 		size_t len = sizeof(public_key);
 		const int err = store->guess_at((const void *)taking->message.data, place, &epoch,

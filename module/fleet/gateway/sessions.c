@@ -27,6 +27,7 @@ static int open_once(struct ioe_ledger *ledger, struct ioe_lasting *session,
 	}
 	IOE_TRY(ioe_held_policy_refresh(device));
 	IOE_TRY(ioe_lasting_check(session, &device->policy, &taking->sender));
+	taking->mark.counter = ioe_lasting_highest(session);
 	IOE_TRY(ioe_lasting_open(session, taking->buffer, &len,
 				 (struct ioe_field){BYTES(taking->message)}));
 	taking->payload = IOE_BYTES(taking->buffer, len);

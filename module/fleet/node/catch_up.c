@@ -53,6 +53,11 @@ void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement)
 		own->asking_due = end_of_patience(node);
 		own->wait_ms = 0;
 	}
+	/* Its clock stood still, so only now can it tell whether its keys are running out. */
+	if (node->config->has_woken && !own->has_heard) {
+		own->renewal_due = 0;
+	}
+	own->has_heard = true;
 	if (IOE_HAS(BULLETIN) && node->keys->issuer != 0 && bulletin > status.bulletin &&
 	    own->query_due == NEVER) {
 		own->address = node->config->link->can_broadcast
@@ -61,7 +66,10 @@ void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement)
 		/* Each answer ends in an announcement, even if its bulletin was lost or refused. */
 		own->retry_ms = bulletin == own->bulletin ? doubled(node, own->retry_ms) : 0;
 		own->bulletin = bulletin;
-		own->query_due = some_time_within(node, node->pace->catch_up) + own->retry_ms;
+		/* One that has woken would be asleep again before a random wait was over. */
+		own->query_due =
+			some_time_within(node, node->config->has_woken ? 0 : node->pace->catch_up) +
+			own->retry_ms;
 	}
 }
 

@@ -30,11 +30,27 @@ int ioe_lasting_begin(struct node *node, const struct peer *peer)
 	return IOE_MIN(result, 0);
 }
 
+static int open_at_node(struct node *node, struct ioe_identity *sender, size_t *len,
+			ioe_address source, struct ioe_bytes message)
+{
+	IOE_TRY(message.len >= IOE_LASTING_OVERHEAD ? 0 : IOE_ERR_LENGTH);
+
+	const int err =
+		ioe_service_open_lasting(node->service, sender, node->scratch, len, message);
+
+	/* Or its gateway would go on sending orders that nobody can open. */
+	if (err == IOE_ERR_NOT_FOUND) {
+		node_notify(node, source, IOE_NOTICE_UNKNOWN_SESSION,
+			    message.data + IOE_HEADER_SIZE);
+	}
+	return err;
+}
+
 int ioe_lasting_take(struct node *node, struct ioe_identity *sender, size_t *len,
 		     ioe_address source, struct ioe_bytes message)
 {
 	if (!HAS_LEDGER(node)) {
-		return ioe_service_open_lasting(node->service, sender, node->scratch, len, message);
+		return open_at_node(node, sender, len, source, message);
 	}
 
 	const struct peer *peer = ioe_sessions_find(node, source, PEER_OPEN);
@@ -46,9 +62,14 @@ int ioe_lasting_take(struct node *node, struct ioe_identity *sender, size_t *len
 
 	*len = taking.payload.len;
 	*sender = taking.sender;
-	/* A counter that is far behind may be that of a node whose store has lost its own. */
-	if (err != 0 && err != IOE_ERR_REPEATED && err != IOE_ERR_LENGTH &&
-	    err != IOE_ERR_STORAGE) {
+	if (err == IOE_ERR_STALE) {
+		/* Only its sender can tell a late copy from a counter that has gone back. */
+		uint8_t highest[4];
+
+		ioe_put_be32(highest, taking.mark.counter);
+		node_notify(node, source, IOE_NOTICE_STALE_COUNTER, highest);
+	} else if (err != 0 && err != IOE_ERR_REPEATED && err != IOE_ERR_LENGTH &&
+		   err != IOE_ERR_STORAGE) {
 		node_notify(node, source, IOE_NOTICE_UNKNOWN_SESSION,
 			    message.data + IOE_HEADER_SIZE);
 	}

@@ -138,8 +138,11 @@ static int take_sealed(struct arrival *arrival)
 
 	expect(arrival, IOE_EVENT_PRIVATE, true);
 	arrival->len = arrival->node->message_max;
+	/* One of an unknown session is answered. */
+	arrival->is_unproven = true;
 	IOE_TRY(ioe_lasting_take(arrival->node, &arrival->identity, &arrival->len, event->source,
 				 event->message));
+	arrival->is_unproven = false;
 	event->payload = IOE_BYTES(arrival->node->scratch, arrival->len);
 	arrival->raises_event = arrival->len > 0;
 	return 0;

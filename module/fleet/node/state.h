@@ -151,6 +151,8 @@ struct node {
 		int64_t annex_due;
 		/* Negative until it is first drawn. */
 		int64_t renewal_due;
+		/* An announcement, since its start. */
+		bool has_heard;
 	} catch_up;
 
 	struct news {

@@ -66,6 +66,13 @@ int ioe_op_apply_notice(struct job *job)
 	if (HAS_LASTING_SESSION && notice->kind == IOE_NOTICE_UNKNOWN_SESSION) {
 		return ioe_lasting_session_end(device, notice->subject);
 	}
+	if (HAS_LASTING_SESSION && notice->kind == IOE_NOTICE_STALE_COUNTER) {
+		/* That reads the counter. */
+		IOE_TRY(ioe_gateway_in_use(device, &(const struct known_gateway *){NULL}));
+		return ioe_get_be32(notice->subject) >= device->sensor.next
+			       ? ioe_lasting_session_end(device, NULL)
+			       : IOE_ERR_MISMATCH;
+	}
 	IOE_TRY(notice->kind <= IOE_NOTICE_UNKNOWN_KEY ? 0 : IOE_ERR_UNSUPPORTED);
 	IOE_TRY(look_up(job, &own, &is_known));
 	IOE_TRY(memcmp(notice->subject, own.hint, sizeof(own.hint)) == 0 ? 0 : IOE_ERR_MISMATCH);

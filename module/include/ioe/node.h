@@ -114,7 +114,7 @@ struct ioe_node_config {
 	uint32_t command_rights;
 	/** Whether readings are to be compact once `ioe gateway` knows the node's key. */
 	bool is_compact;
-	/** It starts from a deep sleep, so it asks for no news until that is due. */
+	/** It starts from a deep sleep, so it waits for its gateway to say that there is news. */
 	bool has_woken;
 	/** NULL for the standard ones. */
 	const struct ioe_node_keys *keys;
@@ -148,7 +148,7 @@ struct ioe_node {
 #endif
 
 #define IOE_NODE_WORDS(message_max, peers, pool)                                                   \
-	(93 + IOE_NODE_PROOF_WORDS_ + 15 * (size_t)(peers) + 13 * (size_t)(pool) +                 \
+	(94 + IOE_NODE_PROOF_WORDS_ + 15 * (size_t)(peers) + 13 * (size_t)(pool) +                 \
 	 (2 + (size_t)(pool)) * (((size_t)(message_max) + 7) / 8))
 
 /** Defines a static node. Its messages, a bulletin among them, have at most so many bytes. */

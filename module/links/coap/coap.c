@@ -252,7 +252,7 @@ uint32_t ioe_coap_poll(struct ioe_coap *coap, struct ioe_node *node)
 		} else {
 			const uint32_t wait_ms = ioe_node_poll(node);
 
-			if (wait_ms > 0 && !coap->must_ask) {
+			if (wait_ms > 0 && !coap->must_ask && coap->held_len == 0) {
 				return wait_ms;
 			}
 		}

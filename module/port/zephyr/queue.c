@@ -95,8 +95,8 @@ static struct place *try_reserve(enum lane lane, bool from_user)
 				users += place->from_user;
 			}
 		}
-		if (vacant == NULL || slow >= PLACES || isogenies >= PLACES - 1 ||
-		    users > PLACES / 2) {
+		if (vacant == NULL || slow >= PLACES ||
+		    (isogenies > 0 && isogenies >= PLACES - 1) || users > PLACES / 2) {
 			vacant = NULL;
 			K_SPINLOCK_BREAK;
 		}

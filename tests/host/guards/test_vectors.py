@@ -27,8 +27,8 @@ def test_the_library_gives_them(library):
 
 
 def test_they_hold_every_type_that_the_manual_lists():
-    listed = set(
-        re.findall(r"^\| `0x(\w\w)` \| (?!Entry)", (ROOT / "docs/formats.md").read_text(), re.M)
-    )
+    # The manual says that they end there.
+    pinned = (ROOT / "docs/formats.md").read_text().partition("\n## Large fleets")[0]
+    listed = set(re.findall(r"^\| `0x(\w\w)` \| (?!Entry)", pinned, re.M))
     outputs = json.dumps([each["output"] for each in CALLS if not each["call"].startswith("bls")])
     assert set(re.findall(r'"(\w\w)01', outputs)) == listed

@@ -129,6 +129,8 @@ def serve(hub: Hub, host: str, port: int, orders: Lines) -> NoReturn:
     os.environ["AIOCOAP_REUSE_PORT"] = "0"
     # A response of its own would be sent again and again, to an address that may be forged.
     TransportTuning.EMPTY_ACK_DELAY = TransportTuning().MAX_TRANSMIT_WAIT
+    # It keeps each response for twice this and 47 s, and a flood's would fill the memory.
+    TransportTuning.MAX_LATENCY = 10
     # It would log each malformed packet.
     logging.getLogger("coap-server").disabled = True
     asyncio.run(_serve(hub, host, port, orders))

@@ -14,10 +14,16 @@ from ioe._identity import identity_of, new_identity
 
 # Before a command is offered again. It doubles each time.
 FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 10, 3600
+AT_ONCE = (0.0, FIRST_WAIT_SECONDS)
 OUTCOMES = {
     lib.IOE_NOTICE_COMMAND_TAKEN: "command_taken",
     lib.IOE_NOTICE_COMMAND_REFUSED: "command_refused",
 }
+
+
+def _later(wait: int) -> tuple[float, int]:
+    """When the next offer is due, and the wait after that."""
+    return time.monotonic() + wait, min(2 * wait, LONGEST_WAIT_SECONDS)
 
 
 class Commands:
@@ -26,10 +32,11 @@ class Commands:
     ) -> None:
         self._ledger, self._db, self._core, self._tell = ledger, ledger.db, core, tell
         self._last_expiry = ledger.value("SELECT max(expires) FROM commands") or 0
-        # By name: when it may next be offered any, and the wait after that.
+        # By serial, for the devices that listen; and by name, for one that has just been heard.
+        self._rounds = {
+            each: AT_ONCE for (each,) in self._db.execute("SELECT serial FROM commands")
+        }
         self._offers: dict[bytes, tuple[float, int]] = {}
-        # Those that a new command is for, and whose address is known.
-        self.newly_addressed: set[bytes] = set()
 
     @property
     def has_any(self) -> bool:
@@ -61,12 +68,7 @@ class Commands:
         ).rowcount:
             return None
         self._last_expiry = max(self._last_expiry, command.expires)
-        # No name is as long as that.
-        last = target + b"\xff" * 65 * command.is_prefix
-        query = "SELECT name FROM addresses WHERE name BETWEEN ? AND ?"
-        for (each,) in self._db.execute(query, (target, last)):
-            self.newly_addressed.add(each)
-            self._offers.pop(each, None)
+        self._rounds[serial] = AT_ONCE
         to = target.decode(errors="backslashreplace") + "*" * command.is_prefix
         about = {"serial": serial.hex(), "to": to, "expires": shown_time(command.expires)}
         return {"event": "command", **about}
@@ -80,18 +82,42 @@ class Commands:
                    ORDER BY serial"""
         return self._db.execute(query, (name, int(time.time()))).fetchall()
 
-    def due_for(self, name: bytes, prove: Callable[[bytes], bytes | None]) -> list[bytes]:
+    def due_names(self) -> list[bytes]:
+        """Those who have an address, and have not answered a command whose round has come."""
+        names: list[bytes] = []
+        for serial, (due, wait) in list(self._rounds.items()):
+            if time.monotonic() < due:
+                continue
+            self._rounds[serial] = _later(wait)
+            query = "SELECT is_prefix, target FROM commands WHERE serial = ? AND expires > ?"
+            if not (targets := self._db.execute(query, (serial, int(time.time()))).fetchall()):
+                del self._rounds[serial]
+            query = """SELECT name FROM addresses WHERE name BETWEEN ? AND ?
+                       AND name NOT IN (SELECT name FROM settled WHERE serial = ?)"""
+            for is_prefix, target in targets:
+                # No name is as long as that.
+                bounds = target, target + b"\xff" * 65 * is_prefix
+                names += (each for (each,) in self._db.execute(query, (*bounds, serial)))
+        offers = dict.fromkeys(names, _later(FIRST_WAIT_SECONDS))
+        self._offers |= offers
+        return list(offers)
+
+    def is_due(self, name: bytes) -> bool:
+        """For a device that has just been heard. One that never answers is offered ever fewer."""
+        due, wait = self._offers.get(name, AT_ONCE)
+        if time.monotonic() < due or not self._waiting(name):
+            return False
+        self._offers[name] = _later(wait)
+        return True
+
+    def waiting_for(self, name: bytes, prove: Callable[[bytes], bytes | None]) -> list[bytes]:
         """In their order, each with its sender's proof if that needs one."""
-        due, wait = self._offers.get(name, (0.0, FIRST_WAIT_SECONDS))
-        if time.monotonic() < due or not (waiting := self._waiting(name)):
-            return []
-        self._offers[name] = time.monotonic() + wait, min(2 * wait, LONGEST_WAIT_SECONDS)
         envelope = records.header(Kind.MESSAGE_WITH_PROOF)
         return [
             envelope + len(proof).to_bytes(2) + proof + message
             if (proof := prove(sender))
             else message
-            for _, sender, message in waiting
+            for _, sender, message in self._waiting(name)
         ]
 
     def take_notice(self, name: bytes, notice: bytes) -> None:
@@ -100,5 +126,6 @@ class Commands:
         for serial, *_ in self._waiting(name):
             if serial[4:] == subject and kind in OUTCOMES:
                 self._db.execute("INSERT OR IGNORE INTO settled VALUES (?, ?)", (serial, name))
+                self._offers.pop(name, None)
                 about = {"id": name.decode(errors="backslashreplace"), "serial": serial.hex()}
                 self._tell({"event": OUTCOMES[kind], **about})

@@ -23,6 +23,8 @@ class Letter:
     # Called as it leaves. None drops it.
     compose: Callable[[], bytes | None]
     on_end: Callable[[bool], None] = lambda has_arrived: None
+    # The name of its device, if it is of use to that one at any address.
+    follows: bytes | None = None
 
     @staticmethod
     def of(address: int, message: bytes, on_end: Callable[[bool], None] = on_end) -> "Letter":

@@ -4,7 +4,7 @@
 import secrets
 from collections import OrderedDict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ioe import Error
@@ -47,7 +47,7 @@ class Hub(NodeGateway):
         """Without strangers it slows nobody, since a message that it turned away would be lost."""
         super().__init__(gateway)
         self._peers, self._mailboxes = Peers(gateway.ledger, link), OrderedDict[int, Mailbox]()
-        gateway.store.peer_at = self._peers.stored_form
+        gateway.store.peer_at, gateway.store.on_move = self._peers.stored_form, self._forward
         self._node.pace.handshake = 1000 * HANDSHAKE_SECONDS
         self._node.pace.stranger = 0 if has_strangers else 2**32 - 1
         self._start()
@@ -71,7 +71,9 @@ class Hub(NodeGateway):
     def post(self, lane: Lane, topic: Hashable, letter: Letter) -> None:
         mailbox = self._mailboxes.setdefault(letter.address, Mailbox())
         self._mailboxes.move_to_end(letter.address)
-        if topic not in mailbox.letters and len(mailbox.letters) == LETTERS_MAX:
+        # The devices of lines with no address share a mailbox, and each has one parcel at most.
+        is_limited = self._peers.text_of(letter.address) != ""
+        if is_limited and topic not in mailbox.letters and len(mailbox.letters) == LETTERS_MAX:
             letter.on_end(False)
             return
         mailbox.letters[topic] = letter
@@ -83,6 +85,15 @@ class Hub(NodeGateway):
                 *idlest.letters.values(),
             ):
                 each.on_end(False)
+
+    def _forward(self, name: bytes, old: int, new: int) -> None:
+        """A device on CoAP has a new address each time that it starts."""
+        if (mailbox := self._mailboxes.get(old)) is None:
+            return
+        if (offer := mailbox.offer) and offer.letter.follows == name:
+            mailbox.letters, mailbox.offer = {offer.message: offer.letter, **mailbox.letters}, None
+        for topic in [topic for topic, each in mailbox.letters.items() if each.follows == name]:
+            self.post(Lane.SESSIONS, topic, replace(mailbox.letters.pop(topic), address=new))
 
     def _hear(self, address: int, message: bytes) -> Error | None:
         refusal = super()._hear(address, message)

@@ -40,6 +40,7 @@ class LedgerStore:
         self._post, self._annex = post, annex
         # On a link whose addresses are text, what a number stands for.
         self.peer_at: Callable[[int], str | None] = lambda address: None
+        self.on_move: Callable[[bytes, int, int], None] = lambda name, old, new: None
 
     def epoch_at(self, age: int, found: Any) -> int:
         query = "SELECT epoch, anonymous FROM epochs ORDER BY epoch DESC LIMIT ?, 1"
@@ -94,7 +95,10 @@ class LedgerStore:
         return 0
 
     def keep_whereabouts(self, device: Any, known: Any) -> int:
-        row = (identity_of(device).name, known.generation, known.address, known.asked)
+        name = identity_of(device).name
+        if (old := self._ledger.address_of(name)) and old != known.address:
+            self.on_move(name, old, known.address)
+        row = (name, known.generation, known.address, known.asked)
         peer = self.peer_at(known.address)
         self._db.execute("INSERT OR REPLACE INTO addresses VALUES (?, ?, ?, ?, ?)", (*row, peer))
         return 0

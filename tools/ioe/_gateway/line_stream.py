@@ -10,13 +10,13 @@ from ioe import MalformedError
 from ioe._files import records
 from ioe._files.json_forms import Json
 from ioe._gateway.gateway_core import BATCH
+from ioe._gateway.peers import ADDRESS_MAX
 from ioe._gateway.relay import Frames, Relay
 
 READ_SIZE = 1 << 20
 # The longest reading or bulletin, with room for spaces between its bytes.
 LINE_MAX = 4 << 20
 IDLE_SECONDS = 1
-ADDRESS_MAX = 256
 
 
 class Lines:
@@ -91,7 +91,7 @@ def _take(relay: Relay, lines: list[bytes], first_number: int) -> None:
     _exchange(relay, uplinks)
     for line in orders:
         hub.orders.take_line(line)
-    hub.post_new_commands()
+    hub.post_due_commands()
     _exchange(relay, [])
 
 

@@ -23,6 +23,7 @@ from ioe._gateway.gateway_core import BATCH
 from ioe._gateway.line_stream import Lines
 from ioe._gateway.mqtt_formats import Plain
 from ioe._gateway.node_gateway import TICK_SECONDS
+from ioe._gateway.peers import ADDRESS_MAX
 from ioe._gateway.relay import Frames, Relay
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
@@ -160,6 +161,10 @@ class Broker:
         uplinks = []
         for message in messages:
             peer = message.topic.removesuffix(self._form.up)
+            if len(peer.encode()) > ADDRESS_MAX:
+                too_long = MalformedError("length", f"its topic has over {ADDRESS_MAX} bytes")
+                relay.hub.gateway.refuse({"address": peer[:ADDRESS_MAX]}, too_long)
+                continue
             try:
                 uplinks.append((peer, self._form.frame_in(bytes(message.payload))))
             except (ValueError, RecursionError) as error:

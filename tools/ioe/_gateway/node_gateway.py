@@ -31,6 +31,10 @@ class NodeGateway(ABC):
             peers=gateway_core.PEERS,
         )
         self._node.config.is_gateway = True
+        # A bulletin must come through the news, which finds its lists.
+        self._node.keys.issuer = 0
+        # Those in a lasting session who have been told of this epoch.
+        self._up_to_date: set[bytes] = set()
         # With no measure of load, the oldest unfinished handshake always gives way.
         self._node.pace.patience = 0
         self.orders = Orders(gateway, self._node, self.address_of, self.post)
@@ -70,11 +74,22 @@ class NodeGateway(ABC):
             self.gateway.tell({"event": "unsent", "cause": cause})
         elif event.type == "session" and event.identity:
             self.gateway.tell({"event": event.type, **who})
+            self._up_to_date.add(event.identity.name)
         elif event.type == "private" and event.identity:
             receipt = {"receipt": sha256(event.message).hexdigest()[:32]}
             self.gateway.post(
                 {"type": event.type, **who, **json_forms.of_payload(event.payload), **receipt}
             )
+            # A sealed reading shows no epoch, and a sleeper's clock stands still.
+            name = event.identity.name
+            if event.message[0] == Kind.SEALED_MESSAGE and name not in self._up_to_date:
+                self._up_to_date.add(name)
+                self._post_announcement(event.source)
+
+    def _post_announcement(self, address: int) -> None:
+        form = constant("ADDRESSED") + self._node.link.address
+        letter = Letter(address, lambda: self.gateway.core.announcement(form))
+        self.post(Lane.PARCELS, (address, Kind.ADDRESSED_ANNOUNCEMENT), letter)
 
     def _post_parcel(self, name: bytes) -> None:
         gateway = self.gateway
@@ -91,11 +106,9 @@ class NodeGateway(ABC):
         gateway = self.gateway
         if (address := self.address_of(name)) is None:
             return
-        if commands := gateway.commands.due_for(name, gateway.news.proof_for):
+        if commands := gateway.commands.waiting_for(name, gateway.news.proof_for):
             # A device judges an expiry by its clock, which stands still in a deep sleep.
-            form = constant("ADDRESSED") + self._node.link.address
-            first = Letter(address, lambda: gateway.core.announcement(form))
-            self.post(Lane.PARCELS, (address, Kind.ADDRESSED_ANNOUNCEMENT), first)
+            self._post_announcement(address)
             for each in commands:
                 self.post(Lane.PARCELS, (address, each), Letter.of(address, each))
 
@@ -111,14 +124,15 @@ class NodeGateway(ABC):
             self._post_parcel(name)
         if (news := (gateway.core.bulletin_number, gateway.epoch)) != self._told:
             self._told = news
+            self._up_to_date.clear()
             self._node.call("announce")
         self._node.keys.earlier_idka_server = gateway.core.earlier_idka_server
         self._node.poll()
-        self.post_new_commands()
+        self.post_due_commands()
 
-    def post_new_commands(self) -> None:
-        while self.gateway.commands.newly_addressed:
-            self._post_commands(self.gateway.commands.newly_addressed.pop())
+    def post_due_commands(self) -> None:
+        for name in self.gateway.commands.due_names():
+            self._post_commands(name)
 
     def _hear(self, address: int, message: bytes) -> Error | None:
         gateway = self.gateway
@@ -126,6 +140,7 @@ class NodeGateway(ABC):
             if message[0] == Kind.NOTICE and len(message) == ffi.sizeof("struct ioe_notice"):
                 for name in gateway.ledger.names_at(address):
                     gateway.commands.take_notice(name, message)
+                    self.orders.take_notice(name, message)
             else:
                 self._node.call("receive", (address, False), message)
         except Error as error:
@@ -146,6 +161,6 @@ class NodeGateway(ABC):
                 gateway.tell({"event": "renewal_request", **json_forms.of_identity(asker)})
                 self._post_parcel(asker.name)
             if refusal is None and message[0] != Kind.NOTICE and gateway.commands.has_any:
-                for name in gateway.ledger.names_at(address):
+                for name in filter(gateway.commands.is_due, gateway.ledger.names_at(address)):
                     self._post_commands(name)
         return refusals

@@ -5,12 +5,13 @@ import json
 import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from ioe import Error, RefusedError
-from ioe._core import constant
-from ioe._files.records import Kind
+from ioe._core import constant, lib
+from ioe._files.records import HEADER_SIZE, Kind
 from ioe._files.values import parse_id
 from ioe._fleet import Event, Node
 from ioe._gateway.downlink import Lane, Letter
@@ -71,9 +72,8 @@ class Orders:
         if payload and (lasting := self._gateway.ledger.next_in_session(name.encode())):
             with suppress(RefusedError):
                 sealed = self._gateway.core.seal(*lasting, payload)
-                self._post(
-                    Lane.SESSIONS, sealed, Letter.of(address, sealed, partial(self._tell_end, name))
-                )
+                letter = Letter.of(address, sealed, partial(self._tell_end, name))
+                self._post(Lane.SESSIONS, sealed, replace(letter, follows=name.encode()))
                 return
         peer, heard = self._heard.get(address, (b"", 0.0))
         is_fresh = peer == name.encode() and time.monotonic() - heard < FRESH_SECONDS
@@ -102,6 +102,14 @@ class Orders:
             self._gateway.tell({"event": "unsent", "cause": f"a line of input: {error}"})
         else:
             self.say(*order)
+
+    def take_notice(self, name: bytes, notice: bytes) -> None:
+        """Within a change to the ledger. Later orders then get a session of their own."""
+        if notice[HEADER_SIZE] == lib.IOE_NOTICE_UNKNOWN_SESSION:
+            query = "DELETE FROM sessions WHERE name = ? AND id = ?"
+            if self._gateway.ledger.db.execute(query, (name, notice[HEADER_SIZE + 1 :])).rowcount:
+                self._heard.pop(self._address_of(name) or 0, None)
+                self._tell_of(name.decode(errors="replace"), "the device had ended its session")
 
     def follow(self, event: Event) -> None:
         if event.message[:1] == bytes([Kind.SEALED_MESSAGE]):

@@ -8,7 +8,7 @@ from ioe._fleet import TO_GATEWAY
 from ioe._gateway.downlink import ALL_NODES
 from ioe._gateway.ledger import Ledger
 
-REMEMBERED = 1 << 18
+ADDRESS_MAX, REMEMBERED = 256, 1 << 18
 
 
 class Peers:

@@ -173,6 +173,9 @@ class FrameRelay(Relay):
             (peer, self._next_for(peer) if status is None else status)
             for peer, status in answers.items()
         ]
+        # Or one whose every reading is in pieces would never hear any news.
+        whole = dict.fromkeys(peer for peer, *_, message in taken if message and answers[peer])
+        frames += [(peer, self._next_for(peer)) for peer in whole]
         return [(peer, frame) for peer, frame in frames if frame]
 
 
