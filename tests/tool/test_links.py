@@ -5,18 +5,20 @@ import json
 import shutil
 import socket
 import subprocess
+import time
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 from pathlib import Path
 
 import pytest
-from aiocoap import GET, Code
+from aiocoap import GET, Code, Message
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from ioe._files.records import Kind
+from ioe._gateway.coap import Mailboxes, Refusal
 from ioe._gateway.mqtt import parse_address
 from tool.cli import ioe, spawn
 from tool.mesh import QUERY, sensor_with
@@ -176,6 +178,23 @@ def test_coap_answers_an_unverified_address_with_little_and_serves_loopback_alon
     assert Code.SERVICE_UNAVAILABLE in [network.ask(QUERY, **mailbox)[0].code for _ in range(9)]
     code, cause = refusal("--coap", network.port, "--state", "other")
     assert (code, "in use" in cause) == (2, True)
+
+
+def test_coap_takes_only_so_many_blocks_in_a_minute(star):
+    mailboxes = Mailboxes(star.hub)
+    star.settle(60 - time.monotonic() % 60)
+
+    def takes(**options):
+        request = Message(code=Code.POST, uri_path=["ioe"], payload=bytes(1024), **options)
+        try:
+            mailboxes.needs_blockwise_assembly(request).send(None)
+        except (Refusal, StopIteration) as end:
+            return isinstance(end, StopIteration)
+
+    assert [takes(block1=(0, 1, 6)) for _ in range(16385)].index(False) == 16384
+    assert takes()
+    star.settle(60)
+    assert takes(block1=(0, 1, 6))
 
 
 def test_no_reading_is_lost_when_the_broker_and_the_gateway_die_under_load(site):

@@ -24,6 +24,8 @@ PATH, MESSAGE_MAX = ("ioe",), 65536
 QUERY = re.compile(r"(?:m=([0-9a-f]{16}))?&?(?:got=([0-9a-f]{8}))?")
 # An Echo holds for one to two of these.
 ECHO_SECONDS = 3600
+# aiocoap keeps every upload for minutes, in about so many bytes beside each block's own.
+BLOCK_OVERHEAD, UPLOADS_A_MINUTE = 2048, 48 << 20
 
 
 class Refusal(ConstructionRenderableError):  # type: ignore[misc]
@@ -48,6 +50,7 @@ class Mailboxes(Resource):  # type: ignore[misc]
         self._hub, self._secret = hub, secrets.token_bytes(32)
         self._arrived: list[tuple[str, bytes, asyncio.Future[Error | None]]] = []
         self.has_work = asyncio.Event()
+        self._minute = self._uploaded = 0
 
     def take_arrivals(self) -> None:
         """Together, so that they wait for the disk once."""
@@ -66,6 +69,12 @@ class Mailboxes(Resource):  # type: ignore[misc]
             for each in (now, now - 1)
         ]
 
+    def _has_room_for(self, block: bytes) -> bool:
+        if (minute := int(time.monotonic()) // 60) != self._minute:
+            self._minute, self._uploaded = minute, 0
+        self._uploaded += BLOCK_OVERHEAD + len(block)
+        return self._uploaded <= UPLOADS_A_MINUTE
+
     async def needs_blockwise_assembly(self, request: Message) -> bool:
         """This sees each block, before any is kept."""
         if tuple(request.opt.uri_path) != PATH:
@@ -74,6 +83,8 @@ class Mailboxes(Resource):  # type: ignore[misc]
             raise Refusal(Code.METHOD_NOT_ALLOWED)
         if request.opt.block1 and request.opt.block1.start + len(request.payload) > MESSAGE_MAX:
             raise Refusal(Code.REQUEST_ENTITY_TOO_LARGE)
+        if request.opt.block1 and not self._has_room_for(request.payload):
+            raise Refusal(Code.SERVICE_UNAVAILABLE)
         return True
 
     async def render(self, request: Message) -> Message:
