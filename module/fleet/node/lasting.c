@@ -37,9 +37,10 @@ static int open_at_node(struct node *node, struct ioe_identity *sender, size_t *
 
 	const int err =
 		ioe_service_open_lasting(node->service, sender, node->scratch, len, message);
+	ioe_address gateway = IOE_TO_GATEWAY;
 
 	/* Or its gateway would go on sending orders that nobody can open. */
-	if (err == IOE_ERR_NOT_FOUND) {
+	if (err == IOE_ERR_NOT_FOUND && node_resolve(node, &gateway) == 0 && gateway == source) {
 		node_notify(node, source, IOE_NOTICE_UNKNOWN_SESSION,
 			    message.data + IOE_HEADER_SIZE);
 	}
