@@ -9,7 +9,9 @@ OPTION = "Only a build without that option gets here"
 
 # By file, how the check's text begins.
 REDUNDANT = {
-    "fleet/gateway/readings.c": {"verify_under": "It fails only if the hash's backend does"},
+    "fleet/gateway/readings.c": dict.fromkeys(
+        ("verify_under", "verify_guess"), "It fails only if the hash's backend does"
+    ),
     "fleet/keys/bulletin.c": {
         "issuer.len >": LATER,
         "len <= IOE_FRAME_SIZE": LATER,
@@ -33,6 +35,7 @@ REDUNDANT = {
     "schemes/cls/batch.c": {"ioe_point_decode(curve, &entry->PK": LATER},
     "schemes/cls/enrol.c": {"ioe_scalar_decode_key(order, &d->scalar, d->bytes)": LATER},
     "schemes/cls/scheme.c": {"IOE_ERR_FORGED": "It needs PK = -hM, where h is a hash of PK"},
+    "schemes/cls/short.c": {"decode_challenge": "Half a scalar is always below the order"},
     "schemes/cls/verify.c": {
         "verify_known(verifier->suite": "Only Mbed TLS and the AVR get here; test_cls.py tries it"
     },

@@ -397,3 +397,33 @@ def test_parcels_for_lines_with_no_address_all_come_out(star):
     ioe(*RENEW, "--days", 365)
     star.settle()
     assert [each[0] for each in star.queues[""]] == [Kind.PARCEL] * 70
+
+
+def test_a_gateway_seals_nothing_for_a_revoked_node(star, pump):
+    ioe("revoke", *AT, "pump")
+    star.settle()
+    star.queues.clear()
+    star.hub.orders.say("pump", b"open")
+    star.settle()
+    assert (star.told("unsent"), list(star.queues["pump"])) == (["pump"], [])
+
+
+def test_a_sealed_message_that_is_too_short_gets_no_notice(star, pump):
+    short = bytes([Kind.SEALED_MESSAGE, 1, 1, 0])
+    pump.does("disconnect", TO_GATEWAY)
+    assert (pump.hear(0, short), pump.flush()) == ("length", [])
+    assert star.verdict_on(short) == "length"
+
+
+def test_notices_and_compact_readings_need_a_key_and_a_gateway(star, pump):
+    def notice(kind, subject):
+        return bytes([Kind.NOTICE, 1, 1, kind]) + subject
+
+    unknown_key = notice(lib.IOE_NOTICE_UNKNOWN_KEY, bytes(4))
+    assert pump.hear(0, notice(lib.IOE_NOTICE_STALE_COUNTER, bytes(4))) == "mismatch"
+    assert outcome(pump.chip.call, "apply_notice", AUTHORITY, unknown_key) == "type"
+    results = pump.chip.outcomes_with_a_failed_read(
+        lambda: pump.chip.make("sign_compact", [KEY], [b""])
+    )
+    assert results == {"storage"}
+    assert sensor_with("keys/valve.keys").start(b"").hear(0, unknown_key) == "unsupported"

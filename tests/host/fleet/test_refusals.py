@@ -94,6 +94,13 @@ def test_a_request_is_whole_and_its_reply_has_room(chip):
     assert result(op=lib.IOE_OP_DESCRIBE, key=KEY) == 0
     assert result(op=lib.IOE_OP_ACCEPT_COMMAND + 1) == constant("ERR_UNSUPPORTED")
     assert result(op=lib.IOE_OP_IMPORT, key=SPARE, data=(NULL, 9)) == constant("ERR_ARGUMENT")
+    with_ad = {
+        "op": lib.IOE_OP_SIGN_COMPACT,
+        "key": KEY,
+        "ad": (ad := ffi.new("uint8_t[1]"), len(ad)),
+    }
+    assert result(**with_ad) == constant("ERR_ARGUMENT")
+    assert chip.service.call(chip.service.context, NULL, NULL) == constant("ERR_ARGUMENT")
     assert outcome(chip.run, "service_lock", NULL) == "argument"
     assert outcome(chip.call, "export", KEY, ffi.new("uint8_t[999]"), NULL) == "argument"
     assert outcome(chip.make, "export", [KEY], [], len(chip.export(KEY)) - 1) == "buffer"
