@@ -35,7 +35,10 @@ REDUNDANT = {
     "schemes/cls/batch.c": {"ioe_point_decode(curve, &entry->PK": LATER},
     "schemes/cls/enrol.c": {"ioe_scalar_decode_key(order, &d->scalar, d->bytes)": LATER},
     "schemes/cls/scheme.c": {"IOE_ERR_FORGED": "It needs PK = -hM, where h is a hash of PK"},
-    "schemes/cls/short.c": {"decode_challenge": "Half a scalar is always below the order"},
+    "schemes/cls/short.c": {
+        "decode_challenge": "Half a scalar is always below the order",
+        "IOE_ERR_FORGED": LATER,
+    },
     "schemes/cls/verify.c": {
         "verify_known(verifier->suite": "Only Mbed TLS and the AVR get here; test_cls.py tries it"
     },

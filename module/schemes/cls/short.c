@@ -90,6 +90,8 @@ int ioe_cls_check_short(const struct cls_verifier *verifier, struct cls_claim *c
 	IOE_TRY(err == IOE_ERR_INFINITY ? IOE_ERR_FORGED : err);
 	ioe_point_encode(suite->curve, encoded, &T);
 	IOE_TRY(challenge(suite, k, mu, &claim->h, claim->PK, encoded));
-	IOE_TRY(memcmp(k, signature, k_size) == 0 ? 0 : IOE_ERR_FORGED);
+	if (memcmp(k, signature, k_size) != 0) {
+		return IOE_ERR_FORGED;
+	}
 	return ioe_cls_admit(verifier, claim);
 }
