@@ -80,6 +80,12 @@ struct ioe_device_config {
 	size_t login_slot_count;
 };
 
+/* Its record: a fingerprint and a public key. */
+struct login_authority {
+	size_t len;
+	uint8_t bytes[IOE_FRAME_SIZE + 32 + IOE_PQ_PUBLIC_];
+};
+
 /* The last key of each type that was used, in its loaded form. */
 struct working_objects {
 	struct loaded {
@@ -106,6 +112,9 @@ struct working_objects {
 #endif
 #ifdef CONFIG_IOE_BLS
 	struct ioe_bls_peer bls_peer;
+#endif
+#if defined(CONFIG_IOE_PQID) && defined(CONFIG_IOE_READING)
+	struct login_authority login_authority;
 #endif
 };
 

@@ -14,7 +14,7 @@
 #define IOE_HAS_SPLIT_(one_or_two)      IOE_HAS_SECOND_(one_or_two 1, 0, 0)
 #define IOE_HAS_SECOND_(first, is, ...) is
 
-#define HAS_READINGS        (IOE_HAS(READING) && IOE_HAS(CLS))
+#define HAS_READINGS        (IOE_HAS(READING) && (IOE_HAS(CLS) || IOE_HAS(PQID)))
 #define HAS_LASTING_SESSION (HAS_READINGS && IOE_HAS(SESSION))
 
 #define IOE_COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -26,6 +26,12 @@ struct ioe_question {
 	uint8_t subject[16];
 };
 
+/* The suite of a query says which form of the news its sender obeys. */
+enum ioe_form {
+	IOE_FORM_CLASSICAL = 1,
+	IOE_FORM_POST_QUANTUM = 2,
+};
+
 /* After the header of an IOE_TYPE_QUERY. That for news ends after its number. */
 #define IOE_NEWS_QUESTION_SIZE 5
 

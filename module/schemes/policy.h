@@ -36,6 +36,8 @@ enum policy_kind {
 	POLICY_RIGHTS = 0x08,
 	/* A record's type and hash: the current login provider or login authority. */
 	POLICY_KEY_HASH = 0x09,
+	/* The suite and the signature of a bulletin that has the entries after this one. */
+	POLICY_CLASSICAL = 0x0a,
 	/* Plus the role. */
 	POLICY_KEY = 0x10,
 };

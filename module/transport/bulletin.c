@@ -220,60 +220,117 @@ static int verify_term(const struct term *term, struct ioe_field entries, struct
 	return IOE_ERR_FORGED;
 }
 
+struct parts {
+	struct bulletin_suite suite;
+	uint32_t number, issued;
+	struct ioe_field entries;
+	struct term term;
+};
+
+/* It verifies nothing. */
+static int read_parts(struct parts *parts, struct ioe_field bulletin)
+{
+	struct ioe_reader reader;
+
+	IOE_TRY(read_header(&reader, &parts->suite, IOE_TYPE_BULLETIN, bulletin));
+	parts->number = ioe_read_be32(&reader);
+	parts->issued = ioe_read_be32(&reader);
+	parts->entries = ioe_read_rest(&reader, parts->suite.signature_size);
+	IOE_TRY(reader.error);
+	IOE_TRY(ioe_input_check(parts->entries.data, parts->entries.len, IOE_BULLETIN_ENTRIES_MAX));
+	return read_term(&parts->term, parts->entries);
+}
+
 int ioe_bulletin_apply(struct ioe_policy *policy, const uint8_t *issuer, size_t issuer_len,
 		       const uint8_t *bulletin, size_t bulletin_len)
 {
 	const struct ioe_field whole = {bulletin, bulletin_len};
 	struct bulletin_suite suite;
-	struct bulletin_suite signed_in;
-	struct ioe_reader reader;
+	struct parts offered;
+	const struct term *term = &offered.term;
 	struct ioe_field PK;
-	struct term term;
 
 	if (!ioe_is_loaded(policy)) {
 		return IOE_ERR_ARGUMENT;
 	}
 	IOE_TRY(read_key(&PK, &suite, IOE_TYPE_BULLETIN_ISSUER,
 			 (struct ioe_field){issuer, issuer_len}));
-	IOE_TRY(read_header(&reader, &signed_in, IOE_TYPE_BULLETIN, whole));
-
-	const uint32_t number = ioe_read_be32(&reader);
-	const uint32_t issued = ioe_read_be32(&reader);
-	const struct ioe_field entries = ioe_read_rest(&reader, signed_in.signature_size);
-
-	IOE_TRY(reader.error);
-	IOE_TRY(ioe_input_check(entries.data, entries.len, IOE_BULLETIN_ENTRIES_MAX));
-	IOE_TRY(read_term(&term, entries));
-	if (signed_in.id != suite.id || (term.number > 0 && term.suite.id != suite.id)) {
+	IOE_TRY(read_parts(&offered, whole));
+	if (offered.suite.id != suite.id || (term->number > 0 && term->suite.id != suite.id)) {
 		return IOE_ERR_MISMATCH;
 	}
 
-	const uint64_t order = (uint64_t)term.number << 32 | number;
+	const uint64_t order = (uint64_t)term->number << 32 | offered.number;
 
 	/* A flooded bulletin arrives many times, so the number comes before the signature. */
 	IOE_TRY(check_order(policy, order));
-	if (term.number > 0 && !ioe_fields_equal(term.issuer, PK)) {
-		IOE_TRY(verify_term(&term, entries, PK));
-		PK = term.issuer;
+	if (term->number > 0 && !ioe_fields_equal(term->issuer, PK)) {
+		IOE_TRY(verify_term(term, offered.entries, PK));
+		PK = term->issuer;
 	} else if (ioe_policy_has_retired(policy, IOE_KEY_ISSUER, suite.id, PK)) {
 		return IOE_ERR_REVOKED;
 	}
 	IOE_TRY(suite.verify(&suite, PK.data, whole));
-	return ioe_policy_replace(policy, order, issued, entries);
+	return ioe_policy_replace(policy, order, offered.issued, offered.entries);
+}
+
+static int read_term_in_force(struct term *term, const struct ioe_policy *policy)
+{
+	struct ioe_field entries;
+
+	IOE_TRY(ioe_policy_entries(policy, &entries));
+	IOE_TRY(read_term(term, entries));
+	return term->number > 0 ? 0 : IOE_ERR_NOT_FOUND;
 }
 
 int ioe_bulletin_root(const struct ioe_policy *policy, uint8_t *root, size_t *root_len)
 {
-	struct ioe_field entries;
 	struct term term;
 
-	IOE_TRY(ioe_policy_entries(policy, &entries));
-	IOE_TRY(read_term(&term, entries));
-	if (term.number == 0) {
-		return IOE_ERR_NOT_FOUND;
-	}
+	IOE_TRY(read_term_in_force(&term, policy));
 	IOE_TRY(ioe_output_check(root, root_len, IOE_FRAME_SIZE + term.root.len));
 	*root_len = ioe_record_write(root, IOE_TYPE_BULLETIN_ISSUER, term.suite.id, &term.root, 1);
+	return 0;
+}
+
+void ioe_bulletin_follow_term(const struct ioe_policy *policy, uint8_t *issuer, size_t issuer_len,
+			      struct ioe_field bulletin)
+{
+	struct parts offered;
+	struct term term;
+
+	if (read_term_in_force(&term, policy) != 0 ||
+	    issuer_len != IOE_FRAME_SIZE + term.root.len ||
+	    issuer[IOE_HEADER_SIZE - 1] != term.suite.id) {
+		return;
+	}
+
+	const bool is_same = read_parts(&offered, bulletin) == 0 && offered.term.number > 0 &&
+			     ioe_fields_equal(offered.term.record, term.record);
+
+	ioe_record_write(issuer, IOE_TYPE_BULLETIN_ISSUER, term.suite.id,
+			 is_same ? &term.issuer : &term.root, 1);
+}
+
+int ioe_bulletin_classical(uint8_t *classical, size_t *classical_len, const uint8_t *bulletin,
+			   size_t bulletin_len)
+{
+	struct ioe_field signature;
+	struct parts both;
+
+	IOE_TRY(read_parts(&both, (struct ioe_field){bulletin, bulletin_len}));
+	IOE_TRY(ioe_policy_check_entries(both.entries));
+	if (!ioe_policy_next(&both.entries, POLICY_CLASSICAL, &signature) || signature.len == 0) {
+		return IOE_ERR_NOT_FOUND;
+	}
+
+	const struct ioe_field numbers = {bulletin + IOE_HEADER_SIZE, 8};
+	const size_t size = IOE_HEADER_SIZE + numbers.len + both.entries.len + signature.len - 1;
+
+	IOE_TRY(ioe_output_check(classical, classical_len, size));
+	*classical_len = ioe_record_write(
+		classical, IOE_TYPE_BULLETIN, signature.data[0],
+		IOE_FIELDS(numbers, both.entries, {signature.data + 1, signature.len - 1}));
 	return 0;
 }
 

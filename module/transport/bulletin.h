@@ -28,4 +28,12 @@ struct bulletin_suite {
 bool ioe_bulletin_cls_suite(struct bulletin_suite *suite, unsigned int id);
 bool ioe_bulletin_pqid_suite(struct bulletin_suite *suite, unsigned int id);
 
+/*
+ * Gives an issuer's record the key that the term in force names, if that is of the same suite: its
+ * root or, for a bulletin with the very same term, its bulletin key. So a term that hands over to a
+ * new root needs the earlier root's signature alone, and a post-quantum bulletin has room for it.
+ */
+void ioe_bulletin_follow_term(const struct ioe_policy *policy, uint8_t *issuer, size_t issuer_len,
+			      struct ioe_field bulletin);
+
 #endif /* IOE_TRANSPORT_BULLETIN_H_ */

@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "arch/bytes.h"
-#include "schemes/cls/sign.h"
-#include "schemes/cls/verify.h"
+#include "transport/statement.h"
 
 struct head {
 	uint8_t serial[8];
@@ -15,44 +14,60 @@ struct head {
 	uint8_t target_len;
 };
 
-IOE_SECRET_FRAME static int sign(const struct cls_signer *signer, const struct ioe_rng *rng,
+static int state(struct ioe_statement *statement, const struct ioe_command *command)
+{
+	struct head *head = (struct head *)statement->head;
+
+	*statement = (struct ioe_statement){.type = IOE_TYPE_COMMAND,
+					    .purpose = CLS_PURPOSE_COMMAND,
+					    .head_len = sizeof(*head),
+					    .target = command->target,
+					    .body = command->payload};
+	ioe_put_be64(head->serial, command->serial);
+	ioe_put_be32(head->expires, command->expires);
+	head->is_prefix = command->is_prefix;
+	head->target_len = (uint8_t)command->target.len;
+	return ioe_input_check(command->target.data, command->target.len, IOE_NAME_MAX);
+}
+
+#ifdef CONFIG_IOE_CLS
+IOE_SECRET_FRAME static int sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
 				 uint8_t *message, size_t *message_len,
 				 const struct ioe_command *command)
 {
-	struct head head = {.is_prefix = command->is_prefix,
-			    .target_len = (uint8_t)command->target.len};
-	const size_t signed_len = IOE_HEADER_SIZE + sizeof(head) + command->target.len +
-				  cls_signer_size(signer) + command->payload.len;
-	const size_t size = signed_len + cls_signature_size(signer->suite);
+	struct ioe_statement statement;
 
-	IOE_TRY(ioe_input_check(command->target.data, command->target.len, IOE_NAME_MAX));
-	IOE_TRY(ioe_output_check(message, message_len, size));
-	ioe_put_be64(head.serial, command->serial);
-	ioe_put_be32(head.expires, command->expires);
-	ioe_record_write(message, IOE_TYPE_COMMAND, signer->suite->id,
-			 IOE_FIELDS({(const uint8_t *)&head, sizeof(head)}, command->target,
-				    CLS_SIGNER_FIELDS(signer), command->payload));
-	IOE_TRY(ioe_cls_sign_object(signer, rng, CLS_PURPOSE_COMMAND, (struct ioe_field){0},
-				    message, signed_len));
-	*message_len = size;
-	return 0;
+	IOE_TRY(state(&statement, command));
+	return ioe_statement_sign_cls(signer, rng, message, message_len, &statement);
 }
 
 int ioe_command_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
 		     uint8_t *message, size_t *message_len, const struct ioe_command *command)
 {
-	return ioe_clear_stack(CLS_DEPTH, sign((const struct cls_signer *)signer, rng, message,
-					       message_len, command));
+	return ioe_clear_stack(CLS_DEPTH, sign(signer, rng, message, message_len, command));
 }
+#endif
 
-int ioe_command_verify(const struct ioe_cls_verifier *verifier, struct ioe_identity *sender,
+#ifdef CONFIG_IOE_PQID
+int ioe_command_sign_pqid(const uint8_t *login_key, size_t login_key_len, const struct ioe_rng *rng,
+			  uint8_t *message, size_t *message_len, const struct ioe_command *command)
+{
+	struct ioe_statement statement;
+
+	IOE_TRY(state(&statement, command));
+	return ioe_statement_sign_pqid((struct ioe_field){login_key, login_key_len}, rng, message,
+				       message_len, &statement);
+}
+#endif
+
+int ioe_command_verify(const struct ioe_verifier *verifier, struct ioe_identity *sender,
 		       struct ioe_command *command, const uint8_t *message, size_t message_len)
 {
-	const struct cls_verifier *state = (const struct cls_verifier *)verifier;
+	const struct ioe_field whole = {message, message_len};
 	struct ioe_reader reader;
 	struct cls_claim claim;
 
-	IOE_TRY(ioe_cls_read_start(state, &reader, IOE_TYPE_COMMAND, message, message_len));
+	IOE_TRY(statement_start(verifier, &reader, IOE_TYPE_COMMAND, whole));
 
 	const struct head *head = (const struct head *)ioe_read(&reader, sizeof(*head));
 
@@ -62,12 +77,10 @@ int ioe_command_verify(const struct ioe_cls_verifier *verifier, struct ioe_ident
 					.expires = ioe_get_be32(head->expires),
 					.is_prefix = head->is_prefix != 0,
 					.target = ioe_read_field(&reader, head->target_len)};
-	ioe_cls_read_signer(state->suite, &reader, &claim);
-	command->payload = ioe_read_rest(&reader, cls_signature_size(state->suite));
+	command->payload = statement_read(verifier, &reader, &claim);
 	IOE_TRY(reader.error);
-	IOE_TRY(ioe_cls_hash_object(state, &claim, CLS_PURPOSE_COMMAND, (struct ioe_field){0},
-				    (struct ioe_field){message, message_len}));
-	IOE_TRY(ioe_cls_check(state, &claim));
+	IOE_TRY(statement_check(verifier, &claim, CLS_PURPOSE_COMMAND, (struct ioe_field){0},
+				whole));
 	ioe_identity_decode(sender, claim.id);
 	return 0;
 }

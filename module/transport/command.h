@@ -9,6 +9,8 @@
 
 #include "wire/record.h"
 
+struct ioe_verifier;
+
 struct ioe_command {
 	/* When it was made: the Unix time, and below that 32 bits of the second. */
 	uint64_t serial;
@@ -21,8 +23,10 @@ struct ioe_command {
 
 int ioe_command_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
 		     uint8_t *message, size_t *message_len, const struct ioe_command *command);
+int ioe_command_sign_pqid(const uint8_t *login_key, size_t login_key_len, const struct ioe_rng *rng,
+			  uint8_t *message, size_t *message_len, const struct ioe_command *command);
 /* It checks the signature and the sender's standing, and no more. The fields lie in the message. */
-int ioe_command_verify(const struct ioe_cls_verifier *verifier, struct ioe_identity *sender,
+int ioe_command_verify(const struct ioe_verifier *verifier, struct ioe_identity *sender,
 		       struct ioe_command *command, const uint8_t *message, size_t message_len);
 bool ioe_command_is_for(const struct ioe_command *command, const struct ioe_identity *device);
 

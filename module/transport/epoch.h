@@ -7,7 +7,7 @@
 
 #include <ioe/transport.h>
 
-#include "wire/record.h"
+#include "transport/statement.h"
 
 struct ioe_announcement_parts {
 	struct ioe_announcement news;
@@ -20,11 +20,13 @@ struct ioe_announcement_parts {
 	struct ioe_field identity;
 };
 
-int ioe_announcement_make(const struct ioe_cls_signer *gateway, const struct ioe_rng *rng,
-			  uint8_t *announcement, size_t *announcement_len,
-			  const struct ioe_announcement_parts *parts);
+void ioe_announcement_state(struct ioe_statement *statement,
+			    const struct ioe_announcement_parts *parts);
 /* Of either kind. It verifies nothing. */
-int ioe_announcement_read(const struct ioe_cls_verifier *verifier,
-			  struct ioe_announcement_parts *parts, struct ioe_field announcement);
+int ioe_announcement_read(const struct ioe_verifier *verifier, struct ioe_announcement_parts *parts,
+			  struct ioe_field announcement);
+/* ioe_epoch_accept() under either scheme, for the encoded ID of a gateway. */
+int ioe_announcement_accept(const struct ioe_verifier *verifier, struct ioe_announcement *known,
+			    struct ioe_field gateway, struct ioe_field announcement);
 
 #endif /* IOE_TRANSPORT_EPOCH_H_ */

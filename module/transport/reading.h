@@ -37,8 +37,6 @@ struct ioe_reading_parts {
 	struct ioe_field payload;
 };
 
-int ioe_signed_reading_parts(const struct ioe_cls_verifier *verifier,
-			     struct ioe_reading_parts *parts, const uint8_t *reading, size_t len);
 int ioe_anonymous_reading_parts(struct ioe_reading_parts *parts, const uint8_t *reading,
 				size_t len);
 

@@ -5,6 +5,7 @@
 #include "fleet.h"
 #include "transport/command.h"
 #include "transport/reading.h"
+#include "transport/statement.h"
 
 #define TEXT  (const uint8_t *)"21.5 C", 6
 #define EPOCH IOE_EPOCH(1, 1)
@@ -44,7 +45,8 @@ READER(read_compact,
        ioe_compact_reading_verify(&f.verifier, &found, &(struct ioe_reading_parts){.epoch = EPOCH},
 				  (struct ioe_field){IN(f.public_key)},
 				  (struct ioe_field){data, len}))
-READER(read_command, ioe_command_verify(&f.verifier, &found, &(struct ioe_command){0}, data, len))
+READER(read_command,
+       ioe_command_verify(CLS_VERIFIER(&f.verifier), &found, &(struct ioe_command){0}, data, len))
 
 static int audit(const void *context, const uint8_t *data, size_t len)
 {

@@ -5,7 +5,7 @@
 #include "fleet/gateway/ledger.h"
 #include "fleet/keys/bulletin_keys.h"
 #include "fleet/keys/clock.h"
-#include "fleet/keys/keys.h"
+#include "fleet/keys/statements.h"
 #include "transport/renewal.h"
 #include "wire/identity.h"
 
@@ -169,13 +169,12 @@ int ioe_ledger_check_command(struct ioe_ledger *ledger, struct ioe_identity *sen
 			     struct ioe_command *command, struct ioe_bytes message)
 {
 	struct job job = {.device = ledger->device, .has_next_choice = true};
-	const struct ioe_cls_verifier *verifier;
+	struct ioe_verifier verifier;
 	int err = IOE_ERR_FORGED;
 
 	for (; err == IOE_ERR_FORGED && job.has_next_choice; job.choice++) {
-		IOE_TRY(ioe_key_load_anchor(&verifier, &job, IOE_HANDLE_AUTHORITY,
-					    IOE_CLS_AUTHORITY));
-		err = ioe_command_verify(verifier, sender, command, BYTES(message));
+		IOE_TRY(ioe_key_load_verifier(&verifier, &job, authority_of(message)));
+		err = ioe_command_verify(&verifier, sender, command, BYTES(message));
 	}
 	return err;
 }

@@ -64,7 +64,7 @@ int ioe_ledger_keep_up(struct ioe_ledger *ledger, uint32_t now)
 }
 
 int ioe_ledger_announce(struct ioe_ledger *ledger, uint8_t *announcement, size_t *len,
-			uint32_t form)
+			ioe_handle key, uint32_t form)
 {
-	return ioe_announce(ledger->device, announcement, len, IOE_HANDLE_KEY, ledger->epoch, form);
+	return ioe_announce(ledger->device, announcement, len, key, ledger->epoch, form);
 }

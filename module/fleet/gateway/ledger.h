@@ -21,6 +21,13 @@
 /* For the node's own code. */
 #define HAS_LEDGER(node) (IOE_HAS(LEDGER) && (node)->ledger != NULL)
 
+static inline struct ioe_bytes without_note(struct ioe_bytes reading)
+{
+	const size_t note = ioe_note_len(reading.data, reading.len);
+
+	return IOE_BYTES(reading.data + note, reading.len - note);
+}
+
 /* An epoch lasts a day at most, and stays open for a week after it has ended. */
 #define IOE_LEDGER_EPOCH_SECONDS 86400U
 #define IOE_LEDGER_OPEN_SECONDS  604800U
@@ -154,7 +161,7 @@ struct ioe_ledger {
 int ioe_ledger_keep_up(struct ioe_ledger *ledger, uint32_t now);
 /* `form` is the value of an IOE_OP_ANNOUNCE_EPOCH. */
 int ioe_ledger_announce(struct ioe_ledger *ledger, uint8_t *announcement, size_t *len,
-			uint32_t form);
+			ioe_handle key, uint32_t form);
 
 /*
  * verdicts.c. Verifies up to a batch of readings and reports together, and changes nothing in the

@@ -11,7 +11,7 @@
 #include "fleet/operations/handlers.h"
 #include "schemes/policy.h"
 #include "schemes/random.h"
-#include "transport/reading.h"
+#include "transport/signed_reading.h"
 
 /* With an epoch each day, a compact reading's hints fit three or four. */
 #define GUESSES_MAX 64
@@ -32,7 +32,7 @@ struct batch {
 	size_t count;
 
 	/* The key whose turn it is. */
-	const struct ioe_cls_verifier *verifier;
+	struct ioe_verifier verifier;
 	const struct ioe_gsc_group *group;
 	const struct key_record *receiver;
 
@@ -137,13 +137,14 @@ static void read_note(struct ioe_taking *taking)
 	}
 }
 
-static int read_signed(struct ioe_taking *taking, const struct ioe_cls_verifier *verifier,
+static int read_signed(struct ioe_taking *taking, const struct ioe_verifier *verifier,
 		       const struct ioe_cls_batch_item *item)
 {
 	struct ioe_reading_parts parts;
 
 	IOE_TRY(item->result);
-	IOE_TRY(ioe_signed_reading_parts(verifier, &parts, item->message, item->message_len));
+	IOE_TRY(ioe_signed_reading_parts(verifier, &parts,
+					 (struct ioe_field){item->message, item->message_len}));
 	IOE_TRY(mark_with(taking, &parts));
 	if (item->message != taking->message.data) {
 		read_note(taking);
@@ -151,6 +152,12 @@ static int read_signed(struct ioe_taking *taking, const struct ioe_cls_verifier 
 	taking->sender = item->signer;
 	taking->payload = IOE_BYTES(parts.payload.data, parts.payload.len);
 	return 0;
+}
+
+/* NULL under pqid, which has no batches. */
+static const struct ioe_cls_verifier *cls_verifier(const struct batch *batch)
+{
+	return (const struct ioe_cls_verifier *)batch->verifier.cls;
 }
 
 static void verify_signed(const struct batch *batch, struct ioe_taking *const *share, size_t count)
@@ -170,9 +177,19 @@ static void verify_signed(const struct batch *batch, struct ioe_taking *const *s
 						       .message_len = message.len - note};
 	}
 	/* Each item gets a result, even if the call fails as a whole. */
-	(void)ioe_reading_audit(batch->verifier, &batch->rng, &scratch, items, count);
+	if (cls_verifier(batch) != NULL) {
+		(void)ioe_reading_audit(cls_verifier(batch), &batch->rng, &scratch, items, count);
+	}
 	for (size_t i = 0; i < count; i++) {
-		share[i]->result = read_signed(share[i], batch->verifier, &items[i]);
+		struct ioe_cls_batch_item *item = &items[i];
+
+		if (cls_verifier(batch) == NULL) {
+			item->result = ioe_signed_reading_check(
+				&batch->verifier, &item->signer,
+				(struct ioe_field){item->ad, item->ad_len},
+				(struct ioe_field){item->message, item->message_len});
+		}
+		share[i]->result = read_signed(share[i], &batch->verifier, item);
 	}
 }
 
@@ -192,7 +209,7 @@ static int verify_guess(struct ioe_taking *taking, const struct ioe_cls_verifier
 static void verify_guesses(const struct batch *batch, struct ioe_taking *const *share, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
-		share[i]->result = verify_guess(share[i], batch->verifier);
+		share[i]->result = verify_guess(share[i], cls_verifier(batch));
 	}
 }
 
@@ -260,28 +277,38 @@ static int open_with_each_receiver(struct batch *batch)
 	return err;
 }
 
-static int verify_under_each_authority(struct batch *batch)
+static int verify_under_each_authority(struct batch *batch, ioe_handle key)
 {
 	struct job job = {.device = batch->ledger->device, .has_next_choice = true};
+	const bool has_scheme = key == IOE_HANDLE_AUTHORITY
+					? ioe_key_type(job.device, key) != KEY_NONE
+					: key_is_post_quantum(job.device, key, IOE_LOGIN_AUTHORITY);
 
+	/* A reading of a scheme that the fleet lacks must not hold up those beside it. */
+	for (size_t i = 0; i < batch->count && !has_scheme; i++) {
+		batch->left[i]->result = IOE_ERR_UNSUPPORTED;
+		job.has_next_choice = false;
+	}
 	for (; batch->count > 0 && job.has_next_choice; job.choice++) {
-		IOE_TRY(ioe_key_load_anchor(&batch->verifier, &job, IOE_HANDLE_AUTHORITY,
-					    IOE_CLS_AUTHORITY));
+		IOE_TRY(ioe_key_load_verifier(&batch->verifier, &job, key));
 		judge_in_shares(batch);
 	}
 	return 0;
 }
 
-static int judge_signed(struct ioe_ledger *ledger, struct ioe_taking *takings, size_t count)
+static int judge_signed(struct ioe_ledger *ledger, struct ioe_taking *takings, size_t count,
+			ioe_handle key)
 {
 	struct batch batch = {.ledger = ledger, .judge_share = verify_signed};
 
 	for (size_t i = 0; i < count; i++) {
-		if (is_signed(&takings[i])) {
+		const struct ioe_bytes message = takings[i].message;
+
+		if (is_signed(&takings[i]) && authority_of(without_note(message)) == key) {
 			batch.left[batch.count++] = &takings[i];
 		}
 	}
-	return verify_under_each_authority(&batch);
+	return verify_under_each_authority(&batch, key);
 }
 
 static int find_guess(const struct ioe_ledger *ledger, const struct ioe_taking *taking,
@@ -306,7 +333,7 @@ static int try_first_guesses(struct ioe_ledger *ledger, struct ioe_taking *takin
 			batch.left[batch.count++] = &takings[i];
 		}
 	}
-	return verify_under_each_authority(&batch);
+	return verify_under_each_authority(&batch, IOE_HANDLE_AUTHORITY);
 }
 
 static bool is_same_guess(const struct ioe_guess *a, const struct ioe_guess *b)
@@ -339,7 +366,7 @@ int ioe_ledger_judge_compact(struct ioe_ledger *ledger, struct ioe_taking *takin
 		} else {
 			batch.left[0] = taking;
 			batch.count = 1;
-			IOE_TRY(verify_under_each_authority(&batch));
+			IOE_TRY(verify_under_each_authority(&batch, IOE_HANDLE_AUTHORITY));
 		}
 	}
 	return 0;
@@ -389,7 +416,8 @@ int ioe_ledger_judge(struct ioe_ledger *ledger, struct ioe_taking *takings, size
 		takings[i].has_note = false;
 		takings[i].guess = (struct ioe_guess){0};
 	}
-	IOE_TRY(judge_signed(ledger, takings, count));
+	IOE_TRY(judge_signed(ledger, takings, count, IOE_HANDLE_AUTHORITY));
+	IOE_TRY(judge_signed(ledger, takings, count, IOE_HANDLE_LOGIN_AUTHORITY));
 	IOE_TRY(judge_reports(ledger, takings, count));
 	return count > 1 ? try_first_guesses(ledger, takings, count) : 0;
 }

@@ -4,6 +4,7 @@
 
 #include "fleet/keys/clock.h"
 #include "schemes/policy.h"
+#include "transport/bulletin.h"
 
 uint32_t ioe_held_bulletin_number(struct ioe_device *device)
 {
@@ -190,7 +191,8 @@ static int pin(struct ioe_device *device, ioe_handle key, struct key_record *scr
 		wanted = (struct ioe_field){verifier, ioe_get_be16(verifier - 2)};
 	}
 	IOE_TRY(ioe_key_read(device, scratch, key, IOE_BULLETIN_ISSUER));
-	return ioe_fields_equal(wanted, (struct ioe_field){RECORD(*scratch)})
+	/* The one in force may be classical, from before the device moved over. */
+	return wanted.len != scratch->len || memcmp(wanted.data, RECORD(*scratch)) == 0
 		       ? 0
 		       : ioe_key_write(device, key, IOE_BYTES(wanted.data, wanted.len));
 }
@@ -209,7 +211,8 @@ int ioe_held_bulletin_replace(struct job *job)
 		return err;
 	}
 	/* A flash image brings a bulletin whose root is not yet in the handle. */
-	(void)ioe_bulletin_root(&device->policy, issuer.bytes, &issuer.len);
+	ioe_bulletin_follow_term(&device->policy, RECORD(issuer),
+				 (struct ioe_field){BYTES(bulletin)});
 	if (bulletin.len > device->config->bulletin_max ||
 	    issuer.len > IOE_BULLETIN_ISSUER_MAX_SIZE) {
 		return IOE_ERR_LENGTH;

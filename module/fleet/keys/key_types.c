@@ -79,6 +79,16 @@ LOADER(check_login)
 	return ioe_login_inspect(&suite, &identity, BYTES(record));
 }
 
+LOADER(load_login_authority)
+{
+	struct login_authority *authority = object;
+
+	IOE_TRY(check_login(device, NULL, record));
+	memcpy(authority->bytes, BYTES(record));
+	authority->len = record.len;
+	return 0;
+}
+
 #define IN(object)                                                                                 \
 	offsetof(struct working_objects, object), sizeof(((struct working_objects *)0)->object)
 #define NOWHERE 0, 0
@@ -109,8 +119,12 @@ const struct key_type ioe_key_types[] = {
 	{IOE_BLS_KEY, NULL, NOWHERE},
 	{IOE_BLS_PEER, load_bls_peer, IN(bls_peer)},
 #endif
-#ifdef CONFIG_IOE_LOGIN
+#if defined(CONFIG_IOE_PQID) && defined(CONFIG_IOE_READING)
+	{IOE_LOGIN_AUTHORITY, load_login_authority, IN(login_authority)},
+#elif defined(CONFIG_IOE_LOGIN)
 	{IOE_LOGIN_AUTHORITY, check_login, NOWHERE},
+#endif
+#ifdef CONFIG_IOE_LOGIN
 	{IOE_LOGIN_PROVIDER_KEY, check_login, NOWHERE},
 	{IOE_LOGIN_PROVIDER, check_login, NOWHERE},
 	{IOE_LOGIN_PENDING, NULL, NOWHERE},

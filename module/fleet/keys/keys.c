@@ -5,7 +5,6 @@
 #include "fleet/keys/bulletin_keys.h"
 #include "fleet/keys/entropy.h"
 #include "fleet/keys/key_types.h"
-#include "wire/identity.h"
 
 enum lane ioe_type_lane(uint8_t type)
 {
@@ -201,28 +200,6 @@ int ioe_key_load_destinations(const struct ioe_gsc_destination **destinations,
 	return 0;
 }
 #endif
-
-int ioe_key_identity(struct ioe_device *device, struct ioe_identity *identity, uint32_t key)
-{
-	uint8_t public_key[IOE_CLS_PUBLIC_KEY_MAX_SIZE];
-	size_t len = sizeof(public_key);
-	const struct ioe_cls_signer *signer;
-	struct ioe_reader reader;
-
-	lock_state(device);
-
-	int err = IOE_HAS(CLS) ? ioe_key_load(device, &signer, key, IOE_CLS_KEY)
-			       : IOE_ERR_UNSUPPORTED;
-
-	if (err == 0) {
-		err = ioe_cls_public_key(signer, public_key, &len);
-	}
-	unlock_state(device);
-	IOE_TRY(err);
-	(void)ioe_read_header(&reader, IOE_TYPE_CLS_PUBLIC_KEY, public_key, len);
-	ioe_identity_decode(identity, ioe_read_identity(&reader));
-	return 0;
-}
 
 int ioe_key_check_vacant(struct ioe_device *device, uint32_t key)
 {

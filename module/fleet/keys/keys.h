@@ -36,9 +36,6 @@ int ioe_key_load_period(struct ioe_device *device, const struct ioe_gsc_member *
 int ioe_key_load_destinations(const struct ioe_gsc_destination **destinations,
 			      const struct job *job);
 
-/* That of a cls key. */
-int ioe_key_identity(struct ioe_device *device, struct ioe_identity *identity, uint32_t key);
-
 /* These are for the slow lane. Writing checks the record first, by loading it. */
 int ioe_key_check_vacant(struct ioe_device *device, uint32_t key);
 int ioe_key_write(struct ioe_device *device, ioe_handle key, struct ioe_bytes record);

@@ -94,11 +94,31 @@ int ioe_catch_up_ask(struct node *node, ioe_address gateway)
 	return 0;
 }
 
+/* Its gateway cannot tell from a classical reading which form a node obeys. */
+void ioe_catch_up_overhear(struct node *node, ioe_address source, bool is_to_all)
+{
+	const struct ioe_status status = node_status(node);
+	const bool knows_none = node->config->link->can_broadcast && status.gateway_address == 0;
+	ioe_address gateway = IOE_TO_GATEWAY;
+
+	if (!status.is_post_quantum || node->catch_up.query_due != NEVER ||
+	    !(knows_none ||
+	      (!is_to_all && node_resolve(node, &gateway) == 0 && gateway == source)) ||
+	    ioe_strangers_admit(node, source, WORK_NEWS) != 0 || plan_query(node, source) != 0) {
+		return;
+	}
+	ioe_strangers_charge(node, source, WORK_NEWS);
+	node->catch_up.query_due = some_time_within(node, is_to_all ? node->pace->catch_up : 0);
+}
+
 static void ask_for_news(struct node *node)
 {
 	uint8_t query[IOE_HEADER_SIZE + IOE_NEWS_QUESTION_SIZE];
-	uint8_t *question = ioe_record_start(query, IOE_TYPE_QUERY, 1);
-	const uint32_t held = node_status(node).bulletin;
+	const struct ioe_status status = node_status(node);
+	uint8_t *question = ioe_record_start(query, IOE_TYPE_QUERY,
+					     status.is_post_quantum ? IOE_FORM_POST_QUANTUM
+								    : IOE_FORM_CLASSICAL);
+	const uint32_t held = status.bulletin;
 
 	node->catch_up.query_due = NEVER;
 	if (node->catch_up.bulletin == 0 || held < node->catch_up.bulletin) {
@@ -156,7 +176,8 @@ int64_t ioe_catch_up_run(struct node *node)
 	if (node->config->gateway_name.len == 0 || node->is_sending[IOE_LANE_UPKEEP]) {
 		return NEVER;
 	}
-	if (!IOE_HAS(RENEWAL) || node->keys->key != IOE_HANDLE_KEY) {
+	if (!IOE_HAS(RENEWAL) ||
+	    (node->keys->key != IOE_HANDLE_KEY && node->keys->key != IOE_HANDLE_LOGIN_KEY)) {
 		own->renewal_due = NEVER;
 	} else if (own->renewal_due < 0) {
 		own->renewal_due = some_time_within(node, renewal_ms);

@@ -4,8 +4,11 @@
 
 #include "fleet/node/parts.h"
 #include "transport/reading.h"
+#include "transport/statement.h"
 
-#define OTHER_GATEWAYS 2
+#define OTHER_GATEWAYS        2
+/* It has an epoch and a counter where a bare signature has a time. */
+#define POST_QUANTUM_OVERHEAD (IOE_PQID_SIGNATURE_MAX_SIZE + 8)
 
 static size_t identity_at(const struct node *node)
 {
@@ -13,21 +16,17 @@ static size_t identity_at(const struct node *node)
 	       sizeof(node->failover.first);
 }
 
-/* A point and a signature have three points' length, or one byte less. */
 static struct ioe_bytes payload_in(const struct node *node)
 {
 	const struct failover *own = &node->failover;
+	const uint8_t *reading = node->outgoing + ioe_note_len(node->outgoing, own->len);
+	const size_t start =
+		reading[0] == IOE_TYPE_COMPACT_READING
+			? sizeof(struct ioe_compact_head)
+			: own->len - ioe_statement_signature_size(reading[IOE_HEADER_SIZE - 1]) -
+				  own->payload_len;
 
-	if (node->outgoing[0] == IOE_TYPE_COMPACT_READING) {
-		return IOE_BYTES(node->outgoing + sizeof(struct ioe_compact_head),
-				 own->payload_len);
-	}
-
-	const size_t id = identity_at(node);
-	const size_t point = id + node->outgoing[id] + IOE_IDENTITY_MAX_SIZE - IOE_NAME_MAX;
-
-	return IOE_BYTES(node->outgoing + point + (own->len - own->payload_len - point + 1) / 3,
-			 own->payload_len);
+	return IOE_BYTES(node->outgoing + start, own->payload_len);
 }
 
 /* Into the outgoing buffer, in which the payload may lie. */
@@ -40,8 +39,9 @@ static int sign(struct node *node, struct ioe_bytes payload, bool is_again)
 	const bool is_behind = IOE_HAS(BULLETIN) && node->keys->issuer != 0 &&
 			       status.bulletin < status.gateway_bulletin;
 	/* A reading that only just fits goes without. */
-	const bool has_room =
-		payload.len + IOE_READING_MAX_OVERHEAD + sizeof(note) <= node_message_max(node);
+	const size_t overhead =
+		status.signs_post_quantum ? POST_QUANTUM_OVERHEAD : IOE_READING_MAX_OVERHEAD;
+	const bool has_room = payload.len + overhead + sizeof(note) <= node_message_max(node);
 	const size_t note_len = is_again || (is_behind && has_room) ? sizeof(note) : 0;
 	const bool may_be_compact = node->config->is_compact && note_len == 0;
 	size_t len = node->message_max - note_len;
@@ -123,7 +123,8 @@ int ioe_failover_send(struct node *node, ioe_address to, struct ioe_bytes payloa
 							      IOE_BYTES(node->outgoing, own->len)));
 
 	if (result >= 0 && node->config->is_compact &&
-	    node->outgoing[0] == IOE_TYPE_SIGNED_READING) {
+	    node->outgoing[0] == IOE_TYPE_SIGNED_READING &&
+	    !is_post_quantum(node->outgoing, own->len)) {
 		ask_whether_known(node, to);
 	}
 	return result;

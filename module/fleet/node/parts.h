@@ -11,6 +11,8 @@
 int64_t ioe_catch_up_run(struct node *node);
 /* For an announcement that was accepted. */
 void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement);
+/* For an announcement in the form that the node does not obey, which anyone may have made. */
+void ioe_catch_up_overhear(struct node *node, ioe_address source, bool is_to_all);
 /* After a bulletin, or a key that it named. */
 void ioe_catch_up_on_annexes(struct node *node);
 /* Asks at the next poll. */
@@ -31,9 +33,11 @@ int ioe_lasting_take(struct node *node, struct ioe_identity *sender, size_t *len
 
 /* news.c: a gateway's announcements and answers. */
 int64_t ioe_news_run(struct node *node);
-void ioe_news_offer(struct node *node, struct asker asker);
+/* The asker's wants are classical, and are turned into those of that form. */
+void ioe_news_offer(struct node *node, struct asker asker, enum ioe_form form);
 /* For the sender of a reading of that epoch. Only those that were accepted can make it tell all. */
-void ioe_news_offer_since(struct node *node, ioe_address address, uint64_t epoch, int result);
+void ioe_news_offer_since(struct node *node, ioe_address address, enum ioe_form form,
+			  uint64_t epoch, int result);
 
 /* proof.c: showing peers that this node is not revoked. */
 #define HAS_PROOFS (IOE_NODE_PROOF_WORDS_ > 0)

@@ -4,7 +4,7 @@
 
 #include "fleet/gateway/ledger.h"
 #include "fleet/node/parts.h"
-#include "transport/reading.h"
+#include "transport/statement.h"
 
 struct arrival {
 	struct node *node;
@@ -16,6 +16,7 @@ struct arrival {
 	size_t len;
 	/* That of a reading which the ledger has taken. */
 	uint64_t epoch;
+	bool is_to_all;
 	bool raises_event;
 	/* Whether its sender is still a stranger, though the message was not refused. */
 	bool is_unproven;
@@ -29,14 +30,35 @@ static void expect(struct arrival *arrival, enum ioe_event_type type, bool has_i
 	arrival->event.identity = has_identity ? &arrival->identity : NULL;
 }
 
+static enum ioe_form form_of(struct ioe_bytes message)
+{
+	return IOE_HAS(PQID) && is_post_quantum(BYTES(message)) ? IOE_FORM_POST_QUANTUM
+								: IOE_FORM_CLASSICAL;
+}
+
+/* In a mixed fleet the same thing comes in two forms, and the other one is no fault. */
+static bool is_other_form(struct arrival *arrival, int result)
+{
+	const bool is_other = IOE_HAS(PQID) &&
+			      (result == IOE_ERR_MISMATCH || result == IOE_ERR_UNSUPPORTED) &&
+			      (form_of(arrival->event.message) == IOE_FORM_POST_QUANTUM) !=
+				      node_status(arrival->node).is_post_quantum;
+
+	arrival->raises_event &= !is_other;
+	return is_other;
+}
+
 static int take_bulletin(struct arrival *arrival)
 {
 	struct node *node = arrival->node;
 
 	IOE_TRY(IOE_HAS(BULLETIN) && node->keys->issuer != 0 ? 0 : IOE_ERR_UNSUPPORTED);
 	expect(arrival, IOE_EVENT_BULLETIN, false);
-	IOE_TRY(ioe_service_apply_bulletin(node->service, node->keys->issuer, NULL,
-					   arrival->event.message));
+
+	const int err = ioe_service_apply_bulletin(node->service, node->keys->issuer, NULL,
+						   arrival->event.message);
+
+	IOE_TRY(is_other_form(arrival, err) ? IOE_ERR_UNSUPPORTED : err);
 	ioe_catch_up_on_annexes(node);
 	return 0;
 }
@@ -52,8 +74,14 @@ static int take_announcement(struct arrival *arrival)
 		return IOE_ERR_UNSUPPORTED;
 	}
 	expect(arrival, IOE_EVENT_EPOCH, false);
-	IOE_TRY(ioe_service_accept_epoch(node->service, node->keys->authority, 0,
-					 node->config->gateway_name, message));
+
+	const int err = ioe_service_accept_epoch(node->service, node->keys->authority, 0,
+						 node->config->gateway_name, message);
+
+	if (is_other_form(arrival, err)) {
+		ioe_catch_up_overhear(node, arrival->event.source, arrival->is_to_all);
+	}
+	IOE_TRY(err);
 	ioe_catch_up_hear(node, message);
 	return 0;
 }
@@ -121,6 +149,7 @@ static int take_command(struct arrival *arrival)
 		&arrival->identity, node->scratch, &arrival->len, event->message);
 	const bool is_taken = err == 0 || err == IOE_ERR_REPEATED;
 
+	IOE_TRY(is_other_form(arrival, err) ? err : 0);
 	event->payload = IOE_BYTES(node->scratch, arrival->len);
 	/* After any other error it may pass later, so its gateway offers it again. */
 	if (is_taken || err == IOE_ERR_DENIED || err == IOE_ERR_STALE || err == IOE_ERR_EXPIRED ||
@@ -210,7 +239,9 @@ static int take_query(struct arrival *arrival)
 		asker.wants = WANT_ANNEX;
 		size = sizeof(asker.question);
 	}
-	if (query.len != IOE_HEADER_SIZE + size || query.data[1] != 1 || query.data[2] != 1) {
+	if (query.len != IOE_HEADER_SIZE + size || query.data[1] != 1 ||
+	    (query.data[2] != IOE_FORM_CLASSICAL &&
+	     (query.data[2] != IOE_FORM_POST_QUANTUM || asker.wants != WANT_ANNOUNCEMENT))) {
 		return IOE_ERR_LENGTH;
 	}
 	/* A number above the gateway's may be of an earlier term. */
@@ -219,7 +250,7 @@ static int take_query(struct arrival *arrival)
 	} else if (ioe_get_be32(body + size - 4) != node_status(arrival->node).bulletin) {
 		asker.wants |= WANT_BULLETIN;
 	}
-	ioe_news_offer(arrival->node, asker);
+	ioe_news_offer(arrival->node, asker, query.data[2]);
 	arrival->is_unproven = true;
 	return 0;
 }
@@ -237,7 +268,8 @@ static void bring_up_to_date(const struct arrival *arrival, uint64_t epoch, int 
 	} else if (result != 0 || epoch == arrival->node->news.epoch) {
 		return;
 	}
-	ioe_news_offer_since(arrival->node, source, epoch, result);
+	ioe_news_offer_since(arrival->node, source, form_of(without_note(arrival->event.message)),
+			     epoch, result);
 }
 
 /* In the ledger, or else in the service's replay caches. */
@@ -270,8 +302,7 @@ static int take_once(struct arrival *arrival)
 						     &arrival->identity, &must_announce,
 						     node->scratch, &arrival->len,
 						     IOE_BYTES(event->message.data, note),
-						     IOE_BYTES(event->message.data + note,
-							       event->message.len - note)));
+						     without_note(event->message)));
 	event->payload = IOE_BYTES(node->scratch, arrival->len);
 	node->news.due = must_announce != 0 ? 0 : node->news.due;
 	return 0;
@@ -406,7 +437,7 @@ static int follow(const struct route *route, struct arrival *arrival)
 	return result;
 }
 
-static int route(struct arrival *arrival, bool is_to_all)
+static int route(struct arrival *arrival)
 {
 	struct ioe_bytes *message = &arrival->event.message;
 
@@ -418,7 +449,7 @@ static int route(struct arrival *arrival, bool is_to_all)
 
 	for (const struct route *each = routes; each < routes + IOE_COUNT(routes); each++) {
 		if (type >= each->first_type && type <= each->last_type &&
-		    (each->audience != FOR_THIS_NODE || !is_to_all) &&
+		    (each->audience != FOR_THIS_NODE || !arrival->is_to_all) &&
 		    (each->audience != FOR_GATEWAY || arrival->node->config->is_gateway)) {
 			return follow(each, arrival);
 		}
@@ -429,6 +460,7 @@ static int route(struct arrival *arrival, bool is_to_all)
 int ioe_node_receive(struct ioe_node *node, struct ioe_origin origin, struct ioe_bytes message)
 {
 	struct arrival arrival = {.node = node_of(node),
+				  .is_to_all = origin.is_to_all,
 				  .event = {.source = origin.address, .message = message}};
 	struct ioe_event *event = &arrival.event;
 
@@ -441,7 +473,7 @@ int ioe_node_receive(struct ioe_node *node, struct ioe_origin origin, struct ioe
 	if (message.len == 0 || message.len > arrival.node->message_max) {
 		return IOE_ERR_LENGTH;
 	}
-	event->result = route(&arrival, origin.is_to_all);
+	event->result = route(&arrival);
 	if (event->result != 0) {
 		event->identity = NULL;
 		event->payload = IOE_NO_BYTES;

@@ -66,10 +66,12 @@ struct pooled_report {
 /* In the order in which they leave: a device may need the bulletin to verify the rest. */
 enum want {
 	WANT_BULLETIN = 1 << 0,
-	WANT_ANNEX = 1 << 1,
-	WANT_ANNOUNCEMENT = 1 << 2,
+	WANT_POST_QUANTUM_BULLETIN = 1 << 1,
+	WANT_ANNEX = 1 << 2,
+	WANT_ANNOUNCEMENT = 1 << 3,
 	/* For the nodes of format version 1. */
-	WANT_UNADDRESSED = 1 << 3,
+	WANT_UNADDRESSED = 1 << 4,
+	WANT_POST_QUANTUM_ANNOUNCEMENT = 1 << 5,
 };
 
 struct asker {
@@ -163,6 +165,8 @@ struct node {
 		/* The first that was announced with that bulletin. */
 		uint64_t first_epoch;
 		uint8_t rounds;
+		/* In a mixed fleet, the long form goes to all only once a node has asked for it. */
+		bool has_post_quantum_nodes;
 		struct asker everyone;
 		struct asker askers[ASKERS_MAX];
 		size_t asker_count;

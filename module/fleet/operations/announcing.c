@@ -34,12 +34,10 @@ int ioe_announce(struct ioe_device *device, uint8_t *announcement, size_t *len, 
 {
 	uint8_t destination[IOE_GSC_DESTINATION_KEY_SIZE];
 	struct ioe_announcement_parts parts = {
-		.news = {.epoch = epoch,
-			 .time = ioe_clock_now(device),
-			 .bulletin = ioe_held_bulletin_number(device)},
+		.news = {.epoch = epoch, .bulletin = ioe_held_bulletin_number(device)},
 		.is_addressed = form != 0,
 		.address = (uint16_t)form};
-	const struct ioe_cls_signer *signer;
+	struct ioe_statement statement;
 
 	if (form != 0 && form - parts.address != IOE_ADDRESSED) {
 		return IOE_ERR_ARGUMENT;
@@ -49,6 +47,9 @@ int ioe_announce(struct ioe_device *device, uint8_t *announcement, size_t *len, 
 		IOE_TRY(find_destination(device, destination));
 		parts.destination = (struct ioe_field){destination, sizeof(destination)};
 	}
-	IOE_TRY(ioe_key_load(device, &signer, key, IOE_CLS_KEY));
-	return ioe_announcement_make(signer, &device->rng, announcement, len, &parts);
+	lock_state(device);
+	parts.news.time = ioe_clock_now(device);
+	unlock_state(device);
+	ioe_announcement_state(&statement, &parts);
+	return ioe_key_sign(device, key, announcement, len, &statement);
 }

@@ -53,14 +53,14 @@ int ioe_op_accept_command(struct job *job)
 	 */
 	const uint32_t now = ioe_clock_now(device);
 	struct ioe_identity *sender = &job->reply.identity;
-	const struct ioe_cls_verifier *verifier;
+	struct ioe_verifier verifier;
 	struct ioe_command command;
 	struct ioe_identity own;
 	uint32_t listed;
 
 	IOE_TRY(ioe_key_identity(device, &own, request->peer));
-	IOE_TRY(ioe_key_load_anchor(&verifier, job, request->key, IOE_CLS_AUTHORITY));
-	IOE_TRY(ioe_command_verify(verifier, sender, &command, BYTES(request->data)));
+	IOE_TRY(ioe_key_load_verifier(&verifier, job, request->key));
+	IOE_TRY(ioe_command_verify(&verifier, sender, &command, BYTES(request->data)));
 	IOE_TRY(ioe_command_is_for(&command, &own) ? 0 : IOE_ERR_RECEIVER);
 	IOE_TRY(ioe_held_rights(device, &listed, sender));
 	sender->rights &= listed;

@@ -42,6 +42,9 @@ int ioe_op_sign_compact(struct job *job)
 	bool is_known;
 
 	IOE_TRY(job->request.ad.len == 0 ? 0 : IOE_ERR_ARGUMENT);
+	if (!IOE_HAS(CLS) || key_is_post_quantum(device, job->request.key, IOE_LOGIN_KEY)) {
+		return ioe_op_sign_reading(job);
+	}
 	IOE_TRY(look_up(job, &own, &is_known));
 	if (!is_known) {
 		return ioe_op_sign_reading(job);
@@ -73,7 +76,9 @@ int ioe_op_apply_notice(struct job *job)
 			       ? ioe_lasting_session_end(device, NULL)
 			       : IOE_ERR_MISMATCH;
 	}
-	IOE_TRY(notice->kind <= IOE_NOTICE_UNKNOWN_KEY ? 0 : IOE_ERR_UNSUPPORTED);
+	if (!IOE_HAS(CLS) || notice->kind > IOE_NOTICE_UNKNOWN_KEY) {
+		return IOE_ERR_UNSUPPORTED;
+	}
 	IOE_TRY(look_up(job, &own, &is_known));
 	IOE_TRY(memcmp(notice->subject, own.hint, sizeof(own.hint)) == 0 ? 0 : IOE_ERR_MISMATCH);
 	if (is_known == (notice->kind == IOE_NOTICE_KNOWN_KEY)) {

@@ -185,15 +185,15 @@ int ioe_op_accept_epoch(struct job *job)
 	struct ioe_device *device = job->device;
 	const struct ioe_request *request = &job->request;
 	const uint64_t order = ioe_policy_order(&device->policy);
-	const struct ioe_cls_verifier *verifier;
+	struct ioe_verifier verifier;
 	struct ioe_announcement_parts parts;
 	struct known_gateway old = {0};
 	uint8_t place = 0;
 
 	IOE_TRY(request->value <= UINT16_MAX ? 0 : IOE_ERR_ARGUMENT);
 	IOE_TRY(read_gateways(device));
-	IOE_TRY(ioe_key_load_anchor(&verifier, job, request->key, IOE_CLS_AUTHORITY));
-	IOE_TRY(ioe_announcement_read(verifier, &parts, (struct ioe_field){BYTES(request->data)}));
+	IOE_TRY(ioe_key_load_verifier(&verifier, job, request->key));
+	IOE_TRY(ioe_announcement_read(&verifier, &parts, (struct ioe_field){BYTES(request->data)}));
 	IOE_TRY(tag_of(&old.tag, job, parts.identity));
 	IOE_TRY(find_place(device, &place, old.tag));
 
@@ -207,8 +207,8 @@ int ioe_op_accept_epoch(struct job *job)
 	struct known_gateway new = old;
 
 	new.heard.time = 0;
-	IOE_TRY(ioe_epoch_accept(verifier, &new.heard, BYTES(ioe_name_of(parts.identity)),
-				 BYTES(request->data)));
+	IOE_TRY(ioe_announcement_accept(&verifier, &new.heard, parts.identity,
+					(struct ioe_field){BYTES(request->data)}));
 
 	const uint32_t believed = new.heard.time;
 	const bool is_new_epoch = !old.is_known || new.heard.epoch != old.heard.epoch;

@@ -7,6 +7,7 @@
 
 #include "fleet/keys/bulletin.h"
 #include "fleet/keys/clock.h"
+#include "fleet/keys/statements.h"
 
 int ioe_op_import(struct job *job);
 int ioe_op_import_bls_peer(struct job *job);
@@ -95,7 +96,7 @@ int ioe_lasting_session_end(struct ioe_device *device, const uint8_t *id);
 
 /* announcing.c */
 bool ioe_is_further_gateway(struct ioe_device *device, ioe_handle key);
-/* `form` is the value of an IOE_OP_ANNOUNCE_EPOCH. */
+/* In the slow lane. `form` is the value of an IOE_OP_ANNOUNCE_EPOCH. */
 int ioe_announce(struct ioe_device *device, uint8_t *announcement, size_t *len, ioe_handle key,
 		 uint64_t epoch, uint32_t form);
 

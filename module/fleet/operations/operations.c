@@ -16,6 +16,8 @@ enum trait {
 	/* Every other operation ends with an empty reply. */
 	HAS_OUTPUT = 1 << 5,
 	FAST_FOR_LOGINS = 1 << 6,
+	/* Its key may be of cls or of pqid, and a standard handle may stand for the latter. */
+	EITHER_SCHEME = 1 << 7,
 };
 
 #define ENROLMENT (SLOW | PRIVILEGED | ENROLS)
@@ -63,13 +65,15 @@ static const struct operation operations[OP_COUNT] = {
 	[IOE_OP_CLOSE] = OPERATION(close, IOE_HAS(SESSION), FAST_FOR_LOGINS | BY_KEY),
 
 	[IOE_OP_SET_TIME] = OPERATION(set_time, HAS_POLICY, PRIVILEGED),
-	[IOE_OP_APPLY_BULLETIN] = OPERATION(apply_bulletin, IOE_HAS(BULLETIN), SLOW),
+	[IOE_OP_APPLY_BULLETIN] =
+		OPERATION(apply_bulletin, IOE_HAS(BULLETIN), SLOW | EITHER_SCHEME),
 	[IOE_OP_ANNOUNCE_EPOCH] =
 		OPERATION(announce_epoch, IOE_HAS(SERVICE_GATEWAY), SLOW | PRIVILEGED | HAS_OUTPUT),
-	[IOE_OP_ACCEPT_EPOCH] = OPERATION(accept_epoch, HAS_READINGS, PRIVILEGED | JUDGES_PEERS),
-	[IOE_OP_SIGN_READING] = OPERATION(sign_reading, HAS_READINGS, HAS_OUTPUT),
-	[IOE_OP_VERIFY_READING] =
-		OPERATION(verify_reading, IOE_HAS(SERVICE_GATEWAY), JUDGES_PEERS | HAS_OUTPUT),
+	[IOE_OP_ACCEPT_EPOCH] =
+		OPERATION(accept_epoch, HAS_READINGS, EITHER_SCHEME | PRIVILEGED | JUDGES_PEERS),
+	[IOE_OP_SIGN_READING] = OPERATION(sign_reading, HAS_READINGS, EITHER_SCHEME | HAS_OUTPUT),
+	[IOE_OP_VERIFY_READING] = OPERATION(verify_reading, IOE_HAS(SERVICE_GATEWAY),
+					    EITHER_SCHEME | JUDGES_PEERS | HAS_OUTPUT),
 	[IOE_OP_SIGNCRYPT_READING] =
 		OPERATION(signcrypt_reading, IOE_HAS(READING) && IOE_HAS(GSC), SLOW | HAS_OUTPUT),
 	[IOE_OP_UNSIGNCRYPT_READING] =
@@ -87,15 +91,15 @@ static const struct operation operations[OP_COUNT] = {
 	[IOE_OP_REQUEST_ANNEX] = OPERATION(request_annex, IOE_HAS(BULLETIN), SLOW | HAS_OUTPUT),
 	[IOE_OP_APPLY_ANNEX] = OPERATION(apply_annex, IOE_HAS(BULLETIN), SLOW | PRIVILEGED),
 
-	[IOE_OP_SIGN_COMPACT] = OPERATION(sign_compact, HAS_READINGS, HAS_OUTPUT),
+	[IOE_OP_SIGN_COMPACT] = OPERATION(sign_compact, HAS_READINGS, EITHER_SCHEME | HAS_OUTPUT),
 	[IOE_OP_KEEP_SESSION] = OPERATION(keep_session, HAS_LASTING_SESSION, PRIVILEGED),
 	[IOE_OP_SEAL_LASTING] = OPERATION(seal_lasting, HAS_LASTING_SESSION,
 					  PRIVILEGED | JUDGES_PEERS | HAS_OUTPUT),
 	[IOE_OP_OPEN_LASTING] = OPERATION(open_lasting, HAS_LASTING_SESSION,
 					  PRIVILEGED | JUDGES_PEERS | HAS_OUTPUT),
 	[IOE_OP_APPLY_NOTICE] = OPERATION(apply_notice, HAS_READINGS, PRIVILEGED),
-	[IOE_OP_ACCEPT_COMMAND] =
-		OPERATION(accept_command, HAS_READINGS, PRIVILEGED | JUDGES_PEERS | HAS_OUTPUT),
+	[IOE_OP_ACCEPT_COMMAND] = OPERATION(accept_command, HAS_READINGS,
+					    EITHER_SCHEME | PRIVILEGED | JUDGES_PEERS | HAS_OUTPUT),
 };
 
 const char *ioe_op_name(enum ioe_op op)
@@ -137,6 +141,24 @@ uint32_t ioe_operation_peers(const struct ioe_request *request)
 	return has_receivers(request) ? 1 + request->value : request->peer != 0;
 }
 
+static ioe_handle key_in_effect(const struct ioe_device *device, const struct ioe_request *request)
+{
+	if (!IOE_HAS(PQID) || (operations[request->op].traits & EITHER_SCHEME) == 0) {
+		return request->key;
+	}
+	if (request->key == IOE_HANDLE_ISSUER && has_second_issuer(device)) {
+		return IOE_HANDLE_POST_QUANTUM_ISSUER;
+	}
+	if (request->key != IOE_HANDLE_AUTHORITY) {
+		return signing_key(device, request->key);
+	}
+	/* A reading changes nothing that its gateway trusts. */
+	if (request->op == IOE_OP_VERIFY_READING) {
+		return authority_of(request->data);
+	}
+	return device_is_post_quantum(device) ? IOE_HANDLE_LOGIN_AUTHORITY : request->key;
+}
+
 enum lane ioe_operation_lane(struct ioe_device *device, const struct ioe_request *request)
 {
 	const uint8_t traits = operations[request->op].traits;
@@ -146,7 +168,24 @@ enum lane ioe_operation_lane(struct ioe_device *device, const struct ioe_request
 	if ((traits & BY_KEY) != 0 && !is_trivial) {
 		return ioe_key_lane(device, request->key);
 	}
-	return (traits & SLOW) != 0 ? LANE_SLOW : LANE_FAST;
+	const bool is_pqid = IOE_HAS(PQID) && (traits & EITHER_SCHEME) != 0 &&
+			     key_is_login(ioe_key_type(device, key_in_effect(device, request)));
+
+	return (traits & SLOW) != 0 || is_pqid ? LANE_SLOW : LANE_FAST;
+}
+
+/* While an authority or a group rolls over, a sender may be under any that is listed. */
+static int try_each_choice(struct job *job, const struct operation *operation)
+{
+	for (job->choice = 0;; job->choice++) {
+		job->has_next_choice = false;
+
+		const int err = operation->run(job);
+
+		if (err != IOE_ERR_FORGED || !job->has_next_choice) {
+			return err;
+		}
+	}
 }
 
 static int run(struct job *job)
@@ -170,16 +209,22 @@ static int run(struct job *job)
 	if ((operation->traits & HAS_OUTPUT) == 0) {
 		job->reply.len = 0;
 	}
-	/* While an authority or a group rolls over, a sender may be under any that is listed. */
-	for (job->choice = 0;; job->choice++) {
-		job->has_next_choice = false;
+	job->request.key = key_in_effect(device, &job->request);
 
-		const int err = operation->run(job);
+	/* With pqid these run in the slow lane, on state that is the fast one's. */
+	const bool needs_state =
+		IOE_HAS(PQID) && (~operation->traits & (EITHER_SCHEME | JUDGES_PEERS)) == 0;
 
-		if (err != IOE_ERR_FORGED || !job->has_next_choice) {
-			return err;
-		}
+	if (needs_state) {
+		lock_state(device);
 	}
+
+	const int err = try_each_choice(job, operation);
+
+	if (needs_state) {
+		unlock_state(device);
+	}
+	return err;
 }
 
 int ioe_operation_run(struct job *job)

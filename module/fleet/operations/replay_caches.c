@@ -8,6 +8,7 @@
 #include <ioe/transport.h>
 
 #include "fleet/operations/handlers.h"
+#include "transport/signed_reading.h"
 
 #define SLOTS     (device->config->replay_slot_count)
 #define SIGNED    0
@@ -132,7 +133,7 @@ static bool is_due(const struct stored_cache *stored)
 	return room == 0;
 }
 
-static int announce(struct job *job)
+static int enter_epoch_if_due(struct job *job)
 {
 	struct ioe_device *device = job->device;
 	struct ioe_identity own;
@@ -155,31 +156,32 @@ static int announce(struct job *job)
 	while (is_due(&device->caches.each[SIGNED]) || is_due(&device->caches.each[ANONYMOUS])) {
 		IOE_TRY(advance(device));
 	}
-	return ioe_announce(device, OUTPUT(job), job->request.key, device->caches.epoch,
-			    job->request.value);
+	return 0;
 }
 
 int ioe_op_announce_epoch(struct job *job)
 {
 	lock_state(job->device);
 
-	const int err = announce(job);
+	const int err = enter_epoch_if_due(job);
 
 	unlock_state(job->device);
-	return err;
+	IOE_TRY(err);
+	return ioe_announce(job->device, OUTPUT(job), job->request.key, job->device->caches.epoch,
+			    job->request.value);
 }
 
 int ioe_op_verify_reading(struct job *job)
 {
 	struct ioe_device *device = job->device;
 	const struct ioe_request *request = &job->request;
-	struct ioe_cls_verifier *verifier;
+	struct ioe_verifier verifier;
 
 	IOE_TRY(device->caches.is_ready ? 0 : IOE_ERR_STATE);
-	IOE_TRY(ioe_key_load_anchor(&verifier, job, request->key, IOE_CLS_AUTHORITY));
-	IOE_TRY(ioe_reading_verify(verifier, &device->caches.each[SIGNED].cache,
-				   &job->reply.identity, OUTPUT(job), BYTES(request->ad),
-				   BYTES(request->data)));
+	IOE_TRY(ioe_key_load_verifier(&verifier, job, request->key));
+	IOE_TRY(ioe_signed_reading_take(
+		&verifier, &device->caches.each[SIGNED].cache, &job->reply.identity, OUTPUT(job),
+		(struct ioe_field){BYTES(request->ad)}, (struct ioe_field){BYTES(request->data)}));
 	job->reply.value = is_due(&device->caches.each[SIGNED]);
 	return 0;
 }

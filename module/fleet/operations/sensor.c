@@ -5,6 +5,7 @@
 #include <ioe/transport.h>
 
 #include "fleet/operations/handlers.h"
+#include "transport/signed_reading.h"
 
 /* One flash write covers this many readings, and a restart skips what is left of them. */
 #define COUNTERS_PER_WRITE 256U
@@ -71,18 +72,32 @@ int ioe_counter_take(struct ioe_device *device, uint32_t *counter,
 	return 0;
 }
 
-int ioe_op_sign_reading(struct job *job)
+static int state_reading(struct ioe_statement *statement, const struct job *job)
 {
-	struct ioe_device *device = job->device;
 	const struct ioe_request *request = &job->request;
-	const struct ioe_cls_signer *signer;
 	const struct known_gateway *gateway;
+	struct ioe_identity own;
 	uint32_t counter;
 
-	IOE_TRY(ioe_key_load(device, &signer, request->key, IOE_CLS_KEY));
-	IOE_TRY(ioe_counter_take(device, &counter, &gateway));
-	return ioe_reading_sign(signer, &device->rng, OUTPUT(job), gateway->heard.epoch, counter,
-				BYTES(request->ad), BYTES(request->data));
+	/* Without a key, it must not seem that only an epoch is lacking. */
+	IOE_TRY(ioe_key_identity(job->device, &own, request->key));
+	IOE_TRY(ioe_counter_take(job->device, &counter, &gateway));
+	return ioe_signed_reading_state(statement, gateway->heard.epoch, counter,
+					(struct ioe_field){BYTES(request->ad)},
+					(struct ioe_field){BYTES(request->data)});
+}
+
+int ioe_op_sign_reading(struct job *job)
+{
+	struct ioe_statement statement;
+
+	lock_state(job->device);
+
+	const int err = state_reading(&statement, job);
+
+	unlock_state(job->device);
+	IOE_TRY(err);
+	return ioe_key_sign(job->device, job->request.key, OUTPUT(job), &statement);
 }
 
 #ifdef CONFIG_IOE_GSC

@@ -7,6 +7,11 @@
  *
  * An authority, destination, group or provider in its handle here gives way to those that the
  * bulletin lists, if it lists any: the first to send, and each in turn to verify.
+ *
+ * A device with pqid is post-quantum if it has a post-quantum issuer, or a login authority and no
+ * cls one. It then obeys no classical signature: for bulletins, announcements and commands,
+ * IOE_HANDLE_ISSUER and IOE_HANDLE_AUTHORITY stand for those keys. Where there is no cls key,
+ * IOE_HANDLE_KEY stands for the login key in readings and announcements.
  */
 
 #ifndef IOE_HANDLES_H_
@@ -38,6 +43,8 @@ enum ioe_standard_handle {
 	IOE_HANDLE_EARLIER_LOGIN_AUTHORITY = 17,
 	/** At `ioe gateway`. */
 	IOE_HANDLE_EARLIER_IDKA_SERVER = 18,
+	/** In a fleet that has cls too, the issuer of the bulletins that pqid devices obey. */
+	IOE_HANDLE_POST_QUANTUM_ISSUER = 19,
 };
 
 #endif /* IOE_HANDLES_H_ */

@@ -9,6 +9,8 @@
 #ifndef IOE_OPERATIONS_H_
 #define IOE_OPERATIONS_H_
 
+#include <stdbool.h>
+
 #include <ioe/handles.h>
 #include <ioe/keys.h>
 #include <ioe/record_types.h>
@@ -149,7 +151,8 @@ enum ioe_op {
 	 * ioe_status. For this and the next, a user thread names any of its keys.
 	 */
 	IOE_OP_STATUS,
-	/** -> data: the bulletin in force, value: its number. */
+	/** value: 1 for its classical form, if it has two -> data: the bulletin in force, value:
+	 * its number. */
 	IOE_OP_GET_BULLETIN,
 	/**
 	 * [S] value: 1 to ask even if no renewal is due -> data: the request, or none. This and the
@@ -165,7 +168,8 @@ enum ioe_op {
 	IOE_OP_CHOOSE_GATEWAY,
 	/**
 	 * An annex is what the bulletin has only the hash of: a proof, or a login scheme's key.
-	 * key: a cls key for its proof, or 0 for a key that is lacking -> data: the query, or none.
+	 * key: its own key for its proof, or 0 for a key that is lacking -> data: the query, or
+	 * none.
 	 */
 	IOE_OP_REQUEST_ANNEX,
 	/** [S] data. A proof holds until the next, and a key goes to its standard handle. */
@@ -188,7 +192,7 @@ enum ioe_op {
 	/** [S] key: the cls key, data: a gateway's notice of what it knows or lacks. */
 	IOE_OP_APPLY_NOTICE,
 	/**
-	 * [S] key: the authority, peer: the device's own cls key, value: the rights that the sender
+	 * [S] key: the authority, peer: the device's own key, value: the rights that the sender
 	 * must have, data -> data: the payload, identity. It succeeds once for each command.
 	 */
 	IOE_OP_ACCEPT_COMMAND,
@@ -204,6 +208,10 @@ struct ioe_status {
 	uint32_t bulletin;
 	uint32_t gateway_bulletin;
 	uint16_t gateway_address;
+	/** Whether it obeys only post-quantum signatures, and whether the key makes such readings.
+	 */
+	bool is_post_quantum;
+	bool signs_post_quantum;
 	/** Not 0 if peers need proofs, which hold for as long as it stays the same. */
 	uint32_t tree;
 };

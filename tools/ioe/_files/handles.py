@@ -35,6 +35,12 @@ def handle_of(kind: int) -> int:
 def by_handle(held: Sequence[bytes]) -> dict[int, bytes]:
     """Of several records for one handle, the first is the current one."""
     placed = {handle_of(each[0]): each for each in reversed(held) if each[0] in HANDLE_NAMES}
+    # A mixed fleet has one of each kind, and every suite of pqid lies above those of cls.
+    issuers = [each for each in held if each[0] == Kind.BULLETIN_ISSUER]
+    classical = [each for each in issuers if each[2] < lib.IOE_PQID_MLDSA44_MLKEM768]
+    if classical and (others := [each for each in issuers if each not in classical]):
+        placed[lib.IOE_HANDLE_ISSUER] = classical[0]
+        placed[lib.IOE_HANDLE_POST_QUANTUM_ISSUER] = others[0]
     return dict(sorted(placed.items()))
 
 
