@@ -112,6 +112,16 @@ class Pqid(Login):
         self.check_statement(c.anchor, c, sigma, "message", time, ad, message)
         return Identity.decode(c.ID), int.from_bytes(time)
 
+    def open_statement(self, authority, statement, head_size, purpose, ad=b""):
+        """Its head, its signer and its body."""
+        c, size = self.read(authority), self.dsa.signature_size
+        signed, sigma = statement[:-size], statement[-size:]
+        head, rest = split(signed[3:], head_size)
+        ID, public, credential, body = split(rest, 13 + rest[0], self.dsa.public_key_size, size)
+        self.check_fields(c.anchor, credential, "credential", c.fingerprint, ID, public)
+        self.check_fields(public, sigma, "statement", c.fingerprint, purpose, ad, signed)
+        return head, Identity.decode(ID), body
+
     def bulletin_keygen(self, random):
         public, secret = self.make_authority(self.H.hash("issuer", random))
         return record(BULLETIN_KEY, secret, suite=self.suite), record(
