@@ -4,6 +4,7 @@
 
 #include "fleet.h"
 #include "schemes/policy.h"
+#include "transport/bulletin.h"
 #include "transport/issuing.h"
 
 static struct blob bulletin, report, large, proof;
@@ -66,6 +67,19 @@ READER(issuer, ioe_bulletin_apply(fresh_policy(1000), data, len, IN(bulletin)))
 READER(key, ioe_bulletin_issue(fresh_policy(1000), &rng, OUT(scratch), data, len, 1))
 READER(listed, ioe_policy_add_key(fresh_policy(1000), IOE_KEY_AUTHORITY, data, len))
 
+READER(classical, ioe_bulletin_classical(OUT(scratch), data, len))
+
+static int follow_term(const void *context, const uint8_t *data, size_t len)
+{
+	struct ioe_policy *policy = fresh_policy(1000);
+
+	(void)context;
+	REQUIRE(ioe_bulletin_apply(policy, IN(f.issuer), IN(large)));
+	scratch = f.issuer;
+	ioe_bulletin_follow_term(policy, scratch.bytes, scratch.len, (struct ioe_field){data, len});
+	return 0;
+}
+
 static int read_proof(const void *context, const uint8_t *data, size_t len)
 {
 	struct ioe_policy *policy = fresh_policy(1000);
@@ -95,6 +109,7 @@ static void issue_for_large_fleet(void)
 	REQUIRE(ioe_bulletin_sign_term(&rng, OUT(scratch), IN(f.bulletin_key), 1, IN(f.issuer),
 				       IN(f.issuer)));
 	REQUIRE(ioe_policy_add(policy, POLICY_TERM, IN(scratch)));
+	REQUIRE(ioe_policy_add(policy, POLICY_CLASSICAL, IN(f.issuer)));
 	REQUIRE(ioe_policy_add(policy, POLICY_TREE, tree.root, sizeof(tree.root)));
 	REQUIRE(ioe_policy_add(policy, POLICY_GATEWAYS, (const uint8_t *)"gw/", 3));
 	REQUIRE(ioe_policy_add(policy, POLICY_REVOKED_MEMBER, nobody, sizeof(nobody)));
@@ -125,6 +140,8 @@ void add_readers(void)
 	issue_for_large_fleet();
 
 	add_reader(read_bulletin, &report, &large, AUTHENTICATED);
+	add_reader(classical, NULL, &large, ANY_MAY_PASS);
+	add_reader(follow_term, NULL, &large, ANY_MAY_PASS);
 	add_reader(read_proof, NULL, &proof, ANY_MAY_PASS);
 	add_reader(read_bulletin, NULL, &bulletin, AUTHENTICATED);
 	add_reader(read_bulletin, &report, &bulletin, AUTHENTICATED);

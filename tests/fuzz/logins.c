@@ -5,6 +5,9 @@
 #include <ioe/pqid.h>
 
 #include "readers.h"
+#include "transport/command.h"
+#include "transport/epoch.h"
+#include "transport/signed_reading.h"
 
 static const enum ioe_login_suite suites[] = {SUITES};
 static struct ioe_policy policy;
@@ -13,6 +16,7 @@ static const struct ioe_login_context calls = {&rng, &policy, NULL};
 static struct run {
 	struct blob master, authority, provider_key, provider, pending, request, response, key;
 	struct blob hello, answer, confirmation, signature;
+	struct blob reading, announcement, command;
 	struct ioe_login client, server;
 } runs[sizeof(suites) / sizeof(suites[0])];
 
@@ -60,6 +64,35 @@ READER(signature,
 READER(authority,
        ioe_pqid_verify(&policy, &found, &signed_at, data, len, IN(R.signature), NO_AD, NULL, 0))
 
+#define VERIFIER (&(struct ioe_verifier){.authority = {IN(R.authority)}, .policy = &policy})
+#define INPUT    ((struct ioe_field){data, len})
+
+READER(reading, ioe_signed_reading_check(VERIFIER, &found, (struct ioe_field){0}, INPUT))
+READER(command, ioe_command_verify(VERIFIER, &found, &(struct ioe_command){0}, data, len))
+READER(announcement, ioe_announcement_accept(VERIFIER, &(struct ioe_announcement){0},
+					     (struct ioe_field){R.key.bytes + IOE_HEADER_SIZE,
+								1U + device.name_len},
+					     INPUT))
+
+static void add_statements(struct run *r)
+{
+	const struct ioe_field key = {IN(r->key)};
+	const struct ioe_field text = {device.name, device.name_len};
+	struct ioe_statement statement;
+
+	REQUIRE(ioe_signed_reading_state(&statement, 1, 1, (struct ioe_field){0}, text));
+	REQUIRE(ioe_statement_sign_pqid(key, &rng, OUT(r->reading), &statement));
+	ioe_announcement_state(&statement, &(struct ioe_announcement_parts){
+						   .news.epoch = IOE_EPOCH(device.generation, 1),
+						   .is_addressed = true});
+	REQUIRE(ioe_statement_sign_pqid(key, &rng, OUT(r->announcement), &statement));
+	REQUIRE(ioe_command_sign_pqid(IN(r->key), &rng, OUT(r->command),
+				      &(struct ioe_command){.target = text, .payload = text}));
+	add_reader(reading, r, &r->reading, AUTHENTICATED);
+	add_reader(announcement, r, &r->announcement, AUTHENTICATED);
+	add_reader(command, r, &r->command, AUTHENTICATED);
+}
+
 static void log_in(struct run *r, enum ioe_login_suite id)
 {
 	REQUIRE(ioe_login_setup(&rng, OUT(r->master), OUT(r->authority), id));
@@ -102,6 +135,7 @@ void add_readers(void)
 					      0));
 			add_reader(signature, r, &r->signature, AUTHENTICATED);
 			add_reader(authority, r, &r->authority, ANY_MAY_PASS);
+			add_statements(r);
 		}
 	}
 }
