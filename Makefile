@@ -13,13 +13,14 @@ PYTHON := $(VENV)/bin/python
 # The preset "python" builds the package's C core in place, and keeps it up to date.
 INSTALL_CHECKOUT := $(PYTHON) -m pip install --quiet --config-settings wheel.cmake=false --editable
 RENODE := $(if $(shell command -v renode),,.deps/bin/renode)
+LIBRARIES := .deps/relic .deps/mldsa-native .deps/mlkem-native .deps/pqclean
 ZEPHYR_HINT := echo "Zephyr tier, not run here: west twister -T samples -T tests/zephyr"
 
 UNO_BUILDS := uno-host uno-p160 uno-p192 uno-p256
 CORE_BUILDS := cortex-m0plus cortex-m0plus-portable rv32imac rv32imac-portable
 BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites cortex-m4-suites-mbedtls \
-	cortex-m4-small-table cortex-m4-fast-table cortex-m4-pqid cortex-m4-logins cortex-m4-engine \
-	cortex-m4-card $(CORE_BUILDS) $(UNO_BUILDS) gateway-bench python
+	cortex-m4-small-table cortex-m4-fast-table cortex-m4-pqid cortex-m4-mldsa65 cortex-m4-logins \
+	cortex-m4-engine cortex-m4-card $(CORE_BUILDS) $(UNO_BUILDS) gateway-bench python
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls sanitize-engine valgrind valgrind-small \
 	cortex-m0 cortex-m3 cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
@@ -47,14 +48,14 @@ help:
 	@echo "make deps     only download the third-party sources and tools"
 	@echo "make clean    remove build/; downloads stay in .deps/"
 
-demo: packages-build+netsim $(VENV)/tools $(RENODE) .deps/relic .deps/pqclean build/tracer \
+demo: packages-build+netsim $(VENV)/tools $(RENODE) $(LIBRARIES) build/tracer \
 		build-host build-python build-cortex-m4
 	@$(PYTHON) -m lab.demo
 
 uno: packages-build+avr $(VENV)/tools .deps/micro-ecc $(UNO_BUILDS:%=build-%)
 	@$(PYTHON) -m lab.uno p192
 
-card: packages-build+card+test $(VENV)/test $(RENODE) .deps/relic .deps/pqclean build-python \
+card: packages-build+card+test $(VENV)/test $(RENODE) $(LIBRARIES) build-python \
 		build-cortex-m4-card
 	@$(PYTHON) -m lab.virtual_reader
 
@@ -104,14 +105,14 @@ engine-model: packages-build+engine $(VENV)/tools
 mutants: packages-build+test deps $(VENV)/test build-python build-sanitize-32 build-sanitize-mbedtls
 	@PYTHONPATH=tests $(PYTHON_WITH_ASAN) -m mutants $(ARGS)
 
-fuzz: packages-build+fuzz $(VENV)/fuzz .deps/relic .deps/pqclean build-fuzz build-python
+fuzz: packages-build+fuzz $(VENV)/fuzz $(LIBRARIES) build-fuzz build-python
 	@$(PYTHON) -m lab.fuzz $(ARGS)
 
 format: packages-build+test $(VENV)/test
 	@git ls-files -co --exclude-standard '*.c' '*.cc' '*.h' '*.inc' | xargs clang-format -i
 	@$(VENV)/bin/ruff format --quiet
 
-deps: packages-build $(VENV)/tools $(RENODE) .deps/relic .deps/pqclean .deps/mbedtls \
+deps: packages-build $(VENV)/tools $(RENODE) $(LIBRARIES) .deps/mbedtls \
 		.deps/p256-cortex-m4 .deps/blst .deps/micro-ecc
 
 clean:
@@ -124,6 +125,7 @@ SOURCE := .
 build-arm-%: SOURCE := tests/arm
 build-gateway-bench: SOURCE := tests/gateway_bench
 build-cortex-m4-card: TARGETS := card card_twins bench_card bench_ioe residue
+build-cortex-m4-mldsa65: TARGETS := bench_login
 build-cortex-m0: TARGETS := residue
 build-cortex-m0plus build-rv32imac: TARGETS := bench_ioe bench_micro_ecc kernels residue \
 	instruction_counts sensor
@@ -162,6 +164,11 @@ $(VENV)/fuzz $(VENV)/synth: $(VENV)/tools
 .deps/relic:
 	@tools/setup/crate.sh librelic-sys 0.1.3+0.6.0 \
 		de9dc30589245225febdfe6130cd788c0f6ca85ec54974442620840c3a126d0a relic $@
+
+.deps/mldsa-native .deps/mlkem-native: .deps/ml%-native:
+	@tools/setup/crate.sh aws-lc-sys 0.48.0 \
+		82ec955e13eec806cd038e664fd67b891ed5df90d973b525ce6b61464f0e2563 \
+		aws-lc/crypto/fipsmodule/ml_$*/ml$* $@
 
 .deps/pqclean:
 	@tools/setup/crate.sh pqcrypto-mldsa 0.1.2 \

@@ -26,6 +26,8 @@ endif()
 
 set(IOE_LIMB_BITS "" CACHE STRING "32 or 64; empty follows the pointer size")
 set(IOE_RELIC_DIR ${PROJECT_SOURCE_DIR}/.deps/relic CACHE PATH "RELIC 0.6.0 sources")
+set(IOE_MLDSA_NATIVE_DIR ${PROJECT_SOURCE_DIR}/.deps/mldsa-native CACHE PATH "mldsa-native sources")
+set(IOE_MLKEM_NATIVE_DIR ${PROJECT_SOURCE_DIR}/.deps/mlkem-native CACHE PATH "mlkem-native sources")
 set(IOE_PQCLEAN_DIR ${PROJECT_SOURCE_DIR}/.deps/pqclean CACHE PATH "PQClean sources")
 set(IOE_MBEDTLS_DIR ${PROJECT_SOURCE_DIR}/.deps/mbedtls CACHE PATH "Mbed TLS 3.6 sources")
 check_c_source_compiles("

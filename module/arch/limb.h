@@ -80,7 +80,10 @@ static inline ioe_limb ioe_mask_if_zero(ioe_limb value)
 	return ioe_mask((ioe_limb)(~value & (value - 1)) >> (IOE_LIMB_BITS - 1));
 }
 
-/* Marks a value that came from secrets as public, for the constant-time test. */
+/* Marks a value that came from secrets as public, for the constant-time tests. */
+#ifdef IOE_OWN_DECLASSIFY
+void ioe_declassify(const void *value, size_t len);
+#else
 static inline void ioe_declassify(const void *value, size_t len)
 {
 #ifdef IOE_CHECK_SECRETS
@@ -90,6 +93,7 @@ static inline void ioe_declassify(const void *value, size_t len)
 	(void)len;
 #endif
 }
+#endif
 
 /* Whether a mask is set, for outcomes that the caller is about to reveal anyway. */
 static inline bool ioe_reveal(ioe_limb mask)

@@ -39,7 +39,7 @@
 	(IOE_GSC_SEND_STACK_SIZE < G1_DEPTH ? IOE_GSC_SEND_STACK_SIZE - 192 : G1_DEPTH)
 #define G2_DEPTH      5632
 #define PAIRING_DEPTH 14336
-/* Our own frames. The wrappers of PQClean clear those below. */
+/* Our own frames. The wrappers in backends/pq clear those below. */
 #define PQID_DEPTH    6656
 
 #endif /* IOE_SCHEMES_DEPTHS_H_ */

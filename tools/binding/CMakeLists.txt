@@ -45,10 +45,12 @@ foreach(path netsim module boards/power boards/figures.json)
   endif()
 endforeach()
 
-# The wheel holds code of both.
+# The wheel holds code of each. The crate of the first two has no copy of their Apache licence.
+foreach(library mldsa-native mlkem-native)
+  install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ioe/_native/licenses/${library})
+endforeach()
 install(FILES ${IOE_RELIC_DIR}/LICENSE.Apache-2.0 DESTINATION ioe/_native/licenses/relic)
-foreach(algorithm crypto_kem/ml-kem-768 crypto_sign/ml-dsa-44 crypto_sign/falcon-padded-512
-                  crypto_sign/sphincs-sha2-128s-simple)
+foreach(algorithm crypto_sign/falcon-padded-512 crypto_sign/sphincs-sha2-128s-simple)
   install(FILES ${IOE_PQCLEAN_DIR}/${algorithm}/clean/LICENSE
     DESTINATION ioe/_native/licenses/pqclean/${algorithm})
 endforeach()

@@ -15,8 +15,9 @@ set(PYTHON_EXECUTABLE ${Python_EXECUTABLE})
 
 # Sources come from a west workspace around this checkout, or else as `make deps` gets them.
 find_program(IOE_WEST west)
-foreach(name relic pqclean)
+foreach(name relic mldsa-native mlkem-native pqclean)
   string(TOUPPER IOE_${name}_DIR variable)
+  string(REPLACE - _ variable ${variable})
   if(DEFINED ${variable} OR EXISTS ${PROJECT_SOURCE_DIR}/.deps/${name})
     continue()
   endif()

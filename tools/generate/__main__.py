@@ -35,6 +35,9 @@ GENERATORS: dict[str, Callable[[], str]] = {
     "aes_cortex_m.S": partial(lazily, "cortex_m_aes", "aes"),
     "ghash_cortex_m.S": partial(lazily, "cortex_m_ghash", "ghash"),
     "sha256_cortex_m.S": partial(lazily, "cortex_m_sha256", "sha256"),
+    "keccak_cortex_m.S": partial(lazily, "cortex_m_keccak", "keccak"),
+    "mldsa_cortex_m.S": partial(lazily, "cortex_m_lattice", "mldsa"),
+    "mlkem_cortex_m.S": partial(lazily, "cortex_m_lattice", "mlkem"),
     "relic_context.c": bls12_381.relic_context,
     "csidh_constants.c": partial(lazily, "csidh", "constants"),
     **{

@@ -30,7 +30,7 @@ for group in "$@"; do
 		need python3-venv "Python 3.11 or later, with venv" has_python
 		need gcc-arm-none-eabi "Arm bare-metal GCC" arm-none-eabi-gcc --version
 		need libnewlib-arm-none-eabi "its C library" has_header arm-none-eabi-gcc c string.h
-		need cargo-web "Cargo 1.85 or later, to download RELIC" has_cargo
+		need cargo-web "Cargo 1.85 or later, to download the libraries" has_cargo
 		need ca-certificates "TLS roots for the downloads" \
 			test -s /etc/ssl/certs/ca-certificates.crt -o -s /etc/ssl/cert.pem
 		;;

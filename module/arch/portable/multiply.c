@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Long multiplication for PQClean, on cores that have none that takes constant time. */
+/* Long multiplication for backends/pq, on cores that have none that takes constant time. */
 
 #include "arch/limb.h"
 

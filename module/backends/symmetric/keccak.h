@@ -23,11 +23,16 @@
  */
 #define IOE_KECCAK_SLICES (64 / IOE_LIMB_BITS)
 
+typedef ioe_limb ioe_keccak_lane[IOE_KECCAK_SLICES];
+
 struct ioe_keccak {
-	ioe_limb lanes[IOE_KECCAK_LANES][IOE_KECCAK_SLICES];
+	ioe_keccak_lane lanes[IOE_KECCAK_LANES];
 	uint8_t rate;
 	uint8_t position;
 };
+
+/* The permutation, for the sponge alone. */
+void ioe_keccak_rounds(ioe_keccak_lane lanes[IOE_KECCAK_LANES]);
 
 void ioe_keccak_start(struct ioe_keccak *sponge, uint8_t rate);
 void ioe_keccak_absorb(struct ioe_keccak *sponge, const uint8_t *data, size_t len);

@@ -19,28 +19,38 @@
 #define IOE_PQ_PUBLIC_ 1952
 #define IOE_PQ_SECRET_ 4032
 #define IOE_PQ_SIGNED_ 3309
-#define IOE_PQ_STACK_  82944
 #elif defined(CONFIG_IOE_PQID_MLDSA44)
 #define IOE_PQ_PUBLIC_ 1312
 #define IOE_PQ_SECRET_ 2560
 #define IOE_PQ_SIGNED_ 2420
-#define IOE_PQ_STACK_  55296
 #elif defined(CONFIG_IOE_PQID_FALCON512)
 #define IOE_PQ_PUBLIC_ 897
 #define IOE_PQ_SECRET_ 1281
 #define IOE_PQ_SIGNED_ 666
-#define IOE_PQ_STACK_  50176
 #else
 #define IOE_PQ_PUBLIC_ 32
 #define IOE_PQ_SECRET_ 64
 #define IOE_PQ_SIGNED_ 0
-#define IOE_PQ_STACK_  17408
 #endif
 
 #ifdef CONFIG_IOE_PQID_SPHINCS128S
 #define IOE_PQ_SIGNATURE_ 7856
 #else
 #define IOE_PQ_SIGNATURE_ IOE_PQ_SIGNED_
+#endif
+
+/* The stack of the deepest call but a provider's answer, and that call's without its hello. */
+#if defined(CONFIG_IOE_PQID_FALCON512)
+#define IOE_PQ_STACK_ 52224
+#elif defined(CONFIG_IOE_PQID_MLDSA65)
+#define IOE_PQ_STACK_ 23552
+#else
+#define IOE_PQ_STACK_ 19456
+#endif
+#ifdef CONFIG_IOE_PQID_MLDSA65
+#define IOE_PQ_ANSWER_STACK_ 16384
+#else
+#define IOE_PQ_ANSWER_STACK_ 15360
 #endif
 
 /* A public key, which no ciphertext exceeds, and a secret key. */
@@ -72,8 +82,11 @@
 	(7 + IOE_IDENTITY_MAX_SIZE + IOE_PQ_PUBLIC_ + 2 * IOE_PQ_SIGNATURE_)
 
 /** @name Stack that any call of a scheme needs on a Cortex-M, apart from the generator's @{ */
-/* A provider holds a decrypted hello, which only with SPHINCS+ takes more than signing does. */
-#define IOE_PQID_STACK_SIZE (IOE_PQ_STACK_ + (IOE_PQ_SIGNATURE_ > 4096 ? 20480 : 2048))
+/* A provider holds a decrypted hello, which is a signature and a message. */
+#define IOE_PQID_STACK_SIZE                                                                        \
+	IOE_LARGER_(IOE_PQ_STACK_,                                                                 \
+		    (IOE_PQ_ANSWER_STACK_ + IOE_PQID_SIGNATURE_MAX_SIZE + IOE_LOGIN_MESSAGE_MAX) / \
+			    8 * 8)
 #define IOE_CID_STACK_SIZE  8192
 #define IOE_LPQS_STACK_SIZE (128 * IOE_LPQS_ELEMENT_)
 /** @} */

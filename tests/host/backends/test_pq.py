@@ -158,12 +158,14 @@ def test_mldsa44_on_wycheproof(library, public_vectors):
         public, signature, message, context = (
             bytes.fromhex(case.get(name, "")) for name in ("publicKey", "sig", "msg", "ctx")
         )
-        if len(public) != ours.public_key_size:
+        sizes = ours.public_key_size, ours.signature_size
+        if (len(public), len(signature)) != sizes or len(context) > 255:
             route, accepted = "cannot be passed", False
-        elif context or len(signature) != ours.signature_size:
-            entry = "ioe_pqclean_mldsa44_crypto_sign_verify_ctx"
-            route = "PQClean"
-            accepted = library.raw(entry, signature, message, context, Memory(public)) == 0
+        elif context:
+            prefix = bytes([0, len(context)]) + context
+            arguments = Memory(signature), message, prefix, Memory(public), 0
+            route = "mldsa-native"
+            accepted = library.raw("ioe_mldsa44_verify_internal", *arguments) == 0
         else:
             route, accepted = "seam", ours.verify(public, signature, message)
         assert accepted == (case["result"] == "valid"), case["tcId"]
@@ -171,9 +173,8 @@ def test_mldsa44_on_wycheproof(library, public_vectors):
     assert seen == {
         ("seam", True): 75,
         ("seam", False): 91,
-        ("PQClean", True): 2,
-        ("PQClean", False): 8,
-        ("cannot be passed", False): 4,
+        ("mldsa-native", True): 2,
+        ("cannot be passed", False): 12,
     }
 
 
@@ -314,6 +315,19 @@ def test_mlkem_checks_the_modulus_and_takes_any_secret_key(default_library, name
     assert ours.decapsulate(secret, ciphertext) == rejection
 
 
+@pytest.mark.parametrize("name", MLKEM)
+def test_mlkem_checks_the_hash_in_a_secret_key(default_library, name):
+    ours = Kem(default_library, name)
+    public, secret = ours.keygen(SEED)
+    ciphertext, _ = ours.encapsulate(public, SEED)
+    damaged = flipped(secret, 8 * (len(secret) - 40))
+    rejection = hashlib.shake_256(secret[-32:] + ciphertext).digest(pq.SECRET_SIZE)
+    assert ours.decapsulate(damaged, ciphertext) == rejection
+    pairs = (public, secret), (public, damaged), (flipped(public, 0), secret)
+    results = [name_of(invoke(ours.table.check_pair, *map(Memory, pair))) for pair in pairs]
+    assert results == ["OK", "ENCODING", "ENCODING"]
+
+
 @pytest.mark.parametrize(
     ("name", "eta", "bits", "vectors"), [("mldsa44", 2, 3, 8), ("mldsa65", 4, 4, 11)]
 )
@@ -386,8 +400,12 @@ def test_mlkem_clears_the_stack(default_library, name):
     assert coins not in stack_after(ours.encapsulate, public, SEED)
     assert coins not in stack_after(ours.decapsulate, secret, ciphertext)
 
-    unwrapped = f"ioe_pqclean_{name}_crypto_kem_dec", *map(Memory, (32, ciphertext, secret))
-    assert coins in stack_after(default_library.raw, *unwrapped)
+
+def test_a_library_without_its_wrapper_leaves_a_secret_on_the_stack(default_library):
+    _, secret = Signature(default_library, "falcon512").keygen(SEED)
+    random = Random(5).randbytes(88)
+    arguments = default_library, secret, random, MESSAGE
+    assert random[40:] in stack_after(falcon_with_random_bytes, *arguments)
 
 
 @pytest.mark.parametrize(

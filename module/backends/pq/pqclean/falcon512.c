@@ -10,7 +10,7 @@
 #include <ioe/keys.h>
 
 #include "backends/pq/pq.h"
-#include "backends/pq/pqclean/stack.h"
+#include "backends/pq/stack.h"
 #include "backends/symmetric/keccak.h"
 
 #define KEYGEN_STACK 19456
@@ -26,7 +26,7 @@ static void keygen(uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed
 	(void)IOE_FALCON(crypto_sign_keypair)(public_key, (uint8_t *)&input);
 	memcpy(secret_key, input.secret_key, sizeof(input.secret_key));
 	ioe_wipe(&input, sizeof(input));
-	(void)ioe_pqclean_clear(KEYGEN_STACK, 0);
+	(void)ioe_pq_clear(KEYGEN_STACK, 0);
 }
 
 /*
@@ -62,7 +62,7 @@ static int sign(uint8_t *signature, const uint8_t *secret_key, const uint8_t *se
 							   (const uint8_t *)&input);
 		ioe_wipe(&input, sizeof(input));
 	}
-	return ioe_pqclean_clear(SIGN_STACK, result == 0 ? 0 : IOE_ERR_ENCODING);
+	return ioe_pq_clear(SIGN_STACK, result == 0 ? 0 : IOE_ERR_ENCODING);
 }
 
 static int verify(const uint8_t *public_key, const uint8_t *signature, const uint8_t *message,
@@ -71,7 +71,7 @@ static int verify(const uint8_t *public_key, const uint8_t *signature, const uin
 	const int result = IOE_FALCON(crypto_sign_verify)(signature, IOE_FALCON(CRYPTO_BYTES),
 							  message, message_len, public_key);
 
-	return ioe_pqclean_clear(VERIFY_STACK, result == 0 ? 0 : IOE_ERR_FORGED);
+	return ioe_pq_clear(VERIFY_STACK, result == 0 ? 0 : IOE_ERR_FORGED);
 }
 
 const struct ioe_pq_signature ioe_falcon512 = {

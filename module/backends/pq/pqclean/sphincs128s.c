@@ -8,7 +8,7 @@
 #include <ioe/error.h>
 
 #include "backends/pq/pq.h"
-#include "backends/pq/pqclean/stack.h"
+#include "backends/pq/stack.h"
 
 #define KEYGEN_STACK 3328
 #define SIGN_STACK   2752
@@ -25,7 +25,7 @@ static const uint8_t *never_null(const uint8_t *message, size_t message_len)
 static void keygen(uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed)
 {
 	(void)crypto_sign_seed_keypair(public_key, secret_key, seed);
-	(void)ioe_pqclean_clear(KEYGEN_STACK, 0);
+	(void)ioe_pq_clear(KEYGEN_STACK, 0);
 }
 
 /* Any bytes are a secret key. */
@@ -38,7 +38,7 @@ static int sign(uint8_t *signature, const uint8_t *secret_key, const uint8_t *se
 	memcpy(signature, seed, SPX_N);
 	(void)crypto_sign_signature(signature, &len, never_null(message, message_len), message_len,
 				    secret_key);
-	return ioe_pqclean_clear(SIGN_STACK, 0);
+	return ioe_pq_clear(SIGN_STACK, 0);
 }
 
 static int verify(const uint8_t *public_key, const uint8_t *signature, const uint8_t *message,
@@ -47,7 +47,7 @@ static int verify(const uint8_t *public_key, const uint8_t *signature, const uin
 	const int result = crypto_sign_verify(
 		signature, CRYPTO_BYTES, never_null(message, message_len), message_len, public_key);
 
-	return ioe_pqclean_clear(VERIFY_STACK, result == 0 ? 0 : IOE_ERR_FORGED);
+	return ioe_pq_clear(VERIFY_STACK, result == 0 ? 0 : IOE_ERR_FORGED);
 }
 
 const struct ioe_pq_signature ioe_sphincs128s = {

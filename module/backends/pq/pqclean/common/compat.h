@@ -5,8 +5,6 @@
 #ifndef IOE_BACKENDS_PQ_PQCLEAN_COMMON_COMPAT_H_
 #define IOE_BACKENDS_PQ_PQCLEAN_COMMON_COMPAT_H_
 
-#define PQCLEAN_PREVENT_BRANCH_HACK(value) __asm__("" : "+r"(value));
-
 /* SPHINCS+ declares arrays of variable length. Each gets, by its name, the most it can need. */
 #define PQCLEAN_VLA(type, name, count)                                                             \
 	type name[IOE_LONGEST_##name];                                                             \

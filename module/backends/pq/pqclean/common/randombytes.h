@@ -13,13 +13,7 @@
 
 #define randombytes(out, len) IOE_DRAW_##out(out, len)
 
-#if defined(IOE_PQCLEAN_MLDSA)
-
-/* They wait at the start of the output. */
-#define IOE_DRAW_seedbuf(out, len) memcpy(out, sk, len)
-#define IOE_DRAW_rnd(out, len)     memcpy(out, sig, len)
-
-#elif defined(IOE_PQCLEAN_FALCON)
+#if defined(IOE_PQCLEAN_FALCON)
 
 #include "backends/pq/pqclean/falcon512.h"
 
@@ -32,11 +26,6 @@
 /* Signing finds them at the start of its output. Key generation has a seeded entry point. */
 #define IOE_DRAW_optrand(out, len) memcpy(out, sig, len)
 #define IOE_DRAW_seed(out, len)    __builtin_trap()
-
-#elif defined(IOE_PQCLEAN_MLKEM)
-
-/* We call only the seeded entry points. */
-#define IOE_DRAW_coins(out, len) __builtin_trap()
 
 #endif
 
