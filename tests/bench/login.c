@@ -3,6 +3,8 @@
 /* The rows of one login suite on a Cortex-M. The runner puts its number in the provisioning page.
  */
 
+#include <string.h>
+
 #include "board.h"
 #include "fixture.h"
 #include "login_steps.h"
@@ -14,6 +16,9 @@ static void measure_step(const struct login_step *step)
 
 	measure_print_sizes(step->name, result, login_secret_size(), login_public_size());
 	board_require(result.stack_bytes <= step->stack_limit, "the published stack size holds");
+	if (board_provisioning_page[0] < IOE_CID_CSIDH512 && strcmp(step->name, "validate") != 0) {
+		board_require(result.stack_bytes <= IOE_PQ_STACK_, "a client needs no more stack");
+	}
 	/* tests/support/residue.c shows more, but would double the time of the slow suites. */
 	board_require(result.has_cleared, "the call clears all the stack that it used");
 }

@@ -25,7 +25,11 @@ def test_targets_are_met(figures):
     def not_met(*found):
         return {target.name for target in found if target.verdict != "met"}
 
-    missed = {core: not_met(*targets.on(figures, core)) for core in targets.SPEEDS}
+    # One draw of this is luck. The next test ties the committed mean to this build.
+    signing = Figures.read(COMMITTED).get("pqid.mldsa65.sign")
+    assert signing.draws >= 100
+    speeds = Figures([signing, *figures])
+    missed = {core: not_met(*targets.on(speeds, core)) for core in targets.SPEEDS}
     # docs/benchmarks.md says why these are missed.
     missed["cortex-m4"] -= {"session.seal"}
     missed["rv32imac"] -= {"cls.p256.verify", "gsc.signcrypt"}

@@ -100,7 +100,7 @@ PAYLOAD_OPS = _per_kib(
 SUITE_OPS = ("cls.p160.", "cls.p192.", "cls.p384.", "sha3_512.")
 
 DEFAULT = Firmware("ioe", "cortex-m4", "bench_ioe", DEFAULT_OPS, draws=Draws.MANY)
-# It has a build of its own, whose stack is not sized for the other suites.
+# Each ML-DSA has a build of its own, whose stack is not sized for the larger suites.
 DEFAULT_LOGIN = login("pqid.mldsa44", "cortex-m4-pqid", draws=Draws.MANY)
 FIRMWARE = [
     # First, since the profiler takes the first whose rows' names could be the one it wants.
@@ -121,7 +121,7 @@ FIRMWARE = [
     Firmware("ioe", "cortex-m4", "bench_fares", ("fares.",)),
     *(registered(path.stem) for path in sorted(ROOT.glob("netsim/registered/*.c"))),
     DEFAULT_LOGIN,
-    login("pqid.mldsa65", draws=Draws.MANY),
+    login("pqid.mldsa65", "cortex-m4-mldsa65", draws=Draws.MANY),
     login("pqid.falcon512_mlkem512", draws=Draws.SLOW),
     login("pqid.sphincs128s"),
     login("cid"),

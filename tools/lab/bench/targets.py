@@ -21,6 +21,8 @@ CORTEX_M4_CYCLES = {
     "gsc.unsigncrypt": 25_000_000,
     "aes128_gcm.encrypt": 16_000,
     "session.seal": 14_000,
+    "pqid.mldsa65.sign": 28_000_000,
+    "pqid.mldsa65.verify": 7_500_000,
 }
 CORTEX_M0PLUS_CYCLES = {
     "cls.p256.sign": 1_900_000,
@@ -105,4 +107,6 @@ def of_memory(figures: Figures) -> list[Target]:
         Target("Pairing schemes: flash", 96 * KB, pairings.flash_bytes),
         Target("Pairing schemes: static RAM", 16 * KB, pairings.static_ram_bytes),
         Target("Pairing schemes: stack", 16 * KB, deepest("gsc.", "bls.", "idka.")),
+        Target("`pqid` with ML-DSA-44: stack", 22 * KB, deepest("pqid.mldsa44.")),
+        Target("`pqid` with ML-DSA-65: stack", 26 * KB, deepest("pqid.mldsa65.")),
     ]
