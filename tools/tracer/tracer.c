@@ -10,7 +10,8 @@
  * Only jumps and waits are counted while the firmware runs, which is what keeps this fast.
  *
  * The first argument is the core: cortex-m4, which alone waits for flash, cortex-m0plus or
- * rv32imac. A second names the library of the engine's model, which then joins the bus.
+ * rv32imac. A second names the library of the engine's model, which then joins the bus. Or it
+ * is "addresses", and the path then also holds that of every load and store, which is slow.
  */
 
 #include <dlfcn.h>
@@ -80,6 +81,12 @@ static void require(uc_err err)
 	}
 }
 
+static void add_to_path(uint64_t step)
+{
+	path = (path ^ step) * 0x9e3779b97f4a7c15;
+	path ^= path >> 32;
+}
+
 static void enter_block(uc_engine *uc, uint64_t address, uint32_t size, void *unused)
 {
 	(void)uc;
@@ -87,8 +94,7 @@ static void enter_block(uc_engine *uc, uint64_t address, uint32_t size, void *un
 	if (address != block_end) {
 		jumps[block_end / 2].out++;
 		jumps[address / 2].in++;
-		path = (path ^ block_end << 32 ^ address) * 0x9e3779b97f4a7c15;
-		path ^= path >> 32;
+		add_to_path(block_end << 32 ^ address);
 	}
 	block_end = address + size;
 	for (uint64_t line = address / LINE_SIZE; is_m4 && line * LINE_SIZE < block_end; line++) {
@@ -110,20 +116,38 @@ static uint64_t read_flash(uc_engine *uc, uint64_t offset, unsigned int size, vo
 	return value;
 }
 
+/*
+ * Before it reports an access, Unicorn writes out the state of any IT block that the access is in.
+ * Running code expects to find none there, so the next block would start inside that IT block
+ * again.
+ */
+static void forget_it_block(uc_engine *uc)
+{
+	const uint32_t only_thumb = 1U << 24;
+
+	if (is_m4) {
+		require(uc_reg_write(uc, UC_ARM_REG_EPSR, &only_thumb));
+	}
+}
+
+static void note_address(uc_engine *uc, uc_mem_type access, uint64_t address, int size,
+			 int64_t value, void *unused)
+{
+	(void)access;
+	(void)size;
+	(void)value;
+	(void)unused;
+	forget_it_block(uc);
+	add_to_path(address);
+}
+
 /* Unicorn checks each store to a page that could hold code, which would take most of the time. */
 static bool map_page(uc_engine *uc, uint64_t address, uc_mem_type access, uc_tlb_entry *entry,
 		     void *unused)
 {
-	const uint32_t only_thumb = 1U << 24;
-
 	(void)unused;
-	/*
-	 * Before this call, Unicorn writes out the state of any IT block that the access is in.
-	 * Running code expects to find none there, so the next block would start inside that IT
-	 * block again.
-	 */
-	if (access != UC_MEM_FETCH && is_m4) {
-		require(uc_reg_write(uc, UC_ARM_REG_EPSR, &only_thumb));
+	if (access != UC_MEM_FETCH) {
+		forget_it_block(uc);
 	}
 	if (address >= FLASH_SIZE) {
 		*entry = (uc_tlb_entry){address, UC_PROT_READ | UC_PROT_WRITE};
@@ -329,7 +353,10 @@ int main(int argc, char *argv[])
 	require(uc_mmio_map(uc, COUNTER, PAGE_SIZE, read_counter, NULL, write_counter, NULL));
 	require(uc_mmio_map(uc, RNG, PAGE_SIZE, refuse_generator, NULL, ignore_write, NULL));
 	require(uc_mmio_map(uc, NVMC, PAGE_SIZE, read_ready, NULL, ignore_write, NULL));
-	if (argc > 2) {
+	if (argc > 2 && strcmp(argv[2], "addresses") == 0) {
+		require(uc_hook_add(uc, &hook, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE,
+				    (void *)note_address, NULL, 1, 0));
+	} else if (argc > 2) {
 		attach_engine(uc, argv[2]);
 	}
 	require(uc_ctl_tlb_mode(uc, UC_TLB_VIRTUAL));

@@ -21,6 +21,9 @@ from lab.engine.rtl import LIBRARY
 
 TRACER = BUILD / "tracer"
 FLASH_SIZE = 0x100000
+# For what a test gives its firmware, if that is more than the provisioning page holds.
+INPUT_ADDRESS = 0x80000
+INPUT_SIZE = PROVISIONING_ADDRESS - INPUT_ADDRESS
 MODELS: dict[str, Callable[[bytes], Model]] = {
     CORTEX_M4: Model,
     CORTEX_M0PLUS: partial(Model, time=cortex_m0plus),
@@ -67,9 +70,10 @@ def _core_of(file: ELFFile) -> str:
 
 
 class Image:
-    def __init__(self, elf: Path, provisioning: bytes) -> None:
+    def __init__(self, elf: Path, provisioning: bytes, given: bytes = b"") -> None:
         flash = bytearray(b"\xff" * FLASH_SIZE)
         flash[PROVISIONING_ADDRESS : PROVISIONING_ADDRESS + len(provisioning)] = provisioning
+        flash[INPUT_ADDRESS : INPUT_ADDRESS + len(given)] = given
         with require_built(elf).open("rb") as stream:
             file = ELFFile(stream)
             for segment in file.iter_segments("PT_LOAD"):
@@ -104,12 +108,17 @@ class Image:
 
 
 def trace(
-    elf: Path, provisioning: bytes = b"", timeout: int = 7200
+    elf: Path,
+    provisioning: bytes = b"",
+    timeout: int = 7200,
+    *,
+    given: bytes = b"",
+    with_addresses: bool = False,
 ) -> Generator[Measurement, None, list[str]]:
     """Any ending but "exit 0" raises ToolError. Closing the generator stops the firmware."""
-    image, pipe = Image(elf, provisioning), subprocess.PIPE
+    image, pipe = Image(elf, provisioning, given), subprocess.PIPE
     command: list[Path | str] = [require_built(TRACER), image.core]
-    command += map(require_built, [LIBRARY] * image.has_engine)
+    command += ["addresses"] if with_addresses else map(require_built, [LIBRARY] * image.has_engine)
     with subprocess.Popen(command, stdin=pipe, stdout=pipe) as process:
         assert process.stdin is not None
         assert process.stdout is not None
@@ -129,8 +138,8 @@ def trace(
     return printed[:-1]
 
 
-def printed_by(elf: Path, provisioning: bytes = b"") -> list[str]:
-    rows = trace(elf, provisioning)
+def printed_by(elf: Path, provisioning: bytes = b"", given: bytes = b"") -> list[str]:
+    rows = trace(elf, provisioning, given=given)
     while True:
         try:
             next(rows)
