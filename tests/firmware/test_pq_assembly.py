@@ -164,9 +164,13 @@ def test_mlkem768_on_wycheproof(public_vectors):
 
 @pytest.mark.parametrize("larger", [0, 1], ids=["44 and 512", "65 and 768"])
 def test_no_branch_or_address_depends_on_more_than_is_declassified(larger):
-    paths = defaultdict(list)
-    for each in trace(BUILT / "tests/firmware/pq_twins.elf", bytes([larger]), with_addresses=True):
+    paths, seed = defaultdict(list), 10
+    program = BUILT / "tests/firmware/pq_twins.elf"
+    for each in trace(program, bytes([larger, seed]), with_addresses=True):
         paths[each.op].append(each.path)
+        if each.op == "mldsa.sign":
+            # The seed has some attempts rejected, but few, since this is slow.
+            assert each.cost.calls[f"ioe_mldsa{(44, 65)[larger]}_poly_challenge"] in range(3, 6)
     assert [*map(len, paths.values())] == [3] * 7
     assert {op for op, seen in paths.items() if len(set(seen)) > 1} == {"mldsa.leak", "mlkem.leak"}
 

@@ -6,6 +6,8 @@ import hashlib
 import json
 import re
 from collections import Counter
+from copy import copy
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -290,6 +292,41 @@ def test_changed_signatures_keys_and_messages_are_refused(default_library, name)
     ours = Signature(default_library, name)
     public, secret = ours.keygen(SEED)
     check_that_changes_are_refused(ours, public, ours.sign(secret, SEED, MESSAGE), MESSAGE)
+
+
+@pytest.mark.parametrize("name", MLDSA)
+def test_mldsa_takes_its_hints_in_one_encoding_only(default_library, name):
+    """FIPS 204, algorithm 21. All but the last two would decode to the signer's own hints."""
+    ours, model = Signature(default_library, name), MLDSA[name].library
+    public, secret = ours.keygen(SEED)
+    signature = ours.sign(secret, SEED, MESSAGE)
+    start = len(signature) - model.omega - model.k
+    places, ends = signature[start : -model.k], signature[-model.k :]
+    assert 2 <= ends[0] < ends[1] <= ends[-1] < model.omega
+    assert ours.verify(public, signature[:start] + places + ends, MESSAGE)
+    faults = {
+        "out of order": places[1::-1] + places[2:] + ends,
+        "repeated": places[:1] + places[:-1] + bytes(end + 1 for end in ends),
+        "padded with ones": places[:-1] + b"\1" + ends,
+        "ends that fall": places + ends[1::-1] + ends[2:],
+        "too many": places + ends[:-1] + bytes([model.omega + 1]),
+    }
+    for fault, hints in faults.items():
+        assert not ours.verify(public, signature[:start] + hints, MESSAGE), fault
+
+
+@pytest.mark.parametrize("name", MLDSA)
+def test_mldsa_refuses_a_signature_whose_only_fault_is_a_long_z(default_library, name):
+    ours, model = Signature(default_library, name), MLDSA[name]
+    lax = replace(model, library=copy(model.library))
+    lax.library.beta = 0
+    public, secret = ours.keygen(SEED)
+    for number in range(50):
+        signature = lax.sign(secret, bytes([number]) * 32, MESSAGE)
+        if lax.verify(public, signature, MESSAGE) and not model.verify(public, signature, MESSAGE):
+            assert not ours.verify(public, signature, MESSAGE)
+            return
+    pytest.fail("no z was too long")
 
 
 def test_sphincs_refuses_changes(library, sphincs_answer):
