@@ -6,6 +6,8 @@ import hashlib
 import json
 import re
 from collections import Counter
+from copy import copy
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -158,12 +160,14 @@ def test_mldsa44_on_wycheproof(library, public_vectors):
         public, signature, message, context = (
             bytes.fromhex(case.get(name, "")) for name in ("publicKey", "sig", "msg", "ctx")
         )
-        if len(public) != ours.public_key_size:
+        sizes = ours.public_key_size, ours.signature_size
+        if (len(public), len(signature)) != sizes or len(context) > 255:
             route, accepted = "cannot be passed", False
-        elif context or len(signature) != ours.signature_size:
-            entry = "ioe_pqclean_mldsa44_crypto_sign_verify_ctx"
-            route = "PQClean"
-            accepted = library.raw(entry, signature, message, context, Memory(public)) == 0
+        elif context:
+            prefix = bytes([0, len(context)]) + context
+            arguments = Memory(signature), message, prefix, Memory(public), 0
+            route = "mldsa-native"
+            accepted = library.raw("ioe_mldsa44_verify_internal", *arguments) == 0
         else:
             route, accepted = "seam", ours.verify(public, signature, message)
         assert accepted == (case["result"] == "valid"), case["tcId"]
@@ -171,9 +175,8 @@ def test_mldsa44_on_wycheproof(library, public_vectors):
     assert seen == {
         ("seam", True): 75,
         ("seam", False): 91,
-        ("PQClean", True): 2,
-        ("PQClean", False): 8,
-        ("cannot be passed", False): 4,
+        ("mldsa-native", True): 2,
+        ("cannot be passed", False): 12,
     }
 
 
@@ -291,6 +294,41 @@ def test_changed_signatures_keys_and_messages_are_refused(default_library, name)
     check_that_changes_are_refused(ours, public, ours.sign(secret, SEED, MESSAGE), MESSAGE)
 
 
+@pytest.mark.parametrize("name", MLDSA)
+def test_mldsa_takes_its_hints_in_one_encoding_only(default_library, name):
+    """FIPS 204, algorithm 21. All but the last two would decode to the signer's own hints."""
+    ours, model = Signature(default_library, name), MLDSA[name].library
+    public, secret = ours.keygen(SEED)
+    signature = ours.sign(secret, SEED, MESSAGE)
+    start = len(signature) - model.omega - model.k
+    places, ends = signature[start : -model.k], signature[-model.k :]
+    assert 2 <= ends[0] < ends[1] <= ends[-1] < model.omega
+    assert ours.verify(public, signature[:start] + places + ends, MESSAGE)
+    faults = {
+        "out of order": places[1::-1] + places[2:] + ends,
+        "repeated": places[:1] + places[:-1] + bytes(end + 1 for end in ends),
+        "padded with ones": places[:-1] + b"\1" + ends,
+        "ends that fall": places + ends[1::-1] + ends[2:],
+        "too many": places + ends[:-1] + bytes([model.omega + 1]),
+    }
+    for fault, hints in faults.items():
+        assert not ours.verify(public, signature[:start] + hints, MESSAGE), fault
+
+
+@pytest.mark.parametrize("name", MLDSA)
+def test_mldsa_refuses_a_signature_whose_only_fault_is_a_long_z(default_library, name):
+    ours, model = Signature(default_library, name), MLDSA[name]
+    lax = replace(model, library=copy(model.library))
+    lax.library.beta = 0
+    public, secret = ours.keygen(SEED)
+    for number in range(50):
+        signature = lax.sign(secret, bytes([number]) * 32, MESSAGE)
+        if lax.verify(public, signature, MESSAGE) and not model.verify(public, signature, MESSAGE):
+            assert not ours.verify(public, signature, MESSAGE)
+            return
+    pytest.fail("no z was too long")
+
+
 def test_sphincs_refuses_changes(library, sphincs_answer):
     ours, (case, signature) = Signature(library, "sphincs128s"), sphincs_answer
     check_that_changes_are_refused(ours, case.public, signature, case.message)
@@ -312,6 +350,19 @@ def test_mlkem_checks_the_modulus_and_takes_any_secret_key(default_library, name
     secret, ciphertext = b"\xff" * ours.secret_key_size, b"\xff" * ours.ciphertext_size
     rejection = hashlib.shake_256(secret[-32:] + ciphertext).digest(pq.SECRET_SIZE)
     assert ours.decapsulate(secret, ciphertext) == rejection
+
+
+@pytest.mark.parametrize("name", MLKEM)
+def test_mlkem_checks_the_hash_in_a_secret_key(default_library, name):
+    ours = Kem(default_library, name)
+    public, secret = ours.keygen(SEED)
+    ciphertext, _ = ours.encapsulate(public, SEED)
+    damaged = flipped(secret, 8 * (len(secret) - 40))
+    rejection = hashlib.shake_256(secret[-32:] + ciphertext).digest(pq.SECRET_SIZE)
+    assert ours.decapsulate(damaged, ciphertext) == rejection
+    pairs = (public, secret), (public, damaged), (flipped(public, 0), secret)
+    results = [name_of(invoke(ours.table.check_pair, *map(Memory, pair))) for pair in pairs]
+    assert results == ["OK", "ENCODING", "ENCODING"]
 
 
 @pytest.mark.parametrize(
@@ -386,8 +437,12 @@ def test_mlkem_clears_the_stack(default_library, name):
     assert coins not in stack_after(ours.encapsulate, public, SEED)
     assert coins not in stack_after(ours.decapsulate, secret, ciphertext)
 
-    unwrapped = f"ioe_pqclean_{name}_crypto_kem_dec", *map(Memory, (32, ciphertext, secret))
-    assert coins in stack_after(default_library.raw, *unwrapped)
+
+def test_a_library_without_its_wrapper_leaves_a_secret_on_the_stack(default_library):
+    _, secret = Signature(default_library, "falcon512").keygen(SEED)
+    random = Random(5).randbytes(88)
+    arguments = default_library, secret, random, MESSAGE
+    assert random[40:] in stack_after(falcon_with_random_bytes, *arguments)
 
 
 @pytest.mark.parametrize(
