@@ -37,6 +37,14 @@ struct ioe_reading_parts {
 	struct ioe_field payload;
 };
 
+/* For the host: as ioe_reading_sign() and ioe_reading_audit(), with pqid's records. */
+int ioe_reading_sign_pqid(const struct ioe_rng *rng, uint8_t *reading, size_t *reading_len,
+			  struct ioe_field login_key, uint64_t epoch, uint32_t counter,
+			  struct ioe_field ad, struct ioe_field payload);
+int ioe_reading_audit_pqid(const struct ioe_policy *policy, struct ioe_identity *sender,
+			   struct ioe_reading_parts *parts, struct ioe_field authority,
+			   struct ioe_field ad, struct ioe_field reading);
+
 int ioe_anonymous_reading_parts(struct ioe_reading_parts *parts, const uint8_t *reading,
 				size_t len);
 

@@ -80,6 +80,29 @@ int ioe_signed_reading_take(const struct ioe_verifier *verifier, struct ioe_repl
 	return take(verifier, cache, sender, payload, payload_len, ad, reading);
 }
 
+#ifdef CONFIG_IOE_PQID
+int ioe_reading_sign_pqid(const struct ioe_rng *rng, uint8_t *reading, size_t *reading_len,
+			  struct ioe_field login_key, uint64_t epoch, uint32_t counter,
+			  struct ioe_field ad, struct ioe_field payload)
+{
+	struct ioe_statement statement;
+
+	IOE_TRY(ioe_signed_reading_state(&statement, epoch, counter, ad, payload));
+	return ioe_statement_sign_pqid(login_key, rng, reading, reading_len, &statement);
+}
+
+int ioe_reading_audit_pqid(const struct ioe_policy *policy, struct ioe_identity *sender,
+			   struct ioe_reading_parts *parts, struct ioe_field authority,
+			   struct ioe_field ad, struct ioe_field reading)
+{
+	const struct ioe_verifier verifier = {.authority = authority, .policy = policy};
+
+	IOE_TRY(authority.len >= IOE_HEADER_SIZE ? 0 : IOE_ERR_LENGTH);
+	IOE_TRY(ioe_signed_reading_check(&verifier, sender, ad, reading));
+	return ioe_signed_reading_parts(&verifier, parts, reading);
+}
+#endif
+
 #ifdef CONFIG_IOE_CLS
 IOE_SECRET_FRAME static int reading_sign(const struct ioe_cls_signer *signer,
 					 const struct ioe_rng *rng, uint8_t *reading,

@@ -52,7 +52,7 @@ def library_without(fault, patch):
     """The changed files are linked in front of the build that has them unchanged."""
     _, *changes = FAULTS[fault]
     if not changes:
-        patch.setattr("ioe._authority.issuing.size_limit", lambda authority: 1 << 20)
+        patch.setattr("ioe._authority.issuing.size_limits", lambda authority: [1 << 20])
         return sanitized()
     texts = {name: (ROOT / "module" / name).read_text() for name, *_ in changes}
     for name, fixed, faulty in changes:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ioe._cli import run
-from ioe._files import records
+from ioe._files import handles, records
 
 PASSPHRASE = "a passphrase for the tests"
 COMMAND = [sys.executable, "-m", "ioe"]
@@ -69,6 +69,12 @@ def enrol(*names, authority="fleet", out="keys", options=()):
 
 def statuses(authority="fleet"):
     return {each["id"]: each["status"] for each in ioe("list", "--authority", authority)}
+
+
+def classical_keys(path):
+    """What firmware without pqid holds of them, though the tests' build has every scheme."""
+    held = records.unpack(Path(path).read_bytes())
+    return [each for each in held if each not in handles.second_issuers(held)]
 
 
 def record_in(path, kind):

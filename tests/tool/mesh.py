@@ -18,7 +18,7 @@ from ioe._gateway.gateway import Gateway
 from ioe._gateway.ledger import Ledger
 from ioe._gateway.mesh_gateway import MeshGateway
 from support.nodes import MESSAGE_MAX, Sensor
-from tool.cli import ioe
+from tool.cli import classical_keys, ioe
 
 BRIDGE, DAY = 0x7FFF, 86400
 # For news, by a node that has no bulletin.
@@ -39,7 +39,7 @@ class Clock:
 
 def sensor_with(path, **sizes):
     """As firmware without logins, whose keys are longer than its messages."""
-    held = [each for each in files.read_records(Path(path)) if each[0] < Kind.LOGIN_MASTER_KEY]
+    held = [each for each in classical_keys(path) if each[0] < Kind.LOGIN_MASTER_KEY]
     return Sensor(held, lambda: time.monotonic(), **sizes).start()
 
 

@@ -14,7 +14,13 @@ from typing import Any
 from ioe._authority import clock_check, journal
 from ioe._authority.vault import Vault
 from ioe._files import files, lists, records
-from ioe._files.bulletins import is_authentic, is_unknown, number_and_time
+from ioe._files.bulletins import (
+    POST_QUANTUM_FILE,
+    forms_of,
+    is_authentic,
+    is_unknown,
+    number_and_time,
+)
 from ioe._files.database import AUTHORITY
 from ioe._files.device_entry import Device
 from ioe._files.failures import BadInput, Unavailable
@@ -24,7 +30,7 @@ DATABASE, JOURNAL = "authority.db", "journal.ioe"
 # What may leave the authority's computer.
 BULLETIN_FILE, TRUST_FILE = Path("public/bulletin.ioe"), Path("public/trust.ioe")
 LISTS_FILE = BULLETIN_FILE.with_name(lists.FILE_NAME)
-PUBLIC_FILES = (BULLETIN_FILE, TRUST_FILE)
+PUBLIC_FILES = (BULLETIN_FILE, BULLETIN_FILE.with_name(POST_QUANTUM_FILE), TRUST_FILE)
 # The purpose of the first gateway's keys. Each further one's has a slash and its name after that.
 GATEWAY = "gateway"
 HOW_TO_RECOVER = "Run `ioe recover` on the folder `bulletins` of the gateway's state, or on a copy."
@@ -61,7 +67,10 @@ def label(*place: object) -> bytes:
 
 @dataclass(frozen=True)
 class Key:
-    """A row of `keys`. Its purpose is a scheme, "bulletin", "root" or a gateway's."""
+    """A row of `keys`. Its purpose is a scheme, "bulletin", "root" or a gateway's.
+
+    In a mixed fleet the bulletin key and the root each have two forms, the classical one first.
+    """
 
     purpose: str
     number: int
@@ -137,11 +146,36 @@ class Authority:
 
     @property
     def issuers(self) -> list[bytes]:
-        """Every key that has signed its bulletins or terms. The first verifies the latest."""
-        keys = self.all_keys()
-        return [
-            key.public[0] for kind in ("root", "bulletin") for key in keys if key.purpose == kind
-        ]
+        """Every key that has signed its bulletins or terms."""
+        keys = (key for key in self.all_keys() if key.purpose in ("root", "bulletin"))
+        return [each for key in keys for each in key.public]
+
+    def _pinned(self) -> list[Key]:
+        return self.keys_in_use("root") or self.keys_in_use("bulletin")
+
+    @property
+    def current_issuers(self) -> tuple[bytes, ...]:
+        """Each form of its root, or else of its bulletin key. The last is the form of record."""
+        return self._pinned()[0].public
+
+    @property
+    def is_post_quantum(self) -> bool:
+        return records.is_post_quantum(self.current_issuers[-1])
+
+    @property
+    def issuer_to_pin(self) -> bytes:
+        """In the form of record. Until a root has rolled over, the earlier one signs that."""
+        return self._pinned()[-1].public[-1]
+
+    @property
+    def post_quantum_issuer(self) -> bytes | None:
+        """For IOE_HANDLE_POST_QUANTUM_ISSUER. None unless its bulletins have both forms."""
+        return self.issuer_to_pin if len(self.current_issuers) > 1 else None
+
+    @property
+    def is_moving_over(self) -> bool:
+        """From `ioe rollover post-quantum` until its --finish, a cls key vouches for a pqid one."""
+        return bool(self.setting("moving_over"))
 
     def gateway_name(self, purpose: str = GATEWAY) -> str:
         return str(self.setting("gateway_name")) + purpose.removeprefix(GATEWAY)
@@ -216,7 +250,7 @@ class Authority:
     def public_records(self) -> list[bytes]:
         return [
             *(record for key in self.all_keys() for record in key.public),
-            self.setting("bulletin"),
+            *forms_of(self.setting("bulletin")),
             *(self.lists() or ()),
         ]
 
@@ -285,7 +319,8 @@ class Authority:
         except BadInput:
             return []
         latest = self.setting("bulletin")
-        return [each for each in held if each != latest and is_authentic(self.issuers[:1], each)]
+        others = (each for each in held if each not in forms_of(latest))
+        return [each for each in others if is_authentic(self.current_issuers, each, latest)]
 
     def check_not_behind(self, path: Path) -> None:
         """Before a file with a bulletin is replaced, while the authority is changing."""
@@ -364,9 +399,10 @@ class Authority:
 
     def news_files(self) -> dict[str, bytes]:
         """For a gateway's inbox, in the order in which to write them."""
-        issued = self.setting("bulletin")
-        whole = records.pack(Kind.LISTS_FILE, [issued, *(self.lists() or ())])
-        return {LISTS_FILE.name: whole, BULLETIN_FILE.name: issued}
+        forms = forms_of(self.setting("bulletin"))
+        whole = records.pack(Kind.LISTS_FILE, [*forms, *(self.lists() or ())])
+        second = {POST_QUANTUM_FILE: each for each in forms[1:]}
+        return {LISTS_FILE.name: whole, **second, BULLETIN_FILE.name: forms[0]}
 
     def publish(self) -> None:
         files.make_folder(folder := self.folder / BULLETIN_FILE.parent, files.PUBLIC)

@@ -19,7 +19,7 @@ def _receivers_of(authority: Authority, purpose: str) -> list[bytes]:
 
 def gateway_secrets(authority: Authority, purpose: str) -> list[bytes]:
     own = authority.secrets_of(authority.current_keys()[purpose])
-    secrets = [*select(own, Kind.CLS_KEY), *_receivers_of(authority, purpose)]
+    secrets = [*select(own, Kind.CLS_KEY, Kind.LOGIN_KEY), *_receivers_of(authority, purpose)]
     # One under each master key that is in use, the latest first.
     for schemes, kind in (
         (["idka"], Kind.IDKA_SERVER_KEY),

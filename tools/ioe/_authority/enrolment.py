@@ -10,8 +10,8 @@ from hashlib import sha256
 
 from ioe import Error, Identity, _periods, cls, gsc, idka, login, renewal
 from ioe._authority import lapses
-from ioe._authority.authority import Authority, Member, Row, setting
-from ioe._authority.founding import FIRST_GENERATION, cls_key_for
+from ioe._authority.authority import GATEWAY, Authority, Member, Row, setting
+from ioe._authority.founding import FIRST_GENERATION, cls_key_for, login_key_for
 from ioe._authority.spellings import Spellings, plain
 from ioe._files import records
 from ioe._files.bulletins import number_and_time
@@ -53,10 +53,17 @@ def digest_of(record: bytes) -> bytes:
     return sha256(record).digest()[:16]
 
 
-def anchors_for(public: Sequence[bytes], schemes: Sequence[str]) -> list[bytes]:
-    """The current ones among an authority's public records that a device needs in those schemes."""
+def anchors_for(public: Sequence[bytes], schemes: Sequence[str], pin: bytes) -> list[bytes]:
+    """The current ones among an authority's public records that a device needs in those schemes.
+
+    `pin` is the authority's issuer_to_pin.
+    """
     kinds = [Kind.BULLETIN_ISSUER, *(ANCHOR_KINDS[each] for each in schemes if each != "idka")]
-    return [records.select(public, kind)[0] for kind in kinds]
+    issuer, *others = (records.select(public, kind)[0] for kind in kinds)
+    if "pqid" not in schemes or not records.is_post_quantum(pin):
+        return [pin if records.is_post_quantum(issuer) else issuer, *others]
+    others.append(records.select(public, Kind.LOGIN_AUTHORITY)[0])
+    return [issuer, *others, pin] if "cls" in schemes else [pin, *others]
 
 
 class Enroller:
@@ -69,6 +76,7 @@ class Enroller:
 
     def _load_keys(self) -> None:
         self._keys = keys = self.authority.current_keys()
+        self._pin = self.authority.issuer_to_pin
         self._secret = cache(lambda purpose: self.authority.secrets_of(keys[purpose])[0])
         if not self.is_dry_run:
             # Opening one also checks its public half, which the devices get.
@@ -84,15 +92,14 @@ class Enroller:
         return number_and_time(self.authority.setting("bulletin"))[1]
 
     def anchors(self, schemes: Sequence[str]) -> list[bytes]:
-        return anchors_for(
-            [each for _, key in sorted(self._keys.items()) for each in key.public], schemes
-        )
+        public = [each for _, key in sorted(self._keys.items()) for each in key.public]
+        return anchors_for(public, schemes, self._pin)
 
     def seal(self, cls_request: bytes, contents: Sequence[bytes]) -> bytes:
         return renewal.seal_parcel(self._secret("cls"), cls_request, contents)
 
     def holder_of(self, digest: bytes) -> tuple[str, int] | None:
-        """The id and generation for which a request was answered or a cls public key issued."""
+        """The id and generation for which a request was answered or a key issued."""
         query = "SELECT id, generation FROM credentials WHERE digest = ?"
         found = self.authority.db.execute(query, (digest,)).fetchone()
         return None if found is None else (found[0], found[1])
@@ -150,8 +157,8 @@ class Enroller:
         master_key = self._secret(scheme)
         if scheme == "cls":
             return cls_key_for(master_key, self._keys[scheme].public[0], identity)
-        pending, request = login.request(self.anchors([scheme])[-1], identity)
-        return login.accept(pending, login.issue(master_key, request, identity))
+        provider = records.select(self._keys[GATEWAY].public, Kind.LOGIN_PROVIDER)[0]
+        return login_key_for(master_key, provider, identity)
 
     def _answer(self, scheme: str, identity: Identity, request: bytes) -> bytes:
         issue = cls.issue if scheme == "cls" else login.issue
@@ -197,10 +204,12 @@ class Enroller:
             else:
                 held, rows = self._member_records(plan)
                 made += held
-            if scheme == "cls":
+            if scheme in ("cls", "pqid"):
                 noted.append(records.key_digest(made[-1]))
-                device = replace(device, key=noted[-1])
-            elif scheme in LOGIN_SCHEMES:
+                # That with which it signs its readings.
+                if scheme == "cls" or "cls" not in device.schemes.split():
+                    device = replace(device, key=noted[-1])
+            if scheme in LOGIN_SCHEMES:
                 number = self._keys[scheme].number
                 device = replace(device, login=number, first_expires=device.expires)
         holder = {"id": device.id, "generation": device.generation}
@@ -221,7 +230,8 @@ class Enroller:
                 f"{quoted(device.id)} is already enrolled, with another key",
                 "To replace the device, revoke it first.",
             )
-        is_of_older_key = "cls" in requests and device.authority < self._keys["cls"].number
+        numbers = {"cls": device.authority, "pqid": device.login}
+        is_of_older_key = any(numbers[e] < self._keys[e].number for e in numbers if e in requests)
         if is_of_older_key and None not in holders:
             raise BadInput(
                 "this request was answered before the authority's key rolled over",
@@ -250,7 +260,8 @@ class Enroller:
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 issues = list(pool.map(lambda pair: self.issue(*pair), due))
             with self.authority.changing():
-                if self.authority.current_keys() != self._keys or self.plan(orders) != plans:
+                now = self.authority.current_keys(), self.authority.issuer_to_pin
+                if now != (self._keys, self._pin) or self.plan(orders) != plans:
                     self._load_keys()
                     continue
                 note = self.authority.noted("enrol", [issue.device.id for issue in issues])

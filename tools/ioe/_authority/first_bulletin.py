@@ -10,7 +10,7 @@ from pathlib import Path
 from ioe import Error, Policy, bulletin
 from ioe._authority.authority import BULLETIN_FILE
 from ioe._files import files, lists, records
-from ioe._files.bulletins import order, root_of
+from ioe._files.bulletins import POST_QUANTUM_FILE, in_form, issuer_for, order, root_of
 from ioe._files.failures import BadInput
 from ioe._files.lists import Edition
 from ioe._files.records import Kind
@@ -26,11 +26,18 @@ def policy_of(issuer: bytes, issued: bytes) -> Policy:
     return policy
 
 
-def _read(path: Path, issuer: bytes | None) -> bytes:
+def _read(path: Path, issuer: bytes | None, own: bytes | None, second: bytes | None) -> bytes:
+    """Its post-quantum form, where that lies beside it, must do for the device too."""
     offered = files.read_record(path, "bulletin", Kind.BULLETIN)
+    twin = path.with_name(POST_QUANTUM_FILE)
+    if (second or (issuer and records.is_post_quantum(issuer))) and twin.is_file():
+        offered = max(files.read_record(twin, "bulletin", Kind.BULLETIN), offered, key=order)
     try:
+        if second and records.is_post_quantum(offered):
+            policy_of(second, offered)
         if issuer is not None:
-            policy_of(issuer, offered)
+            offered = in_form(issuer, offered)
+            policy_of(issuer_for(offered, own, issuer), offered)
     except Error as error:
         raise BadInput(f"{path} is refused: {error}", "Use that of the keys' authority.") from None
     return offered
@@ -63,20 +70,24 @@ def edition_of(issued: bytes, path: Path, held: Sequence[bytes], places: Sequenc
 
 
 def latest(
-    path: Path, held: Sequence[bytes], given: Sequence[Path], likely: Sequence[Path]
+    path: Path,
+    held: Sequence[bytes],
+    given: Sequence[Path],
+    likely: Sequence[Path],
+    second: bytes | None,
 ) -> bytes | None:
-    """For the file at `path`, which holds those records.
+    """For the file at `path`, which holds those records and perhaps that second issuer.
 
     The `given` files must be of its authority. The `likely` ones, and the folder that the file
     names, may be another's or be gone.
     """
     own = records.first(held, Kind.BULLETIN)
     issuer = (own and root_of(own)) or records.first(held, Kind.BULLETIN_ISSUER)
-    found = [_read(each, issuer) for each in given]
+    found = [_read(each, issuer, own, second) for each in given]
     if issuer is not None:
         for each in (*likely, *_places_named_in(held)):
             with suppress(BadInput, OSError, ValueError):
-                found += [_read(each, issuer)] if each.is_file() else []
+                found += [_read(each, issuer, own, second)] if each.is_file() else []
         # The authority keeps its own trust file up to date.
         if not found and files.read_binary(path)[0] != Kind.TRUST_FILE:
             raise BadInput(
@@ -84,5 +95,5 @@ def latest(
                 "Give --authority, or --bulletin with a fresh copy of its public/bulletin.ioe.",
                 reason="bulletin",
             )
-    found += records.select(held, Kind.BULLETIN)
+    found += [own] if own else []
     return max(found, key=order, default=None)

@@ -2,7 +2,7 @@
 """Creates an authority, and its gateway's keys."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ioe import Identity, bulletin, cls, gsc, idka, login
@@ -12,7 +12,7 @@ from ioe._authority.vault import Vault
 from ioe._files import files
 from ioe._files.database import AUTHORITY
 from ioe._files.failures import BadInput
-from ioe._files.suites import LOGIN_SCHEMES, SCHEMES
+from ioe._files.suites import SCHEMES
 from ioe._research import INSECURE_SUITES
 
 FIRST_GENERATION = 1
@@ -31,16 +31,16 @@ def master_pair(scheme: str, suite: int) -> Pair:
     return [secret], [public]
 
 
-def bulletin_pair(suite: int) -> Pair:
-    """A root is such a key too."""
-    key, issuer = bulletin.keygen(
-        cls.Suite(suite) if suite in list(cls.Suite) else login.Suite(suite)
-    )
-    return [key], [issuer]
+def bulletin_pair(suites: Sequence[int]) -> Pair:
+    """A key in each form. A root is such a key too."""
+    made = [
+        bulletin.keygen(cls.Suite(e) if e in list(cls.Suite) else login.Suite(e)) for e in suites
+    ]
+    return [key for key, _ in made], [issuer for _, issuer in made]
 
 
-def _bulletin_suite(suites: Mapping[str, int]) -> int:
-    return suites.get("cls") or suites.get("pqid") or cls.Suite.P256
+def _bulletin_suites(suites: Mapping[str, int]) -> list[int]:
+    return [suites[each] for each in ("cls", "pqid") if each in suites] or [cls.Suite.P256]
 
 
 def cls_key_for(master_key: bytes, authority: bytes, identity: Identity) -> bytes:
@@ -48,20 +48,29 @@ def cls_key_for(master_key: bytes, authority: bytes, identity: Identity) -> byte
     return cls.accept(pending, cls.issue(master_key, request, identity))
 
 
-def gateway_pair(masters: Mapping[str, Pair], identity: Identity) -> Pair:
+def login_key_for(master_key: bytes, provider: bytes, identity: Identity) -> bytes:
+    pending, request = login.request(provider, identity)
+    return login.accept(pending, login.issue(master_key, request, identity))
+
+
+def gateway_pair(masters: Mapping[str, Pair], identity: Identity, is_first: bool = True) -> Pair:
+    """Clients log in to the first gateway. Each signs with a login key of pqid."""
     secrets, publics = [], []
     for scheme, ((master_key,), public) in masters.items():
         if scheme == "cls":
             secrets.append(cls_key_for(master_key, public[0], identity))
         elif scheme == "idka":
             secrets.append(idka.extract(master_key, idka.Role.SERVER, identity))
-        else:
-            is_login = scheme in LOGIN_SCHEMES
-            pair = (
-                login.provider_keygen(master_key, identity) if is_login else gsc.receiver_keygen()
-            )
-            secrets.append(pair[0])
-            publics.append(pair[1])
+        elif scheme == "gsc":
+            key, destination = gsc.receiver_keygen()
+            secrets.append(key)
+            publics.append(destination)
+        elif is_first or scheme == "pqid":
+            key, provider = login.provider_keygen(master_key, identity)
+            secrets += [key] * is_first
+            publics += [provider] * is_first
+            if scheme == "pqid":
+                secrets.append(login_key_for(master_key, provider, identity))
     return secrets, publics
 
 
@@ -104,7 +113,7 @@ def found(
     vault, connection = Vault(), AUTHORITY.in_memory()
     pairs = {scheme: master_pair(scheme, suite) for scheme, suite in suites.items()}
     pairs["gateway"] = gateway_pair(pairs, Identity(gateway_name.encode(), FIRST_GENERATION))
-    pairs["bulletin"] = bulletin_pair(_bulletin_suite(suites))
+    pairs["bulletin"] = bulletin_pair(_bulletin_suites(suites))
     keys = [Key.seal(vault, name, 1, public, secret) for name, (secret, public) in pairs.items()]
     settings = {
         "lock": vault.lock(passphrase),

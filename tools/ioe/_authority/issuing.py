@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 
 from ioe import KeyRole, Policy, _periods, _tree, bulletin, login
-from ioe._authority import lapses
+from ioe._authority import lapses, root
 from ioe._authority.authority import GATEWAY, Authority, Row, setting
 from ioe._core import call, lib
 from ioe._files import bulletins, lists, records
@@ -18,6 +18,8 @@ from ioe._policy import state_of
 # The default of CONFIG_IOE_SERVICE_DATA_SIZE, by the suite that signs: any of cls, or one of pqid.
 DEVICE_SIZES = {"MLDSA44": 8960, "MLDSA65": 11520, "FALCON512": 5120, "SPHINCS128S": 20480}
 DEVICE_SIZE = 1024
+# Only firmware that takes this much obeys a mixed fleet's post-quantum bulletins.
+MIXED_SIZES = DEVICE_SIZES | {"MLDSA65": 12032}
 # Revoked names cannot crowd out so many devices whose rights have changed.
 RIGHTS_AT_LEAST = 8
 FINGERPRINT_END = records.HEADER_SIZE + 32
@@ -34,13 +36,52 @@ def _size(entries: Sequence[Entry]) -> int:
     return sum(3 + len(value) for _, value in entries)
 
 
-def device_size(suite: int) -> int:
+def device_size(suite: int, is_mixed: bool) -> int:
     name = login.Suite(suite).name if suite in list(login.Suite) else ""
-    return DEVICE_SIZES.get(name.partition("_")[0], DEVICE_SIZE)
+    return (MIXED_SIZES if is_mixed else DEVICE_SIZES).get(name.partition("_")[0], DEVICE_SIZE)
 
 
-def size_limit(authority: Authority) -> int:
-    return int(authority.setting("bulletin_size") or device_size(authority.issuers[0][2]))
+def size_limits(authority: Authority) -> list[int]:
+    """Of each form."""
+    first, *second = (each[2] for each in authority.current_issuers)
+    chosen = int(authority.setting("bulletin_size") or 0)
+    return [
+        chosen or device_size(first, False),
+        *(max(chosen, device_size(e, True)) for e in second),
+    ]
+
+
+def _terms(authority: Authority, issuer: bytes) -> list[Entry]:
+    return [(lib.POLICY_TERM, each) for each in root.terms_for(authority, issuer)]
+
+
+def _room(authority: Authority) -> tuple[int, int]:
+    """For the entries that every form has, and the limit that leaves no more."""
+    rooms, taken = [], 0
+    for issuer, limit in zip(authority.current_issuers, size_limits(authority), strict=True):
+        taken += bulletins.overhead(issuer) + _size(_terms(authority, issuer))
+        rooms.append((limit - taken, limit))
+        # The next form holds this one, with an entry's head and a suite in place of its own head.
+        taken += 4 - bulletins.FIRST_ENTRY
+    return min(rooms)
+
+
+def _sign(
+    authority: Authority, entries: Sequence[Entry], number: int, now: int, hider: bytes
+) -> bytes:
+    """In each form, of which the second holds the first."""
+    issued = b""
+    for key in authority.secrets_of(authority.current_keys()["bulletin"]):
+        if issued:
+            signature = issued[bulletins.FIRST_ENTRY - bulletins.overhead(issued) :]
+            entries = [(lib.POLICY_CLASSICAL, issued[2:3] + signature), *bulletins.entries(issued)]
+        policy = Policy(now)
+        for kind, value in (*_terms(authority, key), *entries):
+            call("policy_add", state_of(policy), kind, value)
+        if hider and not issued:
+            call("bulletin_hide", state_of(policy), hider, number)
+        issued = bulletin.issue(key, policy, number)
+    return issued
 
 
 def _name_entries(names: Mapping[bytes, int]) -> list[Entry]:
@@ -136,18 +177,20 @@ def compose(
     # Format version 1 let a device have a name like a further gateway's, which no tree covers.
     lookalikes = {name: unexpired.pop(name) for name in list(unexpired) if name.startswith(start)}
 
+    # Each pqid device that lacks this issuer then asks for renewal.
+    hashed = annexes + [authority.issuer_to_pin] * authority.is_moving_over
     entries = [
-        *((lib.POLICY_TERM, each) for each in records.split(authority.setting("term") or b"")),
         *_key_entries(authority),
-        *((lib.POLICY_KEY_HASH, each[:1] + sha256(each).digest()) for each in annexes),
+        *((lib.POLICY_KEY_HASH, each[:1] + sha256(each).digest()) for each in hashed),
         *_name_entries(lookalikes | _replaced_gateways(authority)),
     ]
-    room = size_limit(authority) - bulletins.overhead(authority.issuers[0]) - _size(entries)
+    room, limit = _room(authority)
+    room -= _size(entries)
     room -= _size([(lib.POLICY_LISTS, bytes(33))]) * bool(held)
     beside = _size([*gateways, (lib.POLICY_TREE, bytes(32))])
     if must_fit and room < beside:
         raise NoRoom(
-            f"with both keys, a bulletin exceeds the devices' {size_limit(authority):,} bytes",
+            f"with both keys, a bulletin exceeds the devices' {limit:,} bytes",
             "Nothing has changed. Finish another rollover first, or do without an overlap; or if "
             "every device takes more, say so with `ioe bulletin --max-bytes`.",
         )
@@ -181,13 +224,8 @@ def compose(
     rest += _fitting(asking, room - _size(rest))
     rest += [(lib.POLICY_LISTS, sha256(each).digest() + bytes([state])) for each in held[:1]]
 
-    policy = Policy(now)
-    for kind, value in entries + rest:
-        call("policy_add", state_of(policy), kind, value)
-    if hidden:
-        call("bulletin_hide", state_of(policy), receivers[0], number)
-    (key,) = authority.secrets_of(authority.current_keys()["bulletin"])
-    return bulletin.issue(key, policy, number), held + annexes
+    hider = receivers[0] if hidden else b""
+    return _sign(authority, entries + rest, number, now, hider), held + annexes
 
 
 def commit_with_bulletin(

@@ -2,6 +2,7 @@
 """Enrolment into files: a whole fleet for a factory, or the answer to one device's requests."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,9 +11,10 @@ from ioe._authority import first_bulletin
 from ioe._authority.enrolment import Enroller, Issue
 from ioe._authority.founding import FIRST_GENERATION
 from ioe._files import files, records
+from ioe._files.bulletins import in_form
 from ioe._files.device_entry import Device, Order
 from ioe._files.failures import BadInput
-from ioe._files.handles import HANDLE_NAMES, RESPONSES
+from ioe._files.handles import RESPONSES, name_of
 from ioe._files.records import Kind
 
 BATCH = 500
@@ -67,10 +69,11 @@ def enrol_fleet(
         return path
 
     def deliver(issues: Sequence[Issue]) -> None:
-        news = [authority.setting("bulletin"), first_bulletin.origin(authority.folder)]
-        contents = {}
+        latest, origin = authority.setting("bulletin"), first_bulletin.origin(authority.folder)
+        news, contents = cache(lambda issuer: in_form(issuer, latest)), {}
         for issue in issues:
-            held = [*enroller.anchors(issue.device.schemes.split()), *news, *issue.records]
+            anchors = enroller.anchors(issue.device.schemes.split())
+            held = [*anchors, news(anchors[0]), origin, *issue.records]
             contents[check(issue.device)] = records.pack(Kind.DEVICE_KEYS, held)
         files.write_all(folder, contents)
 
@@ -89,13 +92,15 @@ def prepare_folder(enroller: Enroller, folder: Path) -> None:
 
 def files_beside(answer: Path) -> dict[str, Path]:
     """Where an answer's other records may lie, by the names of their handles."""
-    names = ("MEMBER", "IDKA_NODE", "LOGIN_KEY")
+    names = ("MEMBER", "IDKA_NODE", "LOGIN_KEY", "LOGIN_AUTHORITY", "POST_QUANTUM_ISSUER")
     return {name: answer.with_name(f"{answer.name}.{name.lower()}") for name in names}
 
 
-def answer_requests(enroller: Enroller, order: Order, path: Path) -> tuple[Device, dict[Path, int]]:
-    """Each file holds one record, as a device takes it. Also returns their types."""
-    written: dict[Path, int] = {}
+def answer_requests(
+    enroller: Enroller, order: Order, path: Path
+) -> tuple[Device, dict[Path, bytes]]:
+    """Each file holds one record, as a device takes it. Also returns those."""
+    written: dict[Path, bytes] = {}
 
     def is_earlier_answer(held: list[bytes]) -> bool:
         return plan.is_recorded and bool(records.select(held, *RESPONSES))
@@ -104,10 +109,13 @@ def answer_requests(enroller: Enroller, order: Order, path: Path) -> tuple[Devic
         # Only some firmware has a place for periods, and that asks for them.
         held = (each for each in issues[0].records if each[0] != Kind.GSC_PERIODS)
         response, *others = sorted(held, key=lambda each: each[0] not in RESPONSES)
-        beside = {files_beside(path)[HANDLE_NAMES[Kind(each[0])]]: each for each in others}
+        if "pqid" in order.schemes:
+            others += records.select(enroller.anchors(order.schemes), Kind.LOGIN_AUTHORITY)
+            others += filter(None, [enroller.authority.post_quantum_issuer])
+        beside = {files_beside(path)[name_of(each, is_second=True)]: each for each in others}
         for place, record in ({path: response} | beside).items():
             files.write(place, record)
-            written[place] = record[0]
+            written[place] = record
 
     (plan,) = enroller.plan([order])
     _check_place(path, plan.device, is_earlier_answer)

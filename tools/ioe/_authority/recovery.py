@@ -15,7 +15,8 @@ from operator import or_
 from pathlib import Path
 
 from ioe import KeyRole, _periods
-from ioe._authority import backup, rollover
+from ioe._authority import backup, moving_over, rollover
+from ioe._authority import root as roots
 from ioe._authority.authority import (
     GATEWAY,
     JOURNAL,
@@ -29,14 +30,18 @@ from ioe._authority.authority import (
 from ioe._authority.issuing import FINGERPRINT_END, commit_with_bulletin
 from ioe._authority.root import Root
 from ioe._core import lib
-from ioe._files import files, records
+from ioe._files import files, lists, records
 from ioe._files.bulletins import (
+    POST_QUANTUM_FILE,
+    classical,
     is_authentic,
     is_unknown,
     keys_in,
     order,
+    rank,
     root_of,
     signer_of,
+    strongest,
     values,
 )
 from ioe._files.device_entry import Device
@@ -65,6 +70,22 @@ class Outcome:
     has_new_journal: bool
 
 
+def _counts(authority: Authority, issued: bytes) -> bool:
+    """While a fleet moves over, some gateways may have seen only the classical form."""
+    is_obeyed = not authority.is_post_quantum or authority.is_moving_over
+    return is_obeyed or records.is_post_quantum(issued)
+
+
+def _refusal_of(authority: Authority, path: Path, issued: bytes) -> BadInput:
+    if not authority.is_post_quantum and is_authentic(authority.issuers, classical(issued)):
+        return BadInput(
+            f"the fleet moved over after the backup, so the bulletin in {path} is of an unknown key",
+            "Restore it with its journal, or give the latest root with --root.",
+        )
+    cause = f"the bulletin in {path} is damaged, or is another authority's"
+    return BadInput(cause, "Check the path, or copy it again.")
+
+
 def read_bulletins(authority: Authority, path: Path, root: Root | None) -> list[Edition]:
     """Of any file that holds one, or of a gateway's state or its folder of bulletins."""
     if (path / FOLDER).is_dir():
@@ -75,19 +96,22 @@ def read_bulletins(authority: Authority, path: Path, root: Root | None) -> list[
     gateways = (key for key in authority.all_keys() if key.purpose.startswith(GATEWAY))
     secrets = [each for key in gateways for each in authority.secrets_of(key)]
     receivers, found = records.select(secrets, Kind.GSC_RECEIVER_KEY), []
+    own, has_classical = authority.setting("bulletin"), False
     for each in paths:
-        held = files.read_records(each)
-        for issued in records.select(held, Kind.BULLETIN):
+        held = lists.beside(each) if each == path else files.read_records(each)
+        for issued in dict.fromkeys(strongest(held)):
+            if not _counts(authority, issued):
+                has_classical = True
+                continue
             # An earlier key may be stolen, so it vouches only for an earlier term.
-            is_earlier = order(issued)[0] < order(authority.setting("bulletin"))[0]
-            issuers = [
-                *authority.issuers[: None if is_earlier else 1],
-                *([root.public] if root else []),
-            ]
-            if not is_authentic(issuers, issued):
-                cause = f"the bulletin in {each} is damaged, or is another authority's"
-                raise BadInput(cause, "Check the path, or copy it again.")
+            is_earlier = order(issued)[0] < order(own)[0]
+            issuers = authority.issuers if is_earlier else authority.current_issuers
+            if not is_authentic([*issuers, *(root.public if root else ())], issued, own):
+                raise _refusal_of(authority, each, issued)
             found.append(Edition(issued, held, receivers))
+    if has_classical and not found:
+        cause = f"{path} holds only classical bulletins, which this fleet does not obey"
+        raise BadInput(cause, f"Give {POST_QUANTUM_FILE}, or a gateway's folder `bulletins`.")
     if not found:
         raise BadInput(
             f"{path} holds no bulletin",
@@ -151,6 +175,10 @@ def _take_keys(authority: Authority, issued: bytes) -> list[Row]:
     return rows
 
 
+def _is_moving(issued: bytes) -> bool:
+    return any(each[0] == Kind.BULLETIN_ISSUER for each in values(issued, lib.POLICY_KEY_HASH))
+
+
 def _take_back(
     authority: Authority, shown: Sequence[Edition], floor: int
 ) -> tuple[list[str], Revoked]:
@@ -176,8 +204,9 @@ def _take_back(
             setting("floor", max(floor, order(latest)[1] + 1)),
             *(
                 setting("unrecorded_under", key.public[0])
-                for key in authority.keys_in_use("cls")[:1]
+                for key in (authority.keys_in_use("cls") or authority.keys_in_use("pqid"))[:1]
             ),
+            *([setting("moving_over", _is_moving(latest))] if unknown else []),
             *(_doubt_group(authority) if unknown or devices else []),
         ]
     )
@@ -218,24 +247,22 @@ def _lost_gateways(authority: Authority, revoked: Revoked) -> list[Row]:
 def _lost_term(authority: Authority, root: Root | None) -> list[Row]:
     """Its bulletin key or its root may be lost with it."""
     latest, keys = authority.setting("bulletin"), authority.current_keys()
-    named = root_of(latest)
-    if named is None or (named, signer_of(latest)) == (
-        authority.issuers[0],
-        keys["bulletin"].public[0],
-    ):
+    named, has_key = root_of(latest), signer_of(latest) in keys["bulletin"].public
+    has_root = named in authority.current_issuers
+    if named is None or (has_root and has_key):
         return []
-    if root is None or root.public != named:
+    if root is None or named not in root.public:
         raise BadInput(
             "a term began after the backup, so it needs another", "Give the root with --root."
         )
-    number = keys["root"].number + 1 if "root" in keys else 1
-    if signer_of(latest) == keys["bulletin"].public[0]:
-        rows = [setting("term", records.join(values(latest, lib.POLICY_TERM)[:1]))]
+    if has_key and len(root.public) == len(keys["bulletin"].public):
+        rows = [roots.next_term(authority, (), keys["bulletin"].public, root)]
     else:
         rows = rollover.new_bulletin_key(authority, root, with_overlap=False)
-    if named != authority.issuers[0]:
+    if root.public != authority.current_issuers:
+        number = keys["root"].number + 1 if "root" in keys else 1
         rows += [replace(key, retired=True).row for key in authority.keys_in_use("root")]
-        rows.append(Key.seal(authority.vault, "root", number, [named], []).row)
+        rows.append(Key.seal(authority.vault, "root", number, root.public, []).row)
     return rows
 
 
@@ -245,8 +272,9 @@ def recover(authority: Authority, seen: Sequence[Edition], root: Root | None = N
     has_new_journal = authority.journal_path is None and not _find_journal(authority, floor)
     with authority.in_step():
         published = (authority.own_bulletins_in(authority.folder / name) for name in PUBLIC_FILES)
-        own = map(Edition, {authority.setting("bulletin")}.union(*published))
-        shown = sorted([*own, *seen], key=lambda each: order(each.bulletin))
+        issued = {authority.setting("bulletin")}.union(*published)
+        own = [Edition(each) for each in issued if _counts(authority, each)]
+        shown = sorted([*own, *seen], key=lambda each: (order(each.bulletin), rank(each.bulletin)))
         _check_lists(authority, shown)
         authority.confirm_clock(
             max(
@@ -263,6 +291,8 @@ def recover(authority: Authority, seen: Sequence[Edition], root: Root | None = N
         rows = rollover.successors(authority, replaced)
         term = _lost_term(authority, root)
         rows += term
+        with authority.supposing(rows):
+            rows += moving_over.gateway_rows(authority) if authority.is_post_quantum else []
         note = authority.noted("recover", lost, new_keys=replaced, new_term=bool(term))
         commit_with_bulletin(authority, [*rows, setting("behind", False), note])
         authority.publish()

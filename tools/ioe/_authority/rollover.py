@@ -36,39 +36,38 @@ def purposes_of(authority: Authority, what: str) -> list[str]:
     if what.startswith(GATEWAY) or what in ("bulletin", "root"):
         return [what]
     found = [each for each in PURPOSES[what] if each in authority.schemes]
+    if what == "login" and found == ["pqid"]:
+        return found
     if "cls" not in authority.schemes or (found == ["cls"] and what != "authority") or not found:
-        needed = {"authority": "cls", "login": "pqid or cid, and cls"}.get(what)
+        needed = {"authority": "cls", "login": "pqid, or cid and cls,"}.get(what)
         cause = f"only an authority with {needed or f'{PURPOSES[what][0]} and cls'} can do this"
         raise BadInput(cause, "Check --authority.")
     return found
 
 
-def _masters(
-    authority: Authority, schemes: Sequence[str], gateway: str
-) -> dict[str, founding.Pair]:
-    """Clients log in to the first gateway."""
+def _keys_for_gateway(
+    authority: Authority, schemes: Sequence[str], purpose: str, number: int
+) -> founding.Pair:
     keys = authority.current_keys()
-    own = (each for each in schemes if gateway == GATEWAY or each not in LOGIN_SCHEMES)
-    return {each: (authority.secrets_of(keys[each]), list(keys[each].public)) for each in own}
+    masters = {e: (authority.secrets_of(keys[e]), list(keys[e].public)) for e in schemes}
+    identity = Identity(authority.gateway_name(purpose).encode(), number)
+    return founding.gateway_pair(masters, identity, purpose == GATEWAY)
 
 
 def new_gateway(authority: Authority, purpose: str) -> Key:
     """No two gateways have one generation, so a reading's epoch shows which it is for."""
     taken = (key.number for key in authority.all_keys() if key.purpose.startswith(GATEWAY))
     number = max(max(taken) + 1, authority.floor)
-    identity = Identity(authority.gateway_name(purpose).encode(), number)
-    secret, public = founding.gateway_pair(
-        _masters(authority, authority.schemes, purpose), identity
-    )
+    secret, public = _keys_for_gateway(authority, authority.schemes, purpose, number)
     return Key.seal(authority.vault, purpose, number, public, secret)
 
 
 def _under_new_master(authority: Authority, gateway: Key, scheme: str) -> Key:
     """It keeps its generation, and its key under the master before, for an overlap."""
-    identity = Identity(authority.gateway_name(gateway.purpose).encode(), gateway.number)
-    secret, public = founding.gateway_pair(_masters(authority, [scheme], gateway.purpose), identity)
+    secret, public = _keys_for_gateway(authority, [scheme], gateway.purpose, gateway.number)
     held, kinds = authority.secrets_of(gateway), [each[0] for each in (*secret, *public)]
-    earlier = [each for each in held if each[0] in kinds and each[0] != Kind.CLS_KEY][:1]
+    signing = (Kind.CLS_KEY, Kind.LOGIN_KEY)
+    earlier = [each for each in held if each[0] in kinds and each[0] not in signing][:1]
     secret += [*earlier, *(each for each in held if each[0] not in kinds)]
     public = [*(each for each in gateway.public if each[0] not in kinds), *public]
     return Key.seal(authority.vault, gateway.purpose, gateway.number, public, secret)
@@ -102,14 +101,20 @@ def lagging(authority: Authority, what: str) -> list[str]:
         return []
     keys, purposes = authority.current_keys(), purposes_of(authority, what)
     behind = "schemes LIKE '%cls%' AND authority < :cls"
+    cls = keys["cls"].number if "cls" in keys else 0
     if what == "group":
         behind = """schemes LIKE '%gsc%' AND (id, generation) NOT IN
             (SELECT id, generation FROM members WHERE group_number = :number)"""
     elif what == "login":
         behind += " OR instr(schemes, :scheme) AND login < :number"
+    return in_service(
+        authority, behind, number=keys[purposes[0]].number, cls=cls, scheme=purposes[0]
+    )
+
+
+def in_service(authority: Authority, condition: str, **values: object) -> list[str]:
     standing = "revoked IS NULL AND expires NOT BETWEEN 1 AND :now"
-    values = {"number": keys[purposes[0]].number, "cls": keys["cls"].number, "scheme": purposes[0]}
-    query = f"SELECT id FROM devices WHERE {standing} AND ({behind}) ORDER BY id"
+    query = f"SELECT id FROM devices WHERE {standing} AND ({condition}) ORDER BY id"
     return [name for (name,) in authority.db.execute(query, values | {"now": authority.now()})]
 
 
@@ -123,14 +128,14 @@ def _check_no_overlap(authority: Authority, purposes: Sequence[str]) -> None:
             )
 
 
-def _refusal_for(names: Sequence[str], lack: str, fix: str) -> BadInput:
+def refusal_for(names: Sequence[str], lack: str, fix: str) -> BadInput:
     some = ", ".join(map(quoted, names[:NAMES_SHOWN]))
     return BadInput(f"{len(names):,} of the devices {lack}, such as {some}", fix)
 
 
 def _master_rows(authority: Authority, purposes: Sequence[str], with_overlap: bool) -> list[Row]:
     # The old key may be stolen, so from now on only a record vouches for a device.
-    distrust = [setting("unrecorded_under", None)] if "cls" in purposes else []
+    distrust = [setting("unrecorded_under", None)] if {"cls", "pqid"} & {*purposes} else []
     retired = [] if with_overlap else _retiring(authority, purposes, 0)
     made = successors(authority, purposes)
     # A gateway's old key may have been sealed anew, and must stay retired.
@@ -152,8 +157,8 @@ def begin(authority: Authority, what: str, with_overlap: bool) -> None:
 def add_gateway(authority: Authority, purpose: str) -> None:
     """While the authority is changing."""
     name, first = authority.gateway_name(purpose), authority.gateway_name()
-    if "cls" not in authority.schemes or len(name.encode()) > constant("NAME_MAX"):
-        cause = f"a further gateway needs cls, and {quoted(name)} must have at most 64 bytes"
+    if {"cls", "pqid"}.isdisjoint(authority.schemes) or len(name.encode()) > constant("NAME_MAX"):
+        cause = f"a further gateway needs cls or pqid, and {quoted(name)} may have 64 bytes at most"
         raise BadInput(cause, "Check --authority and --gateway.")
     check_gateway_names(authority, first)
     rows = [new_gateway(authority, purpose).row, authority.noted("add gateway", [name])]
@@ -166,7 +171,7 @@ def add_gateway(authority: Authority, purpose: str) -> None:
 def check_gateway_names(authority: Authority, first: str) -> None:
     query = "SELECT id FROM devices WHERE instr(id, ?) = 1 AND revoked IS NULL"
     if names := [name for (name,) in authority.db.execute(query, (f"{first}/",))]:
-        raise _refusal_for(names, "have ids that would pass for a gateway's", "Revoke them first.")
+        raise refusal_for(names, "have ids that would pass for a gateway's", "Revoke them first.")
 
 
 def check_root(authority: Authority, root: Root | None) -> Root:
@@ -175,21 +180,23 @@ def check_root(authority: Authority, root: Root | None) -> Root:
             "this authority has no root, which must sign a new bulletin key",
             "Make one with `ioe rollover root --new-root FILE`, and let its bulletin spread first.",
         )
-    if root is None or root.public != authority.issuers[0]:
+    if root is None or root.public != authority.current_issuers:
         raise BadInput("this needs the authority's current root", "Give its file with --root.")
     return root
 
 
 def new_bulletin_key(authority: Authority, root: Root, with_overlap: bool) -> list[Row]:
     old = authority.current_keys()["bulletin"]
-    secret, public = founding.bulletin_pair(old.public[0][2])
-    # A device that has not yet heard of the root still pins the old key.
-    signers = [root.key, *(authority.secrets_of(old) if with_overlap else ())]
+    secret, public = founding.bulletin_pair([each[2] for each in root.public])
+    # A device that has not yet heard of the root still pins the old key. No post-quantum bulletin
+    # has room for that one's signature.
+    held = authority.secrets_of(old) if with_overlap else []
+    signers = [each for each in held if not records.is_post_quantum(each)]
     return [
         *_retiring(authority, ["bulletin"], with_overlap),
         *_retiring(authority, ["root"], 1),
         Key.seal(authority.vault, "bulletin", old.number + 1, public, secret).row,
-        roots.next_term(authority, signers, public[0], root.public),
+        roots.next_term(authority, signers, public, root),
     ]
 
 
@@ -202,7 +209,7 @@ def replace_bulletin_key(
         if with_overlap:
             _check_no_overlap(authority, ["bulletin", "root"])
         if not force and (names := [name for (name,) in authority.db.execute(query)]):
-            raise _refusal_for(
+            raise refusal_for(
                 names,
                 "may have firmware 0.1.0, which would take no bulletin again",
                 "Later firmware shows itself when it renews. Add --force if they all have it.",
@@ -221,13 +228,11 @@ def check_may_replace_root(authority: Authority, old: Root | None) -> None:
 def replace_root(authority: Authority, old: Root | None, new: Root) -> None:
     """While the authority is changing. The first root needs no old one."""
     earlier = authority.keys_in_use("root")
-    signers = [new.key, *([old.key] if old and earlier else [])]
-    issuer = authority.current_keys()["bulletin"].public[0]
+    number = earlier[0].number + 1 if earlier else 1
+    issuers = authority.current_keys()["bulletin"].public
     rows = [
-        Key.seal(
-            authority.vault, "root", earlier[0].number + 1 if earlier else 1, [new.public], []
-        ).row,
-        roots.next_term(authority, signers, issuer, new.public),
+        Key.seal(authority.vault, "root", number, new.public, []).row,
+        roots.next_term(authority, old.keys if old and earlier else (), issuers, new),
         authority.noted("rollover", key="root", overlap=bool(earlier)),
     ]
     commit_with_bulletin(authority, rows, int(time.time()), must_fit=True)
@@ -256,8 +261,8 @@ def finish(authority: Authority, what: str, force: bool) -> bool:
             return False
         if not force and (names := lagging(authority, what)):
             fix = "Run `ioe renew` on their requests, or shut them out for now with --force."
-            raise _refusal_for(names, "have no new key yet", fix)
+            raise refusal_for(names, "have no new key yet", fix)
         if what in ("bulletin", "root"):
-            rows.append(setting("term", records.join(records.split(authority.setting("term"))[:1])))
+            rows.append(roots.without_overlap(authority))
         commit_with_bulletin(authority, [*rows, authority.noted("finish", key=what)])
         return True

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ioe import _periods
-from ioe._authority import renewals, rollover
+from ioe._authority import moving_over, renewals, rollover
 from ioe._authority.authority import GATEWAY, Authority
+from ioe._authority.moving_over import MOVE
 from ioe._files import files, json_forms
 from ioe._files.bulletins import order
 from ioe._files.database import GATEWAY as GATEWAY_DATABASE
@@ -87,11 +88,15 @@ class Survey:
         return int(found[0]) if found else order(self._authority.setting("bulletin"))[1]
 
     def _rollover(self, what: str) -> Json:
-        needs_keys = what in rollover.PURPOSES and what not in (GATEWAY, "bulletin", "root")
-        scheme = "gsc" if what == "group" else "cls"
-        devices = [each for each in self._in_service if scheme in each.schemes.split()]
+        authority, is_move = self._authority, what == MOVE
+        needs_keys = is_move or what in rollover.PURPOSES.keys() - {GATEWAY, "bulletin", "root"}
+        schemes = {"group": {"gsc"}, MOVE: {"pqid"}}.get(what, {"cls", "pqid"})
+        schemes = {"cls"} if what in ("authority", "idka") else schemes
+        devices = [each for each in self._in_service if schemes & {*each.schemes.split()}]
         if needs_keys:
-            lagging = set(rollover.lagging(self._authority, what))
+            lagging = {
+                *(moving_over.lagging(authority) if is_move else rollover.lagging(authority, what))
+            }
             issued = [each for each in devices if each.id not in lagging]
             in_use = sum(each.is_card or self._has_latest_key(each) for each in issued)
         else:
@@ -110,6 +115,7 @@ class Survey:
         for what, purposes in rollover.PURPOSES.items():
             if what != GATEWAY and any(counts[each] > 1 for each in purposes[:-1] or purposes):
                 yield what
+        yield from [MOVE] * self._authority.is_moving_over
 
     def _periods_ending(self) -> list[str]:
         query = """SELECT id FROM members NATURAL JOIN devices

@@ -9,7 +9,7 @@ import click
 
 from ioe import cls
 from ioe._cli.common import FOLDER, PATH, command, counted, parsed, report, research_option
-from ioe._core import RNG, Output, call, ffi, pointer_to
+from ioe._core import RNG, Output, call, constant, ffi, pointer_to
 from ioe._files import files, records, values
 from ioe._files.failures import BadInput
 from ioe._files.records import Kind
@@ -17,15 +17,21 @@ from ioe._files.values import shown_time
 
 # With its sender's proof, a command then fits a device's 1,024 bytes.
 PAYLOAD_MAX = 256
+SIGNING = (Kind.CLS_KEY, Kind.LOGIN_KEY)
 MINUTES_MAX = 366 * 24 * 60
 
 
 def _signed(
-    signer: cls.Signer, serial: int, expires: int, is_prefix: bool, target: bytes, payload: bytes
+    key: bytes, serial: int, expires: int, is_prefix: bool, target: bytes, payload: bytes
 ) -> bytes:
     lent = [(pointer_to(each), len(each)) for each in (target, payload)]
     fields = ffi.new("struct ioe_command *", [serial, expires, is_prefix, *lent])
-    call("command_sign", signer._state, RNG, message := Output(512 + len(payload)), fields)
+    message = Output(constant("PQID_SIGNATURE_MAX_SIZE") + 512 + len(payload))
+    if key[0] == Kind.CLS_KEY:
+        signer = cls.Signer(key)
+        call("command_sign", signer._state, RNG, message, fields)
+    else:
+        call("command_sign_pqid", key, RNG, message, fields)
     return message.take()
 
 
@@ -83,7 +89,8 @@ def send_command(
     """Sign a command for one device or many.
 
     A device acts on it once, before it expires, and only if its sender has the rights that the
-    firmware asks for. The gateway offers it to each device until that has answered.
+    firmware asks for. The gateway offers it to each device until that has answered. A sender with
+    both keys signs with cls and with pqid, which post-quantum devices need.
     """
     if bool(ids) + (prefix is not None) + to_all != 1:
         raise click.UsageError("say whom it is for, with one of --to, --prefix and --all")
@@ -91,16 +98,24 @@ def send_command(
         raise click.UsageError("say what it is, with either --text or --hex")
     if len(payload := os.fsencode(text) if text is not None else data or b"") > PAYLOAD_MAX:
         raise click.UsageError(f"a command has at most {PAYLOAD_MAX} bytes")
-    key = files.read_record(keys, "cls key", Kind.CLS_KEY)
-    if not (sender := records.identity_in(key)).rights:
+    held = files.read_records(keys)
+    if not (own := [*filter(None, (records.own_key(records.select(held, e)) for e in SIGNING))]):
+        raise BadInput(
+            f"{keys} holds no cls key or pqid key", "`ioe inspect` tells what a file is."
+        )
+    if not (sender := records.identity_in(own[0])).rights:
         raise BadInput(
             f"{values.shown(sender.name)} has no rights, so every device would refuse its commands",
             "Enrol a sender with --rights.",
         )
     serial = (time.time_ns() << 32) // 10**9
-    signer, expires = cls.Signer(key), (serial >> 32) + 60 * minutes
+    expires = (serial >> 32) + 60 * minutes
     targets = dict.fromkeys(ids or [prefix or ""])
-    made = [_signed(signer, serial, expires, not ids, each.encode(), payload) for each in targets]
+    made = [
+        _signed(key, serial, expires, not ids, each.encode(), payload)
+        for each in targets
+        for key in own
+    ]
     about = {"serial": f"{serial:016x}", "expires": shown_time(expires)}
     if out is None:
         digits = [each.hex() for each in made]

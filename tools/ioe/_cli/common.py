@@ -23,6 +23,7 @@ from ioe._core import constant
 from ioe._device.shell import Console, Shell, open_port
 from ioe._files import files, lists
 from ioe._files.device_entry import MISTAKES_SHOWN
+from ioe._files.bulletins import classical
 from ioe._files.failures import BadInput, Unavailable
 from ioe._files.records import Kind
 from ioe._files.trust import Trust
@@ -50,7 +51,7 @@ def say_causes(verdict: str, causes: Mapping[str, str]) -> None:
 
 
 def warn_if_long(bulletin: bytes) -> None:
-    if len(bulletin) > (most := device_size(bulletin[2])):
+    if len(bulletin) > (most := device_size(bulletin[2], classical(bulletin) != bulletin)):
         say(
             f"warning: the bulletin has {len(bulletin):,} bytes. Firmware takes only {most:,}, "
             "unless it raises CONFIG_IOE_SERVICE_DATA_SIZE and CONFIG_IOE_MESH_MESSAGE_SIZE."

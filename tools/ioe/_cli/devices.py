@@ -30,7 +30,7 @@ from ioe._cli.common import (
 from ioe._cli.sheets import account_for, say_respelled, sheet_options, source_of
 from ioe._core import constant
 from ioe._files import json_forms, values
-from ioe._files.bulletins import number_and_time
+from ioe._files.bulletins import forms_of, number_and_time
 from ioe._files.device_entry import NOT_REVOKED
 from ioe._sheets import fleet_file
 
@@ -98,10 +98,12 @@ def report_bulletin(authority: Authority, result: json_forms.Json, deed: str) ->
             f"warning: the bulletin is dated {values.shown_time(issued_at)}, as an earlier one "
             "was. Check this computer's clock."
         )
-    if len(issued) > issuing.size_limit(authority):
-        warn_if_long(issued)
+    forms = forms_of(issued)
+    for each, limit in zip(forms, issuing.size_limits(authority), strict=True):
+        if len(each) > limit:
+            warn_if_long(each)
     report(
-        result | {"bulletin": number, "file": str(path), "bytes": len(issued)},
+        result | {"bulletin": number, "file": str(path), "bytes": len(forms[0])},
         f"{deed}Bulletin {number} is in {path}: give its folder to the gateways.",
     )
 

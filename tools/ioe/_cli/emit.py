@@ -32,7 +32,7 @@ from ioe._device.flash_image import Contents
 from ioe._device.partition import WRITE_BLOCKS, Partition
 from ioe._device.settings_stores import STORES
 from ioe._files import files, handles, records
-from ioe._files.bulletins import number_and_time, signer_of, values
+from ioe._files.bulletins import number_and_time, pin_in, signer_of, values
 from ioe._files.failures import BadInput
 from ioe._files.records import Kind
 
@@ -59,10 +59,14 @@ class _Emitter:
 
     def contents(self, path: Path) -> Contents:
         held = key_files.with_files_beside(path)
-        if not records.select(held, *SECRET_KINDS):
+        second = handles.second_issuers(held)
+        held = [each for each in held if each not in second]
+        if files.read_binary(path)[0] == Kind.GATEWAY_BUNDLE and second:
+            second = [pin_in([*held, *second])]
+        if not records.select(held, *SECRET_KINDS, *handles.RESPONSES):
             # A trust file's other keys are for those who verify, and a sensor's build refuses them.
             unwanted = (Kind.GSC_GROUP_KEY, Kind.LOGIN_AUTHORITY)
-            held = [each for each in held if each[0] not in unwanted]
+            held, second = [each for each in held if each[0] not in unwanted], []
         if self.form not in IMAGES:
             # Only some firmware has a place for periods, and that asks for them.
             held = [each for each in held if each[0] != Kind.GSC_PERIODS]
@@ -72,7 +76,9 @@ class _Emitter:
         if self.form != "shell" and records.select(held, *handles.RESPONSES):
             cause = f"{path} answers a request, which only its device can finish"
             raise BadInput(cause, "Use shell.")
-        latest = first_bulletin.latest(path, held, self.given, self.likely)
+        keys |= {handles.SECOND_ISSUER: each for each in second[:1]}
+        pin = keys.get(handles.SECOND_ISSUER)
+        latest = first_bulletin.latest(path, held, self.given, self.likely, pin)
         issuer = records.first(held, Kind.BULLETIN_ISSUER)
         if latest and issuer:
             keys[handles.handle_of(issuer[0])] = issuer = signer_of(latest) or issuer
@@ -92,13 +98,16 @@ class _Emitter:
         return Contents(keys, latest, self.lock)
 
     def render(self, path: Path, contents: Contents) -> bytes:
-        keys = list(contents.keys.values())
+        keys = [key for handle, key in contents.keys.items() if handle != handles.SECOND_ISSUER]
+        second = contents.keys.get(handles.SECOND_ISSUER)
         if self.form == "c":
-            return c_header.render(keys, contents.bulletin).encode()
+            return c_header.render(keys, contents.bulletin, second).encode()
         if self.form == "shell":
             lines = [handles.command_for(each) for each in (*keys, contents.bulletin) if each]
             if files.read_binary(path)[0] in (Kind.PARCEL, Kind.RENEWAL_FILE):
                 lines[0] = f"ioe renew {keys[0].hex()}"
+            # From then on it would refuse that bulletin.
+            lines += [handles.command_for(second, handles.SECOND_ISSUER)] if second else []
             lines += ["ioe enrol lock"] * self.lock
             return "".join(f"{line}\n" for line in lines).encode()
         image = flash_image.build(self.partition, contents)

@@ -43,7 +43,7 @@ from ioe._device.shell import Console
 from ioe._files import files, json_forms, records, values
 from ioe._files.device_entry import MISTAKES_SHOWN, Device, Order
 from ioe._files.failures import BadInput, Refused
-from ioe._files.handles import HANDLE_NAMES, RESPONSES
+from ioe._files.handles import RESPONSES, name_of
 from ioe._files.records import Kind
 from ioe._files.suites import LOGIN_SCHEMES
 from ioe._sheets import fleet_file
@@ -166,10 +166,10 @@ def _from_requests(
     _say_what_was_made_here(schemes, f"so the files beside {out} are secret")
     uses = {
         str(path): {
-            "op": "IOE_OP_ENROL_FINISH" if kind in RESPONSES else "IOE_OP_IMPORT",
-            "handle": f"IOE_HANDLE_{HANDLE_NAMES[Kind(kind)]}",
+            "op": "IOE_OP_ENROL_FINISH" if record[0] in RESPONSES else "IOE_OP_IMPORT",
+            "handle": f"IOE_HANDLE_{name_of(record, is_second=True)}",
         }
-        for path, kind in written.items()
+        for path, record in written.items()
     }
     lines = [
         f"Enrolled {name} in {', '.join(schemes)}. The device takes:",
@@ -225,7 +225,9 @@ def _over_port(
     if enroller.is_dry_run:
         _report_dry_run(enroller, [enrolled] * is_new, {"already_enrolled": not is_new})
         return
-    firmware.conclude(enroller.authority.setting("bulletin"), lock)
+    anchors = enroller.anchors(order.schemes)
+    for warning in firmware.conclude(anchors, enroller.authority.setting("bulletin"), lock):
+        say(f"warning: {warning}")
     if is_new:
         _say_what_was_made_here(order.schemes, "which went over the port in the clear")
     deed = "Enrolled" if is_new else "Already enrolled:"

@@ -230,7 +230,7 @@ def gateway(
         write: Callable[[str], None] = output.LineWriter(sys.stdout.fileno())
         if broker is not None:
             form = FORMATS[of_mqtt["mqtt_format"]](broker.root, of_mqtt["mqtt_fport"])
-            own = records.first(trust.records, Kind.CLS_KEY)
+            own = records.own_key(trust.records)
             name = records.name_in(own) if own else b""
             client = _broker_for(broker, form, name, of_mqtt["mqtt_ca"], of_mqtt["mqtt_cert"])
             servers.enter_context(closing(client)).connect()

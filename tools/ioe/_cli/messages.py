@@ -11,7 +11,18 @@ from typing import TypeVar
 
 import click
 
-from ioe import Error, Identity, MalformedError, RefusedError, _periods, cls, gsc, pqid, reading
+from ioe import (
+    Error,
+    Identity,
+    MalformedError,
+    RefusedError,
+    _periods,
+    _pqid_readings,
+    cls,
+    gsc,
+    pqid,
+    reading,
+)
 from ioe._authority import lapses, tracing
 from ioe._cli.common import (
     PATH,
@@ -106,7 +117,9 @@ def _signcrypt(keys: Path, key: bytes, path: Path, announced: bytes | None, ad: 
     metavar="ANNOUNCEMENT",
     help="Make a reading for `ioe gateway`, in the epoch that this file announces.",
 )
-@click.option("--counter", type=click.IntRange(0, 2**32 - 1), help="Raise it for each cls reading.")
+@click.option(
+    "--counter", type=click.IntRange(0, 2**32 - 1), help="Raise it for each signed reading."
+)
 @ad_option
 @research_option
 def sign(
@@ -125,22 +138,23 @@ def sign(
     if scheme is None:
         scheme = "cls" if records.first(files.read_records(keys), Kind.CLS_KEY) else "pqid"
     key = files.read_record(keys, f"{scheme} key", SIGNING_KEYS[scheme])
-    if (counter is not None) != (scheme == "cls" and announcement is not None):
-        raise click.UsageError("--counter goes with --reading in cls, which needs it")
+    if (counter is not None) != (scheme != "gsc" and announcement is not None):
+        raise click.UsageError("--counter goes with --reading in cls or pqid, which need it")
     epoch = announced = None
     if announcement is not None:
-        if scheme == "pqid":
-            raise click.UsageError("a reading is in cls or gsc")
         announced = files.read_record(announcement, "announcement", *records.ANNOUNCEMENTS)
         (epoch,) = records.numbers_in(announced, "Q")
 
     if scheme == "gsc":
         made = _signcrypt(keys, key, path, announced, ad)
-    elif scheme == "pqid":
-        made = pqid.sign(key, _contents(path), time=int(time.time()), ad=ad)
     elif epoch is not None and counter is not None:
         payload = files.read(path, constant("READING_PAYLOAD_MAX"))
-        made = reading.sign(cls.Signer(key), epoch, counter, payload, ad=ad)
+        if scheme == "pqid":
+            made = _pqid_readings.sign(key, epoch, counter, payload, ad)
+        else:
+            made = reading.sign(cls.Signer(key), epoch, counter, payload, ad=ad)
+    elif scheme == "pqid":
+        made = pqid.sign(key, _contents(path), time=int(time.time()), ad=ad)
     else:
         signer = cls.Signer(key)
         signature = signer.sign(_contents(path), ad=ad)
@@ -233,7 +247,7 @@ def open_message(
     Only `ioe gateway` detects a replay.
     """
     message, trust = files.read_binary(path), open_trust(folder, bundle, bulletin, to_open=True)
-    if not records.first(trust.records, Kind.GSC_RECEIVER_KEY, Kind.CLS_KEY):
+    if not records.first(trust.records, Kind.GSC_RECEIVER_KEY, Kind.CLS_KEY, Kind.LOGIN_KEY):
         raise BadInput("these keys open nothing", "Use the authority, or `ioe export`'s bundle.")
     with _refusing(path):
         if message and message[0] in PLAIN_GSC:

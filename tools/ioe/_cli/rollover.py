@@ -1,15 +1,18 @@
 # SPDX-License-Identifier: Apache-2.0
 """rollover."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from ioe._authority import backup, founding
+from ioe._authority import backup, moving_over
 from ioe._authority import rollover as rollovers
 from ioe._authority import root as roots
 from ioe._authority.authority import GATEWAY, Authority
 from ioe._authority.issuing import NoRoom
+from ioe._authority.moving_over import MOVE
 from ioe._authority.root import Root
 from ioe._cli.common import (
     PATH,
@@ -19,6 +22,7 @@ from ioe._cli.common import (
     open_authority,
     parsed,
     reason_option,
+    say,
     typed_options,
 )
 from ioe._cli.devices import report_bulletin
@@ -38,12 +42,13 @@ NEXT_STEPS = {
     "bulletin": "Devices follow it by themselves.",
     "root": "Move its file off this computer, and keep a copy.",
     "all": f"{EXPORT_AND_RENEW} --late. Make a backup, since no earlier one can catch up.",
+    MOVE: f"Make a backup, and upgrade the gateways. {EXPORT_AND_RENEW}.",
 }
 # The options that only some keys take.
 OWN_OPTIONS = {
     "gateway": {"gateway"},
-    "root_path": {"bulletin", "root", "all"},
-    "new_root": {"root"},
+    "root_path": {"bulletin", "root", "all", MOVE},
+    "new_root": {"root", MOVE},
 }
 
 root_option = click.option(
@@ -75,22 +80,66 @@ def check_place_for_root(path: Path, authority: Path) -> None:
     files.check_vacant(path)
 
 
+@contextmanager
+def _saved(root: Root, path: Path, passphrase: str) -> Iterator[None]:
+    """No device may come to trust a root that is in no file."""
+    roots.save(root, path, passphrase)
+    try:
+        yield
+    except NoRoom:
+        path.unlink()
+        raise
+
+
 def make_root(authority: Authority, old: Root | None, path: Path, passphrase: str) -> None:
     with authority.changing():
         rollovers.check_may_replace_root(authority, old)
-        (key,), (public,) = founding.bulletin_pair(authority.issuers[0][2])
-        # No device may come to trust a root that is in no file.
-        roots.save(new := Root(key, public), path, passphrase)
-        try:
+        new = Root.make([each[2] for each in authority.current_issuers])
+        with _saved(new, path, passphrase):
             rollovers.replace_root(authority, old, new)
-        except NoRoom:
-            path.unlink()
-            raise
+
+
+def _new_passphrase(old: Root | None) -> str:
+    return ask_passphrase("IOE_NEW_ROOT_PASSPHRASE" if old else "IOE_ROOT_PASSPHRASE", is_new=True)
+
+
+def _move_over(authority: Authority, old: Root | None, path: Path | None) -> bool:
+    if path is not None:
+        check_place_for_root(path, authority.folder)
+    passphrase = _new_passphrase(old) if path else ""
+    with authority.changing():
+        if moving_over.needs_root(authority):
+            if path is None:
+                cause = "the root needs a post-quantum key too, and so a new file"
+                raise BadInput(cause, "Give the root with --root, and name that with --new-root.")
+            with _saved(new := moving_over.extended_root(authority, old), path, passphrase):
+                return moving_over.begin(authority, new)
+        has_begun = moving_over.begin(authority, None)
+    if path is not None and not authority.keys_in_use("root"):
+        make_root(authority, None, path, passphrase)
+    elif path is not None:
+        say(f"note: the root has its post-quantum key already, so {path} was not written.")
+    return has_begun
+
+
+def _report_move(authority: Authority, finish: bool, has_changed: bool) -> None:
+    if finish:
+        deed = "The move is finished. " if has_changed else "The fleet is not moving over. "
+    elif has_changed:
+        deed = f"The fleet has its post-quantum keys. {NEXT_STEPS[MOVE]}\n"
+    else:
+        deed = "The fleet has its post-quantum keys already. "
+    about = {"rollover": MOVE, "overlapping": authority.is_moving_over}
+    report_bulletin(authority, about | {"not_renewed": len(moving_over.lagging(authority))}, deed)
 
 
 def _check_options(what: str, finish: bool, force: bool, now: bool) -> None:
-    if (force and not finish and what != "bulletin") or (now and (finish or what == "root")):
-        raise click.UsageError("--force goes with --finish, and --now neither with that nor root")
+    if (force and not finish and what != "bulletin") or (
+        now and (finish or what in ("root", MOVE))
+    ):
+        raise click.UsageError(
+            f"--force goes with --finish, and --now not with that, root or {MOVE}"
+        )
     for name, flag in typed_options().items():
         if what not in OWN_OPTIONS.get(name, {what}):
             raise click.UsageError(f"{flag} does not go with {what}")
@@ -108,7 +157,7 @@ def _check_options(what: str, finish: bool, force: bool, now: bool) -> None:
 @click.option("--now", is_flag=True, help="Retire the old key at once, with no overlap.")
 @gateway_option
 @root_option
-@click.option("--new-root", type=PATH, metavar="FILE", help="For root: a new file to write it to.")
+@click.option("--new-root", type=PATH, metavar="FILE", help="A new file to write a root to.")
 @reason_option
 def rollover(
     folder: Path,
@@ -132,6 +181,9 @@ def rollover(
       root       the offline root, or the first one; the old one needs --root
       all        after a theft: every key but the root, and the passphrase; it needs --root
 
+    post-quantum moves a fleet with pqid, which an earlier release founded, to post-quantum
+    bulletins and announcements. If it has a root, that needs --root and --new-root.
+
     The old key overlaps the new until --finish, and `ioe status` shows when that is safe.
     """
     _check_options(what, finish, force, now)
@@ -141,6 +193,14 @@ def rollover(
         cause = f"there is no gateway {quoted(authority.gateway_name(key))}"
         raise BadInput(cause, "`ioe status` lists them, and `ioe export --gateway` adds one.")
     root = None if finish else load_root(root_path)
+    if what == MOVE:
+        has_changed = (
+            moving_over.finish(authority, force)
+            if finish
+            else _move_over(authority, root, new_root)
+        )
+        _report_move(authority, finish, has_changed)
+        return
     deed = f"The {what} has a new key. {NEXT_STEPS[what]}\n"
     if finish:
         has_ended = rollovers.finish(authority, key, force)
@@ -151,8 +211,7 @@ def rollover(
         )
     elif new_root is not None:
         check_place_for_root(new_root, folder)
-        variable = "IOE_NEW_ROOT_PASSPHRASE" if root else "IOE_ROOT_PASSPHRASE"
-        make_root(authority, root, new_root, ask_passphrase(variable, is_new=True))
+        make_root(authority, root, new_root, _new_passphrase(root))
     elif what == "bulletin":
         rollovers.replace_bulletin_key(authority, root, not now, force)
     elif what == "all":
@@ -165,14 +224,17 @@ def rollover(
         rollovers.begin(authority, key, with_overlap=not now)
     purpose = rollovers.purposes_of(authority, key)[0]
     keys = authority.keys_in_use(purpose)
+    renewed = (
+        "authority"
+        if "cls" in authority.schemes
+        else "login"
+        if "pqid" in authority.schemes
+        else key
+    )
     about = {
         "rollover": what,
         "number": keys[0].number if keys else None,
         "overlapping": len(keys) > 1 and what != "all",
-        "not_renewed": len(
-            rollovers.lagging(
-                authority, "authority" if what == "all" and "cls" in authority.schemes else key
-            )
-        ),
+        "not_renewed": len(rollovers.lagging(authority, renewed if what == "all" else key)),
     }
     report_bulletin(authority, about, deed)

@@ -16,6 +16,7 @@ from ioe._cli.common import (
     read_bundle,
     report,
     research_option,
+    say,
     timeout_option,
 )
 from ioe._device import shell_enrolment
@@ -68,7 +69,9 @@ def station(
         firmware = shell_enrolment.Firmware(console)
         state = stations.visit(firmware, keys, name, requests, answers, overwrite)
         if state == "enrolled":
-            firmware.conclude(keys.bulletin, lock)
+            _, anchors = stations.anchors_of(firmware, keys)
+            for warning in firmware.conclude(anchors, keys.bulletin, lock):
+                say(f"warning: {warning}")
             (requests / key_files.file_name(name, "request")).unlink(missing_ok=True)
     report(
         {"id": name, "state": state, "locked": lock and state == "enrolled"},

@@ -9,10 +9,11 @@ from ioe._files.handles import HANDLE_NAMES
 from ioe._files.records import Kind
 
 
-def render(held: Sequence[bytes], bulletin: bytes | None) -> str:
+def render(held: Sequence[bytes], bulletin: bytes | None, second_issuer: bytes | None) -> str:
     """Nothing that a user wrote, such as an id, appears in it as text."""
     names = [HANDLE_NAMES[Kind(record[0])] for record in held]
     arrays = dict(zip(names, held, strict=True)) | ({"BULLETIN": bulletin} if bulletin else {})
+    arrays |= {"POST_QUANTUM_ISSUER": second_issuer} if second_issuer else {}
     is_secret = any(record[0] in SECRET_KINDS for record in held)
     warning = " SECRET, and for one device only: keep it out of version control." * is_secret
     lines = [f"/* From `ioe emit`.{warning} */", "", "#include <stdint.h>", ""]
@@ -29,4 +30,11 @@ def render(held: Sequence[bytes], bulletin: bytes | None) -> str:
             "/* After the keys, give this to IOE_OP_APPLY_BULLETIN: it sets the clock too. */",
         ]
         lines += ["#define IOE_ENROLLED_BULLETIN(X) X(IOE_HANDLE_ISSUER, ioe_enrolled_bulletin)"]
+    if second_issuer:
+        lines += [
+            "",
+            "/* Import this last, with pqid: the device then obeys no classical signature. */",
+            "#define IOE_ENROLLED_POST_QUANTUM(X) \\",
+            "\tX(IOE_HANDLE_POST_QUANTUM_ISSUER, ioe_enrolled_post_quantum_issuer)",
+        ]
     return "\n".join(lines) + "\n"

@@ -38,7 +38,7 @@ FAMILIES = {
     2: ("gsc",),
     3: ("idka",),
     5: ("cls", "pqid"),
-    6: ("cls",),
+    6: ("cls", "pqid"),
     7: LOGIN_SCHEMES,
 }
 SQLITE_START = b"SQLite format 3\0"

@@ -9,15 +9,18 @@ from dataclasses import replace
 
 from ioe import Identity, MalformedError
 from ioe._authority.enrolment import WITH_REQUESTS, Enroller, Issue, Plan, digest_of
+from ioe._core import constant, error_of
 from ioe._device.shell import Console, ShellRefusal, quote
 from ioe._files import records
+from ioe._files.bulletins import classical
 from ioe._files.device_entry import Device, Order
 from ioe._files.failures import BadInput, DeviceFailure
-from ioe._files.handles import HANDLE_NAMES, command_for, handle_of
+from ioe._files.handles import HANDLE_NAMES, SECOND_ISSUER, command_for, handle_of, second_issuers
 from ioe._files.records import Kind
 from ioe._files.suites import LOGIN_SCHEMES
 from ioe._files.values import quoted
 
+LOCKED = str(error_of(constant("ERR_LOCKED")))
 KEY_KINDS = {
     "cls": Kind.CLS_KEY,
     "gsc": Kind.GSC_MEMBER_KEY,
@@ -49,7 +52,7 @@ class Firmware:
     def held(self) -> dict[int, str]:
         """What is in the standard handles."""
         found = (re.fullmatch(r"(\d{1,2}) (.+)", line) for line in self.shell.run("ioe keys"))
-        standard = set(map(handle_of, HANDLE_NAMES))
+        standard = {SECOND_ISSUER, *map(handle_of, HANDLE_NAMES)}
         return {int(each[1]): each[2] for each in found if each and int(each[1]) in standard}
 
     def public(self, kind: int) -> bytes | None:
@@ -58,8 +61,18 @@ class Firmware:
         except ShellRefusal:
             return None
 
-    def give(self, record: bytes) -> None:
-        if len(command := command_for(record)) > self._line_max:
+    def name_in(self, kind: int) -> bytes | None:
+        """That of its key. A login key shows it only in a signature, which MCUmgr does not make."""
+        ask = (
+            f"public {handle_of(kind)}" if kind == Kind.CLS_KEY else f"sign {handle_of(kind)} name"
+        )
+        try:
+            return records.name_in(self.shell.ask(f"ioe {ask}"))
+        except ShellRefusal:
+            return None
+
+    def give(self, record: bytes, handle: int = 0) -> None:
+        if len(command := command_for(record, handle)) > self._line_max:
             raise DeviceFailure(
                 f"the {Kind(record[0]).title} is too long for the device's shell",
                 f"Set {self.shell.line_option} to at least {len(command) + 1}, and for a "
@@ -68,12 +81,15 @@ class Firmware:
         self.shell.run(command)
 
     def usable(self, held: Sequence[bytes]) -> list[bytes]:
+        """A second issuer comes later, in `conclude`."""
         has_place = {
+            Kind.LOGIN_AUTHORITY: self.handles >= handle_of(Kind.LOGIN_AUTHORITY),
             Kind.BULLETIN_ISSUER: "bulletin" in self.schemes,
             Kind.GSC_PERIODS: "periods" in self.schemes
             and self.handles > handle_of(Kind.GSC_PERIODS),
         }
-        return [each for each in held if has_place.get(Kind(each[0]), True)]
+        second = second_issuers(held)
+        return [e for e in held if has_place.get(Kind(e[0]), True) and e not in second]
 
     def clear(self) -> None:
         for handle in self.held():
@@ -85,15 +101,39 @@ class Firmware:
         words = (handle_of(KEY_KINDS[scheme]), handle_of(anchor), quote(identity.name), rest)
         return self.shell.ask("ioe enrol begin {} {} {} {}".format(*words))
 
-    def conclude(self, bulletin: bytes, lock: bool) -> None:
+    def _give_bulletin(self, bulletin: bytes) -> list[str]:
+        if records.is_post_quantum(bulletin) and len(command_for(bulletin)) > self._line_max:
+            return ["the bulletin is too long for the device's shell, so a gateway must bring it."]
         try:
-            if "bulletin" in self.schemes:
-                self.give(bulletin)
+            self.give(bulletin)
         except ShellRefusal as refusal:
             if refusal.verdict not in ("repeated message", "outdated number or epoch"):
                 raise
+        return []
+
+    def _give_second_issuer(self, issuer: bytes) -> list[str]:
+        lack = f"CONFIG_IOE_SERVICE_KEYS is below {SECOND_ISSUER}"
+        if self.handles >= SECOND_ISSUER:
+            try:
+                self.give(issuer, SECOND_ISSUER)
+                return []
+            except ShellRefusal as refusal:
+                if (lack := refusal.verdict) != LOCKED:
+                    raise
+        return [f"the device obeys classical signatures, and takes no post-quantum issuer: {lack}."]
+
+    def conclude(self, anchors: Sequence[bytes], bulletin: bytes, lock: bool) -> list[str]:
+        """Returns warnings. The classical form is short, so it comes before a second issuer."""
+        warnings = []
+        if "bulletin" in self.schemes:
+            has_moved, own = SECOND_ISSUER in self.held(), self.public(Kind.BULLETIN_ISSUER)
+            is_long = has_moved or records.is_post_quantum(own or b"")
+            warnings += self._give_bulletin(bulletin if is_long else classical(bulletin))
+            for issuer in second_issuers(anchors) if not has_moved else ():
+                warnings += self._give_second_issuer(issuer)
         if lock:
             self.shell.run("ioe enrol lock")
+        return warnings
 
     def fit(self, order: Order, is_explicit: bool) -> Order:
         """Leaves out the schemes that the firmware lacks, unless they were asked for by name."""
@@ -120,10 +160,12 @@ def _is_this_enrolment(firmware: Firmware, enroller: Enroller, plan: Plan) -> bo
     anchors = firmware.usable(enroller.anchors(schemes))
     keys = {handle_of(KEY_KINDS[scheme]) for scheme in schemes}
     others = (Kind.GSC_PERIODS, *(anchor[0] for anchor in anchors))
-    if not held.keys() <= keys | set(map(handle_of, others)):
+    if not held.keys() <= {*keys, SECOND_ISSUER, *map(handle_of, others)}:
         return False
     # A bulletin puts its root in place of the issuer.
     own = {*anchors, *enroller.authority.issuers}
+    if SECOND_ISSUER in held and firmware.shell.ask(f"ioe public {SECOND_ISSUER}") not in own:
+        return False
     if any(handle_of(each[0]) in held and firmware.public(each[0]) not in own for each in anchors):
         return False
     finished = {handle for handle in keys & held.keys() if not held[handle].endswith("pending")}

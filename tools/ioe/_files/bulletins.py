@@ -1,26 +1,20 @@
 # SPDX-License-Identifier: Apache-2.0
 """What a bulletin says, for those who must compare one with another."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from ioe import Error, KeyRole, MalformedError, Policy, bulletin
-from ioe._core import lib
+from ioe import Error, KeyRole, MalformedError, Policy, RefusedError, bulletin, cls
+from ioe._core import Output, call, lib
 from ioe._files import records
-from ioe._files.records import Kind
-from ioe._files.suites import suite_name
+from ioe._files.records import Kind, is_post_quantum
 
 SIGNATURE_SIZES = {
-    "p256": 65,
-    "p384": 97,
-    "p192": 49,
-    "p160": 42,
-    "mldsa44": 2420,
-    "mldsa65": 3309,
-    "falcon512": 666,
-    "sphincs128s": 7856,
+    **{cls.Suite.P256: 65, cls.Suite.P384: 97, cls.Suite.P192: 49, cls.Suite.P160: 42},
+    **{suite: size for suite, (_, size) in records.PQID_SIZES.items()},
 }
 FIRST_ENTRY = records.HEADER_SIZE + 8
+POST_QUANTUM_FILE = "post-quantum.ioe"
 
 
 def number_and_time(issued: bytes) -> tuple[int, int]:
@@ -34,13 +28,52 @@ def order(issued: bytes) -> tuple[int, int, int]:
     return records.numbers_in(terms[0], "I")[0] if terms else 0, *number_and_time(issued)
 
 
+def rank(issued: bytes) -> tuple[int, ...]:
+    """As `order`, but no classical bulletin displaces a post-quantum one."""
+    return is_post_quantum(issued), *order(issued)
+
+
+def classical(issued: bytes) -> bytes:
+    """The bulletin that a mixed fleet's post-quantum one holds. Any other is given back as it is."""
+    if not is_post_quantum(issued) or not values(issued, lib.POLICY_CLASSICAL):
+        return issued
+    call("bulletin_classical", held := Output(len(issued)), issued)
+    return held.take()
+
+
+def forms_of(issued: bytes) -> list[bytes]:
+    """The classical one comes first, where earlier releases look for it."""
+    return list(dict.fromkeys([classical(issued), issued]))
+
+
+def in_form(issuer: bytes, issued: bytes) -> bytes:
+    """For whoever trusts that issuer, as far as the bulletin has that form."""
+    return issued if is_post_quantum(issuer) else classical(issued)
+
+
+def strongest(held: Sequence[bytes], kind: Kind = Kind.BULLETIN) -> list[bytes]:
+    """The records of that kind: only the post-quantum ones, if there are any."""
+    found = records.select(held, kind)
+    return list(filter(is_post_quantum, found)) or found
+
+
+def is_only_classical(held: bytes, offered: bytes) -> bool:
+    """Whether one who obeys `held` must pass it over. It refuses one that would bring news."""
+    if is_post_quantum(offered) or not is_post_quantum(held):
+        return False
+    if order(offered) > order(held):
+        cause = f"a classical bulletin, which needs its {POST_QUANTUM_FILE} or lists.ioe with it"
+        raise RefusedError("mismatch", cause)
+    return True
+
+
 def is_rival(offered: bytes, held: bytes) -> bool:
     """Whether one history cannot have both: a number is used twice, or falls as time goes on."""
     (term, number, issued_at), (held_term, held_number, held_at) = map(order, (offered, held))
     if term != held_term:
         return False
     if number == held_number:
-        return offered != held
+        return classical(offered) != classical(held)
     return (number - held_number) * (issued_at - held_at) < 0
 
 
@@ -49,13 +82,34 @@ def is_unknown(offered: bytes, latest: bytes) -> bool:
     return order(offered) > order(latest) or is_rival(offered, latest)
 
 
-def is_authentic(issuers: Iterable[bytes], offered: bytes) -> bool:
+def issuer_for(offered: bytes, held: bytes | None, root: bytes) -> bytes:
+    """The key that verifies it, for one who has taken `held`.
+
+    While a root rolls over, only the earlier one signs a post-quantum term. So a term that is in
+    force is not verified again.
+    """
+    if held is not None:
+        held = in_form(root, held)
+        new, old = ((order(e)[0], signer_of(e), root_of(e)) for e in (offered, held))
+        if new == old:
+            return signer_of(held) or root
+    return root
+
+
+def is_authentic(issuers: Iterable[bytes], offered: bytes, held: bytes | None = None) -> bool:
     """Under any of them."""
     for issuer in issuers:
         with suppress(Error):
-            bulletin.apply(issuer, Policy(), offered)
+            bulletin.apply(issuer_for(offered, held, issuer), Policy(), offered)
             return True
     return False
+
+
+def pin_in(held: Sequence[bytes]) -> bytes:
+    """An authority's issuer_to_pin, from its public records: the key that has signed its term."""
+    issuers, latest = strongest(held, Kind.BULLETIN_ISSUER), strongest(held)[0]
+    roots = (each for each in issuers if each != signer_of(latest))
+    return next((each for each in roots if is_authentic([each], latest)), issuers[0])
 
 
 def _term_key(issued: bytes, place: int) -> bytes | None:
@@ -76,10 +130,9 @@ def root_of(issued: bytes) -> bytes | None:
 
 
 def _signature_size(signed: bytes) -> int:
-    suite = suite_name("cls", signed[2]) or suite_name("pqid", signed[2])
-    if suite is None:
+    if len(signed) < records.HEADER_SIZE or signed[2] not in SIGNATURE_SIZES:
         raise MalformedError("unsupported", "a bulletin of an unknown suite")
-    return SIGNATURE_SIZES[suite.split("-")[1]]
+    return SIGNATURE_SIZES[signed[2]]
 
 
 def overhead(issuer: bytes) -> int:

@@ -139,6 +139,15 @@ GATEWAY = Schema(
         sender BLOB NOT NULL, message BLOB NOT NULL, PRIMARY KEY (is_prefix, target, serial));
     CREATE TABLE settled (serial BLOB, name BLOB, PRIMARY KEY (serial, name)) WITHOUT ROWID;
     """,
+        """
+    ALTER TABLE commands RENAME TO earlier_commands;
+    CREATE TABLE commands (
+        is_prefix INTEGER, target BLOB, serial BLOB, expires INTEGER NOT NULL,
+        sender BLOB NOT NULL, message BLOB NOT NULL, is_post_quantum INTEGER,
+        PRIMARY KEY (is_prefix, target, serial, is_post_quantum));
+    INSERT INTO commands SELECT *, 0 FROM earlier_commands;
+    DROP TABLE earlier_commands;
+    """,
     ),
     remedy="Move gateway.db out of the state, and start again. Earlier readings are then refused.",
 )

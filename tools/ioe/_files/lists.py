@@ -116,9 +116,9 @@ def group_records(
 
 
 def beside(path: Path) -> list[bytes]:
-    """The records in a file with a bulletin, and in the lists that may lie beside it."""
-    place = path.with_name(FILE_NAME)
-    return [*files.read_records(path), *(files.read_records(place) if place.is_file() else ())]
+    """The records in a file with a bulletin, and in the other form and the lists beside it."""
+    places = filter(Path.is_file, map(path.with_name, (bulletins.POST_QUANTUM_FILE, FILE_NAME)))
+    return [record for each in (path, *places) for record in files.read_records(each)]
 
 
 class Edition:

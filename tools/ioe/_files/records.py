@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
 from ioe import Identity, MalformedError
-from ioe._core import constant
+from ioe._core import constant, lib
 from ioe._joined import HEADER_SIZE as HEADER_SIZE
 from ioe._joined import join as join
 from ioe._joined import split as split
@@ -42,6 +42,13 @@ IDENTITY_OFFSETS = {
     Kind.SIGNED_READING: 15,
     Kind.READING_WITH_NOTE: 34,
     Kind.GSC_ROSTER_ENTRY: 43,
+}
+
+# The sizes of a public key and of a signature. Each algorithm has two suites, one for each KEM.
+PQID_SIZES = {
+    lib.IOE_PQID_MLDSA44_MLKEM768 + 2 * place + kem: sizes
+    for place, sizes in enumerate([(1312, 2420), (1952, 3309), (897, 666), (32, 7856)])
+    for kem in (0, 1)
 }
 
 
@@ -91,6 +98,18 @@ def first(records: Sequence[bytes], *kinds: Kind) -> bytes | None:
     return next(iter(select(records, *kinds)), None)
 
 
+def is_post_quantum(record: bytes) -> bool:
+    """Whether its suite is one of pqid's. A reading's comes after its note."""
+    place = 2 + NOTE_SIZE * record.startswith(bytes([Kind.READING_WITH_NOTE]))
+    return len(record) > place and record[place] in PQID_SIZES
+
+
+def own_key(held: Sequence[bytes]) -> bytes | None:
+    """That with which a party signs in its own name."""
+    of_pqid = next(filter(is_post_quantum, select(held, Kind.LOGIN_KEY)), None)
+    return first(held, Kind.CLS_KEY) or of_pqid
+
+
 def name_in(record: bytes, offset: int = HEADER_SIZE) -> bytes:
     if len(record) <= offset or len(record) <= offset + record[offset]:
         raise MalformedError("length", "a record is cut short")
@@ -116,15 +135,26 @@ def key_hint(public_key: bytes) -> bytes:
 
 
 def key_digest(record: bytes) -> bytes:
-    return sha256(public_key_in(record)).digest()[:16]
+    """For pqid it is of the credential, which a response has as well as the key and its readings."""
+    if not is_post_quantum(record):
+        return sha256(public_key_in(record)).digest()[:16]
+    if record[0] == Kind.READING_WITH_NOTE:
+        record = record[NOTE_SIZE:]
+    public_size, size = PQID_SIZES[record[2]]
+    start = IDENTITY_OFFSETS[Kind(record[0])]
+    start += 13 + len(name_in(record, start)) + public_size
+    is_issued = record[0] in (Kind.LOGIN_RESPONSE, Kind.LOGIN_KEY)
+    return sha256(record[-4 - size : -4] if is_issued else record[start:][:size]).digest()[:16]
 
 
 def destination_in(announcement: bytes) -> bytes:
     """That of a further gateway, or nothing."""
     start = IDENTITY_OFFSETS[Kind(announcement[0])]
-    start += 13 + len(name_in(announcement, start)) + POINT_SIZES[announcement[2]]
+    point = POINT_SIZES.get(announcement[2], 0)
+    public_size, signature_size = PQID_SIZES.get(announcement[2], (point, 0))
+    start += 13 + len(name_in(announcement, start)) + public_size + signature_size
     size = constant("GSC_DESTINATION_KEY_SIZE")
-    has_one = len(announcement) - start > 2 * POINT_SIZES[announcement[2]]
+    has_one = len(announcement) - start > 2 * point + signature_size
     return announcement[start : start + size] if has_one else b""
 
 

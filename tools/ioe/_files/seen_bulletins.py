@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from ioe._files import files, records
-from ioe._files.bulletins import is_authentic, order
+from ioe._files.bulletins import is_authentic, order, rank
 from ioe._files.failures import BadInput, Unavailable
 from ioe._files.lists import Edition, Revoked
 from ioe._files.records import Kind
@@ -48,7 +48,7 @@ class SeenBulletins:
             data = records.pack(Kind.LISTS_FILE, kept) if kept[1:] else issued
             files.write(path, data, is_public=True)
             self.held[path] = edition
-        (_, latest), *earlier = sorted(self.held.items(), key=lambda p: order(p[1].bulletin))[::-1]
+        (_, latest), *earlier = sorted(self.held.items(), key=lambda p: rank(p[1].bulletin))[::-1]
         self.revoked = latest.revoked
         for path, each in earlier:
             # A new term undoes what a thief of the last one's key has revoked.

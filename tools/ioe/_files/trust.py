@@ -14,6 +14,7 @@ from ioe import (
     Policy,
     RefusedError,
     _periods,
+    _pqid_readings,
     bulletin,
     cls,
     gsc,
@@ -22,7 +23,15 @@ from ioe import (
 from ioe import reading as readings
 from ioe._core import Bytes, constant
 from ioe._files import records
-from ioe._files.bulletins import order
+from ioe._files.bulletins import (
+    classical,
+    in_form,
+    is_only_classical,
+    issuer_for,
+    order,
+    root_of,
+    strongest,
+)
 from ioe._files.lists import Edition, GroupList
 from ioe._files.records import ANONYMOUS_READINGS, Kind
 from ioe.reading import Reading
@@ -58,12 +67,10 @@ class Trust:
     def __init__(self, held: Sequence[bytes]) -> None:
         """From a trust file or a gateway bundle, which has the secret keys that open as well."""
         self.records, self.policy = held, Policy(int(time.time()), POLICY_SIZE)
-        issuer, latest = (
-            records.first(held, Kind.BULLETIN_ISSUER),
-            records.first(held, Kind.BULLETIN),
-        )
-        if issuer is None or latest is None:
+        issuers, issued = strongest(held, Kind.BULLETIN_ISSUER), strongest(held)
+        if not issuers or not issued:
             raise MalformedError("type", "neither a trust file nor a gateway bundle")
+        issuer, latest = issuers[0], issued[0]
         self.issuer, self.receivers = issuer, records.select(held, Kind.GSC_RECEIVER_KEY)
         bulletin.apply(issuer, self.policy, latest)
         self._load(Edition(latest, held, self.receivers))
@@ -71,6 +78,10 @@ class Trust:
     @property
     def bulletin(self) -> bytes:
         return self.edition.bulletin
+
+    @property
+    def _login_authorities(self) -> list[bytes]:
+        return records.select([*self.edition.annexes, *self.records], Kind.LOGIN_AUTHORITY)
 
     def _load(self, edition: Edition) -> None:
         self.edition, self.issuer = edition, bulletin.root(self.policy) or self.issuer
@@ -85,9 +96,13 @@ class Trust:
         self._groups = [(_periods.of_group(each.key), each.load(self.policy)) for each in groups]
 
     def take_bulletin(self, offered: bytes, lists: Sequence[bytes]) -> None:
-        """Unless it is no later than the one in force."""
+        """Unless it is no later than the one in force. `lists` may have its other form."""
+        twins = (each for each in strongest(lists) if order(each) >= order(offered))
+        offered = in_form(self.issuer, next(twins, offered))
+        if is_only_classical(self.bulletin, offered):
+            return
         try:
-            bulletin.apply(self.issuer, self.policy, offered)
+            bulletin.apply(issuer_for(offered, self.bulletin, self.issuer), self.policy, offered)
         except RefusedError as error:
             if error.reason not in ("repeated", "stale"):
                 raise
@@ -95,12 +110,17 @@ class Trust:
         self._load(Edition(offered, [*lists, *self.records], self.receivers))
 
     def check_bulletin(self, offered: bytes) -> None:
-        issuers = [self.issuer, *records.select(self.records, Kind.BULLETIN_ISSUER)]
-        # An earlier key vouches only for a bulletin of an earlier term.
+        if offered == classical(self.bulletin):
+            return
+        own = issuer_for(offered, self.bulletin, self.issuer)
+        known = records.select(self.records, Kind.BULLETIN_ISSUER)
+        alike = [each for each in known if each[2:3] == offered[2:3]] or known
+        # An earlier key vouches only for a bulletin of an earlier term, and a classical one for
+        # no later bulletin.
         is_earlier = order(offered)[0] < order(self.bulletin)[0]
-        by_any_key(
-            issuers if is_earlier else issuers[:1], lambda k: bulletin.apply(k, Policy(), offered)
-        )
+        if is_only_classical(self.bulletin, offered):
+            own = root_of(classical(self.bulletin)) or alike[0]
+        by_any_key([own, *alike * is_earlier], lambda k: bulletin.apply(k, Policy(), offered))
 
     def _under_any_group(self, message: bytes, attempt: Callable[[gsc.Group], Result]) -> Result:
         period = period_of(message)
@@ -114,7 +134,8 @@ class Trust:
 
     def _opened(self, message: bytes, attempt: Callable[[gsc.Group, bytes], Result]) -> Result:
         listed = self.policy.keys(KeyRole.GATEWAY)
-        names = [records.name_in(each) for each in records.select(self.records, Kind.CLS_KEY)]
+        own = records.select(self.records, Kind.CLS_KEY, Kind.LOGIN_KEY)
+        names = list(map(records.name_in, own))
         # The bulletin lists the first gateway's keys, and so retires its others.
         is_bound = listed and not any(map(self.edition.is_further_gateway, names))
         keys = [key for key in self.receivers if not is_bound or gsc.destination_key(key) in listed]
@@ -129,7 +150,7 @@ class Trust:
     def _signer_of(self, signature: Sequence[bytes], message: Bytes, ad: bytes) -> Identity:
         if quantum := records.first(signature, Kind.PQID_SIGNATURE):
             return by_any_key(
-                records.select([*self.edition.annexes, *self.records], Kind.LOGIN_AUTHORITY),
+                self._login_authorities,
                 lambda key: pqid.verify(key, message, quantum, self.policy, ad=ad)[0],
             )
         public_key = records.first(signature, Kind.CLS_PUBLIC_KEY)
@@ -158,5 +179,9 @@ class Trust:
             )
         if message and message[0] == Kind.READING_WITH_NOTE and not ad:
             ad, message = message[: records.NOTE_SIZE], message[records.NOTE_SIZE :]
-        found = by_any_key(self.verifiers, lambda v: only(readings.audit(v, [message], ad=ad)))
+        if records.is_post_quantum(message):
+            keys = self._login_authorities
+            found = by_any_key(keys, lambda k: _pqid_readings.audit(k, self.policy, message, ad))
+        else:
+            found = by_any_key(self.verifiers, lambda v: only(readings.audit(v, [message], ad=ad)))
         return replace(found, sender=found.sender and self.edition.with_rights(found.sender))

@@ -63,12 +63,15 @@ class Commands:
         target = bytes(ffi.buffer(command.target.data, command.target.len))
         serial, name = command.serial.to_bytes(8), identity_of(sender).name
         row = command.is_prefix, target, serial, command.expires, name, message
-        if not self._db.execute(
-            "INSERT OR IGNORE INTO commands VALUES (?, ?, ?, ?, ?, ?)", row
-        ).rowcount:
+        query = "SELECT 1 FROM commands WHERE (is_prefix, target, serial) = (?, ?, ?)"
+        has_other_form = self._ledger.value(query, *row[:3])
+        query = "INSERT OR IGNORE INTO commands VALUES (?, ?, ?, ?, ?, ?, ?)"
+        if not self._db.execute(query, (*row, records.is_post_quantum(message))).rowcount:
             return None
         self._last_expiry = max(self._last_expiry, command.expires)
         self._rounds[serial] = AT_ONCE
+        if has_other_form:
+            return None
         to = target.decode(errors="backslashreplace") + "*" * command.is_prefix
         about = {"serial": serial.hex(), "to": to, "expires": shown_time(command.expires)}
         return {"event": "command", **about}
@@ -79,7 +82,7 @@ class Commands:
                           OR is_prefix = 1 AND target = substr(?1, 1, length(target)))
                    AND expires > ?2 AND NOT EXISTS
                        (SELECT 1 FROM settled WHERE serial = commands.serial AND name = ?1)
-                   ORDER BY serial"""
+                   ORDER BY serial, is_post_quantum"""
         return self._db.execute(query, (name, int(time.time()))).fetchall()
 
     def due_names(self) -> list[bytes]:
@@ -102,6 +105,9 @@ class Commands:
         self._offers |= offers
         return list(offers)
 
+    def hasten(self, name: bytes) -> None:
+        self._offers.pop(name, None)
+
     def is_due(self, name: bytes) -> bool:
         """For a device that has just been heard. One that never answers is offered ever fewer."""
         due, wait = self._offers.get(name, AT_ONCE)
@@ -110,20 +116,26 @@ class Commands:
         self._offers[name] = _later(wait)
         return True
 
-    def waiting_for(self, name: bytes, prove: Callable[[bytes], bytes | None]) -> list[bytes]:
-        """In their order, each with its sender's proof if that needs one."""
+    def waiting_for(
+        self, name: bytes, prove: Callable[[bytes], bytes | None], is_post_quantum: bool
+    ) -> list[bytes]:
+        """In their order, each with its sender's proof if that needs one.
+
+        The long form is only for a device that may be post-quantum.
+        """
         envelope = records.header(Kind.MESSAGE_WITH_PROOF)
         return [
             envelope + len(proof).to_bytes(2) + proof + message
             if (proof := prove(sender))
             else message
             for _, sender, message in self._waiting(name)
+            if is_post_quantum or not records.is_post_quantum(message)
         ]
 
     def take_notice(self, name: bytes, notice: bytes) -> None:
         """Within a change to the ledger."""
         kind, subject = notice[records.HEADER_SIZE], notice[records.HEADER_SIZE + 1 :]
-        for serial, *_ in self._waiting(name):
+        for serial in dict.fromkeys(each for each, *_ in self._waiting(name)):
             if serial[4:] == subject and kind in OUTCOMES:
                 self._db.execute("INSERT OR IGNORE INTO settled VALUES (?, ?)", (serial, name))
                 self._offers.pop(name, None)

@@ -11,7 +11,7 @@ from pathlib import Path
 from ioe import Error, RefusedError
 from ioe._core import constant, lib
 from ioe._files import files, json_forms, lists, records
-from ioe._files.bulletins import number_and_time
+from ioe._files.bulletins import POST_QUANTUM_FILE, number_and_time
 from ioe._files.failures import BadInput, Unavailable
 from ioe._files.records import Kind
 from ioe._files.trust import Trust
@@ -22,11 +22,12 @@ from ioe._gateway.inbox import Inbox
 from ioe._gateway.ledger import Ledger
 from ioe._gateway.ledger_store import LedgerStore
 from ioe._gateway.metrics import Metrics
-from ioe._gateway.news import News, issuers_for
+from ioe._gateway.news import News, first_issuer
 from ioe._gateway.renewal_requests import RenewalRequests
 from ioe.reading import Reading
 
 ANNOUNCEMENT_FILE, REQUESTS_FOLDER = "announcement.ioe", "requests"
+POST_QUANTUM_ANNOUNCEMENT_FILE = "post-quantum-announcement.ioe"
 ANNOUNCE_SECONDS = lib.ioe_node_standard_pace.announce // 1000
 OLD_BULLETIN_SECONDS = constant("TIME_HORIZON") * 2 // 3
 READINGS = (*records.SIGNED_READINGS, Kind.COMPACT_READING, *records.ANONYMOUS_READINGS)
@@ -42,6 +43,10 @@ CAUSES = {
 }
 
 
+def _turn_of(path: Path) -> tuple[bool, ...]:
+    return path.name != lists.FILE_NAME, path.name != POST_QUANTUM_FILE, path.suffix != ".ioe"
+
+
 class Gateway:
     def __init__(
         self,
@@ -53,11 +58,11 @@ class Gateway:
         ad: bytes = b"",
     ) -> None:
         """`write` gets whole lines for the backend, and `tell` events for the operator."""
-        key = records.first(trust.records, Kind.CLS_KEY)
-        if key is None:
+        if (key := records.own_key(trust.records)) is None:
             raise BadInput(
-                "the bundle has no cls key, with which a gateway announces its epochs",
-                "Make it with `ioe export`, from an authority that has cls.",
+                "the bundle has no cls or pqid key, with which a gateway announces its epochs",
+                "Make it with `ioe export`. An earlier release's fleet with pqid and no cls first "
+                "needs `ioe rollover post-quantum`.",
             )
         self.ledger, self.write, self._tell, self.metrics = ledger, write, tell, Metrics()
         tell = self.tell
@@ -72,7 +77,7 @@ class Gateway:
         self.store = LedgerStore(
             ledger, self.requests, self._keep, lambda *about: self.news.annex(*about)
         )
-        self.core = GatewayCore(trust.records, issuers_for(trust, ledger)[0], self.store, ad)
+        self.core = GatewayCore(trust.records, first_issuer(trust, ledger), self.store, ad)
         self.commands = Commands(ledger, self.core, tell)
         self._inbox, self._written_at = inbox and Inbox(inbox, tell), 0
         if ledger.is_copy:
@@ -100,13 +105,10 @@ class Gateway:
         names: list[bytes] = []
         paths = list(self._inbox.new_files()) if self._inbox else []
         # A bulletin is best taken with its lists, and a command may need both.
-        for path in sorted(
-            paths, key=lambda path: (path.name != lists.FILE_NAME, path.suffix != ".ioe")
-        ):
+        for path in sorted(paths, key=_turn_of):
             try:
                 held = files.read_records(path)
-                for offered in records.select(held, Kind.BULLETIN):
-                    self.news.take(offered, held)
+                self.news.take_all(held)
                 for parcel in records.select(held, Kind.PARCEL):
                     names.append(name := records.name_in(parcel))
                     self.parcels[name] = parcel
@@ -139,9 +141,11 @@ class Gateway:
             self._written_at = now
             # Only the kind with an address has room for a further gateway's destination.
             is_further = self.news.edition.is_further_gateway(self.identity.name)
-            files.write(
-                path, self.core.announcement(constant("ADDRESSED") * is_further), is_public=True
-            )
+            form = constant("ADDRESSED") * is_further
+            files.write(path, self.core.announcement(form), is_public=True)
+            if self.core.has_both_forms:
+                second = path.with_name(POST_QUANTUM_ANNOUNCEMENT_FILE)
+                files.write(second, self.core.announcement(form, True), is_public=True)
         number, issued_at = number_and_time(self.news.edition.bulletin)
         self.metrics.bulletin.set(number)
         self.metrics.bulletin_time.set(issued_at)
@@ -198,8 +202,7 @@ class Gateway:
     def _take_news(self, message: bytes) -> Error | None:
         try:
             held = records.unpack(message) if message[0] == Kind.LISTS_FILE else [message]
-            for offered in records.select(held, Kind.BULLETIN):
-                self.news.take(offered, held)
+            self.news.take_all(held)
             self.commands.add(records.select(held, Kind.COMMAND))
         except Error as error:
             return error

@@ -6,9 +6,10 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from ioe import Error, Identity, KeyRole, _periods, bulletin, cls, reading
+from ioe import Error, Identity, KeyRole, _periods, _pqid_readings, bulletin, pqid
 from ioe._core import NULL, Output, constant, error_of, ffi, lib, new, pointer_to
 from ioe._files import handles, records
 from ioe._files.lists import Edition, GroupList, Revoked
@@ -22,9 +23,14 @@ DATA_SIZE = constant("BULLETIN_ENTRIES_MAX") + constant("BULLETIN_MAX_OVERHEAD")
 PEERS = 32768 + 4096
 BATCH = constant("LEDGER_BATCH")
 # What it may need several of, with those that it needs most first.
-SEVERAL = (Kind.GSC_RECEIVER_KEY, Kind.CLS_AUTHORITY)
+SEVERAL = (Kind.GSC_RECEIVER_KEY, Kind.CLS_AUTHORITY, Kind.LOGIN_AUTHORITY)
 EARLIER_SERVER = lib.IOE_HANDLE_EARLIER_IDKA_SERVER
-SPARE_HANDLES = range(EARLIER_SERVER + 1, 65)
+SPARE_HANDLES = range(handles.SECOND_ISSUER + 1, 65)
+EARLIER = {
+    Kind.IDKA_SERVER_KEY: EARLIER_SERVER,
+    Kind.LOGIN_AUTHORITY: lib.IOE_HANDLE_EARLIER_LOGIN_AUTHORITY,
+}
+STATEMENT_SIZE = _pqid_readings.OVERHEAD + constant("EPOCH_ANNOUNCEMENT_MAX_SIZE")
 
 
 def usable_cores() -> int:
@@ -56,8 +62,10 @@ class GatewayCore:
             tries_retired_keys=True,
         )
         standard = handles.by_handle([issuer, *bundle])
-        for earlier in records.select(bundle, Kind.IDKA_SERVER_KEY)[1:2]:
-            standard[EARLIER_SERVER] = earlier
+        for kind, handle in EARLIER.items():
+            standard |= {handle: each for each in records.select(bundle, kind)[1:2]}
+        self.has_both_forms = handles.SECOND_ISSUER in standard
+        self.has_classical_form = lib.IOE_HANDLE_KEY in standard
         others = [
             each
             for kind in SEVERAL
@@ -66,6 +74,7 @@ class GatewayCore:
         ]
         for handle, record in (standard | dict(zip(SPARE_HANDLES, others, strict=False))).items():
             self.device.call("import", handle, record)
+        self._own_signature = cache(lambda key: pqid.sign(key, b""))
         self._store = {
             name: self.device.callback("ioe_ledger_store", name, getattr(store, name))
             for name, _ in ffi.typeof("struct ioe_ledger_store").fields
@@ -90,9 +99,8 @@ class GatewayCore:
     @property
     def issuer(self) -> bytes:
         """It follows the bulletins."""
-        self.device.call(
-            "public_key", lib.IOE_HANDLE_ISSUER, held := Output("BULLETIN_ISSUER_MAX_SIZE")
-        )
+        handle = handles.SECOND_ISSUER if self.has_both_forms else lib.IOE_HANDLE_ISSUER
+        self.device.call("public_key", handle, held := Output("BULLETIN_ISSUER_MAX_SIZE"))
         return held.take()
 
     @property
@@ -136,22 +144,32 @@ class GatewayCore:
                 group.revoke(records.frame(Kind.GSC_REVOCATION, member))
 
     def check_own_standing(self) -> None:
+        if (key := records.own_key(self._bundle)) and key[0] == Kind.LOGIN_KEY:
+            authority = records.select(self._bundle, Kind.LOGIN_AUTHORITY)[0]
+            pqid.verify(authority, b"", self._own_signature(key), self.device.policy)
+            return
         public_key, signature = Output("CLS_PUBLIC_KEY_MAX_SIZE"), Output("CLS_SIGNATURE_MAX_SIZE")
         self.device.call("public_key", lib.IOE_HANDLE_KEY, public_key)
         self.device.call("sign", lib.IOE_HANDLE_KEY, signature, b"", b"")
         signed = public_key.take(), signature.take()
         self.device.call("verify", lib.IOE_HANDLE_AUTHORITY, NULL, *signed, b"", b"")
 
-    def announcement(self, form: int) -> bytes:
+    def announcement(self, form: int, is_post_quantum: bool = False) -> bytes:
         """`form` is the value of an IOE_OP_ANNOUNCE_EPOCH."""
-        self.run("announce", announcement := Output("EPOCH_ANNOUNCEMENT_MAX_SIZE"), form)
+        key = lib.IOE_HANDLE_LOGIN_KEY if is_post_quantum else lib.IOE_HANDLE_KEY
+        self.run("announce", announcement := Output(STATEMENT_SIZE), key, form)
         return announcement.take()
 
     def has_made(self, announcement: bytes, name: bytes) -> bool:
         """Whether its own key has signed it, or a copy of that."""
-        held = records.first(self._bundle, Kind.CLS_AUTHORITY) or b""
+        is_long = records.is_post_quantum(announcement)
+        kind, sensor = (
+            Kind.LOGIN_AUTHORITY if is_long else Kind.CLS_AUTHORITY,
+            Device(data_size=STATEMENT_SIZE),
+        )
         try:
-            reading.accept_epoch(cls.Verifier(held), name, announcement)
+            sensor.call("import", handles.handle_of(kind), records.first(self._bundle, kind) or b"")
+            sensor.call("accept_epoch", lib.IOE_HANDLE_AUTHORITY, 0, name, announcement)
         except Error:
             return False
         return True

@@ -153,16 +153,17 @@ class Ledger:
     def sight(self, sender: Identity, epoch: int, bulletin: int | None, reading: bytes) -> None:
         """With no bulletin, it has that of the epoch."""
         if reading[0] == Kind.COMPACT_READING:
-            public_key = self.value("SELECT public_key FROM signers WHERE name = ?", sender.name)
-        else:
-            public_key = records.public_key_in(reading)
+            reading = self.value("SELECT public_key FROM signers WHERE name = ?", sender.name)
         query = """INSERT INTO sightings VALUES
                    (?1, ?2, ?3, ?4, coalesce(?5, (SELECT bulletin FROM epochs WHERE epoch = ?6)))
                    ON CONFLICT DO UPDATE
                    SET (generation, time, key, bulletin) = (?2, ?3, ?4, excluded.bulletin)
                    WHERE generation <= ?2"""
-        seen = sender.generation, int(time.time()), records.key_digest(public_key), bulletin, epoch
-        if self.db.execute(query, (sender.name, *seen)).rowcount:
+        seen = sender.generation, int(time.time()), records.key_digest(reading), bulletin, epoch
+        is_latest = self.db.execute(query, (sender.name, *seen)).rowcount
+        # Only cls has compact readings.
+        if is_latest and not records.is_post_quantum(reading):
+            public_key = records.public_key_in(reading)
             hint = records.key_hint(public_key)
             query = """INSERT INTO signers VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
                        SET (hint, public_key) = (?2, ?3) WHERE public_key != ?3"""

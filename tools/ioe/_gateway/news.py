@@ -8,7 +8,16 @@ from hashlib import sha256
 from ioe import RefusedError
 from ioe._core import lib
 from ioe._files import records, seen_bulletins
-from ioe._files.bulletins import is_authentic, is_rival, order, signer_of
+from ioe._files.bulletins import (
+    in_form,
+    is_authentic,
+    is_only_classical,
+    is_rival,
+    order,
+    rank,
+    signer_of,
+    strongest,
+)
 from ioe._files.failures import BadInput, Unavailable
 from ioe._files.json_forms import Json
 from ioe._files.lists import FILE_NAME, Edition
@@ -27,8 +36,23 @@ def issuers_for(trust: Trust, ledger: Ledger) -> list[bytes]:
         return bundled
     if set(kept).isdisjoint(bundled):
         raise BadInput(f"{ledger.folder} is another fleet's state", "Give another --state.")
-    is_later = order(ledger.get("bulletin")) > order(trust.bulletin)
+    if records.is_post_quantum(kept[0]) and not records.is_post_quantum(trust.issuer):
+        cause = f"{ledger.folder} obeys post-quantum bulletins, and the bundle is from before those"
+        raise Unavailable(cause, "Use the latest bundle from `ioe export`.")
+    is_later = _first_bulletin(trust, ledger) != trust.bulletin
     return list(dict.fromkeys([*kept, *bundled] if is_later else [*bundled, *kept]))
+
+
+def _first_bulletin(trust: Trust, ledger: Ledger) -> bytes:
+    """A restart with an old bundle must not bring a revoked device back."""
+    stored: bytes = ledger.get("bulletin") or trust.bulletin
+    return stored if rank(stored)[:3] > rank(trust.bulletin)[:3] else trust.bulletin
+
+
+def first_issuer(trust: Trust, ledger: Ledger) -> bytes:
+    """For the core, which takes the root from its first bulletin."""
+    issuers = issuers_for(trust, ledger)
+    return signer_of(_first_bulletin(trust, ledger)) or issuers[0]
 
 
 class News:
@@ -39,10 +63,8 @@ class News:
         self._issuers, self._rivals = issuers_for(trust, ledger), set[bytes]()
         folder = ledger.folder / seen_bulletins.FOLDER
         self._seen = seen_bulletins.SeenBulletins(folder, self._issuers, trust.receivers)
-        # A restart with an old bundle must not bring a revoked device back.
         bundled, stored = trust.bulletin, ledger.get("bulletin") or trust.bulletin
-        later = stored if order(stored)[:2] > order(bundled)[:2] else bundled
-        core.take_bulletin(later)
+        core.take_bulletin(later := _first_bulletin(trust, ledger))
         before, offered = (self._edition_of(each, ()) for each in (stored, bundled))
         self.edition = offered if later == bundled else before
         self._seen.keep(before)
@@ -101,14 +123,20 @@ class News:
         own = self.edition.bulletin
         if earlier == own or earlier in self._rivals or order(earlier)[0] != order(own)[0]:
             return None
-        if not is_authentic(self._issuers[:1], earlier):
+        if not is_authentic(self._issuers[:1], earlier, own):
             return None
         edition = Edition(earlier, held, self._trust.receivers)
         return edition if is_rival(earlier, own) or edition.revoked - self._seen.revoked else None
 
+    def take_all(self, held: Sequence[bytes]) -> None:
+        for offered in strongest(held):
+            self.take(offered, held)
+
     def take(self, offered: bytes, held: Sequence[bytes] = ()) -> None:
         """`held` has whatever came with it."""
-        before = self.edition
+        before, offered = self.edition, in_form(self.edition.bulletin, offered)
+        if is_only_classical(before.bulletin, offered):
+            return
         if self._core.take_bulletin(offered):
             self.edition = self._edition_of(offered, held)
             self._tell({"event": "bulletin", "number": self._core.bulletin_number})
@@ -124,7 +152,10 @@ class News:
 
     def take_from_the_air(self, offered: bytes) -> None:
         """Another gateway's may come before its lists do, and must not stop this one meanwhile."""
-        is_later = offered != self.edition.bulletin and is_authentic(self._issuers[:1], offered)
+        own = self.edition.bulletin
+        if records.is_post_quantum(offered) != records.is_post_quantum(own):
+            return
+        is_later = offered != own and is_authentic(self._issuers[:1], offered, own)
         if not (is_later and self._edition_of(offered, ()).lacks):
             self.take(offered)
 

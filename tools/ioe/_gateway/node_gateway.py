@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from hashlib import sha256
 
 from ioe import Error
-from ioe._core import constant, error_of, ffi
+from ioe._core import constant, error_of, ffi, lib
 from ioe._files import json_forms, records
 from ioe._files.records import Kind
 from ioe._fleet import Event, Node
@@ -35,6 +35,8 @@ class NodeGateway(ABC):
         self._node.keys.issuer = 0
         # Those in a lasting session who have been told of this epoch.
         self._up_to_date: set[bytes] = set()
+        # Those who have sent a query or a reading in the post-quantum form.
+        self._post_quantum: set[bytes] = set()
         # With no measure of load, the oldest unfinished handshake always gives way.
         self._node.pace.patience = 0
         self.orders = Orders(gateway, self._node, self.address_of, self.post)
@@ -106,11 +108,19 @@ class NodeGateway(ABC):
         gateway = self.gateway
         if (address := self.address_of(name)) is None:
             return
-        if commands := gateway.commands.waiting_for(name, gateway.news.proof_for):
-            # A device judges an expiry by its clock, which stands still in a deep sleep.
-            self._post_announcement(address)
-            for each in commands:
-                self.post(Lane.PARCELS, (address, each), Letter.of(address, each))
+        is_long = name in self._post_quantum or not gateway.core.has_classical_form
+        # A device judges an expiry by its clock, which stands still in a deep sleep. A post-quantum
+        # one that hears a classical announcement asks for its own form, and so shows what it is.
+        self._post_announcement(address)
+        for each in gateway.commands.waiting_for(name, gateway.news.proof_for, is_long):
+            self.post(Lane.PARCELS, (address, each), Letter.of(address, each))
+
+    def _note_form(self, address: int, message: bytes) -> None:
+        is_query = message[0] == Kind.QUERY and message[2] == lib.IOE_FORM_POST_QUANTUM
+        if is_query or (message[0] in records.SIGNED_READINGS and records.is_post_quantum(message)):
+            for name in set(self.gateway.ledger.names_at(address)) - self._post_quantum:
+                self._post_quantum.add(name)
+                self.gateway.commands.hasten(name)
 
     def tick(self) -> None:
         """Call it at least every TICK_SECONDS."""
@@ -160,6 +170,8 @@ class NodeGateway(ABC):
                     refusals += [self._hear(address, message) for address, message in part]
         gateway.ledger.deliver(gateway.write)
         for (address, message), refusal in zip(batch, refusals, strict=True):
+            if refusal is None and gateway.core.has_both_forms:
+                self._note_form(address, message)
             if refusal is None and message[0] in records.RENEWAL_REQUESTS:
                 asker = records.identity_in(message)
                 gateway.tell({"event": "renewal_request", **json_forms.of_identity(asker)})

@@ -16,7 +16,8 @@ Frames = list[tuple[str, bytes]]
 
 FRAGMENTS = (Kind.FRAGMENT, Kind.FRAGMENT_THAT_ASKS)
 # For each peer that has a message on its way in.
-UPLINK_MAX, TRANSFERS_MAX = 8192, 8192
+# The longest reading or hello, which is that of SPHINCS+.
+UPLINK_MAX, TRANSFERS_MAX = 20480, 8192
 # After so many frames with no status, only the 8th, 16th, 32nd... uplink is answered.
 EAGER_FRAMES = 4
 
