@@ -75,7 +75,7 @@ endif()
 
 # The fleet core, with all its roles, wherever there is an operating system to run it on.
 if(NOT CMAKE_CROSSCOMPILING AND CONFIG_IOE_BULLETIN AND CONFIG_IOE_READING AND CONFIG_IOE_RENEWAL
-   AND CONFIG_IOE_GSC_VERIFY)
+   AND CONFIG_IOE_CLS AND CONFIG_IOE_GSC_VERIFY)
   foreach(name HOST LEDGER SERVICE_GATEWAY SERVICE_EXPORT)
     set(CONFIG_IOE_${name} ON)
   endforeach()

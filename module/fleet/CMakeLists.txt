@@ -8,6 +8,7 @@ target_sources(ioe PRIVATE
   operations/channels.c operations/commands.c operations/compact.c operations/lasting_session.c
   operations/enrolment.c operations/gateways.c operations/login_renewal.c
   operations/logins.c operations/messages.c operations/operations.c operations/periods.c
+  operations/post_quantum_renewal.c
   operations/renewal.c operations/replay_caches.c operations/sensor.c operations/status.c
   node/catch_up.c node/failover.c node/lasting.c node/news.c node/node.c node/proof.c node/receive.c
   node/report_pool.c node/send.c node/sessions.c node/strangers.c

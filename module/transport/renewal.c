@@ -15,6 +15,8 @@
 #include "schemes/policy.h"
 
 #define GROUP_SIZE (IOE_GSC_GROUP_KEY_SIZE - IOE_FRAME_SIZE)
+/* To an earlier release, this says that it lacks keys. */
+#define MOVES_OVER 2
 
 /* Both kinds of key end with the fields of the anchor that they rest on. */
 static int check_anchor(bool *is_due, const struct ioe_policy *policy, enum ioe_key_role role,
@@ -102,7 +104,7 @@ IOE_SECRET_FRAME static int renewal_request(const struct ioe_cls_signer *signer,
 {
 	const struct cls_signer *state = (const struct cls_signer *)signer;
 	const struct ioe_field login = details->login_request;
-	uint8_t numbers[5] = {[4] = details->lacks_keys};
+	uint8_t numbers[5] = {[4] = details->moves_over ? MOVES_OVER : details->lacks_keys};
 	const struct ioe_field date = {numbers, details->is_dated ? sizeof(numbers) : 0};
 	uint8_t X[IOE_POINT_MAX_SIZE];
 	struct cls_pending next;
@@ -183,7 +185,8 @@ static int parse(struct request *request, struct ioe_field whole)
 		return IOE_ERR_LENGTH;
 	}
 	request->details = (struct ioe_renewal_details){is_dated, is_dated ? ioe_get_be32(date) : 0,
-							is_dated && date[4] != 0, login};
+							is_dated && date[4] != 0,
+							is_dated && date[4] == MOVES_OVER, login};
 	return 0;
 }
 

@@ -14,6 +14,8 @@ struct ioe_renewal_details {
 	uint32_t time;
 	/* Whether it lacks something other than a later expiry. */
 	bool lacks_keys;
+	/* Whether it asks for what would make it post-quantum, and has room for that. */
+	bool moves_over;
 	/* It may lie anywhere in the request's own buffer. */
 	struct ioe_field login_request;
 };

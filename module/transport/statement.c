@@ -13,6 +13,9 @@ STATEMENT_STEP int lay_out(uint8_t *out, const size_t *out_len, size_t *signed_l
 			   const struct ioe_statement *statement, uint8_t suite,
 			   const struct ioe_field *signer, size_t count)
 {
+	const struct ioe_field body = {statement->body.data,
+				       statement->is_body_in_place ? 0 : statement->body.len};
+
 	*signed_len =
 		IOE_HEADER_SIZE + statement->head_len + statement->target.len + statement->body.len;
 	for (size_t i = 0; i < count; i++) {
@@ -20,14 +23,14 @@ STATEMENT_STEP int lay_out(uint8_t *out, const size_t *out_len, size_t *signed_l
 	}
 	IOE_TRY(ioe_output_check_apart(out, out_len,
 				       *signed_len + ioe_statement_signature_size(suite),
-				       IOE_FIELDS(statement->ad, statement->body)));
+				       IOE_FIELDS(statement->ad, body)));
 	out = ioe_record_start(out, statement->type, suite);
 	out = ioe_append(out, (struct ioe_field){statement->head, statement->head_len});
 	out = ioe_append(out, statement->target);
 	for (size_t i = 0; i < count; i++) {
 		out = ioe_append(out, signer[i]);
 	}
-	ioe_append(out, statement->body);
+	ioe_append(out, body);
 	return 0;
 }
 

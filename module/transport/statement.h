@@ -17,6 +17,8 @@ struct ioe_statement {
 	enum cls_purpose purpose;
 	uint8_t head_len;
 	uint8_t head[18];
+	/* Its caller has written it where it belongs in the output. */
+	bool is_body_in_place;
 	/* The rest of the head. */
 	struct ioe_field target;
 	struct ioe_field body;

@@ -24,7 +24,7 @@
 #include "schemes/policy.h"
 #include "transport/courier.h"
 #include "transport/issuing.h"
-#include "transport/renewal.h"
+#include "transport/renewal_pqid.h"
 
 /* The operating system's generator. A callback into Python would need the interpreter's lock. */
 const struct ioe_rng *ioe_host_rng(void);

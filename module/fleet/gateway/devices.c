@@ -6,7 +6,8 @@
 #include "fleet/keys/bulletin_keys.h"
 #include "fleet/keys/clock.h"
 #include "fleet/keys/statements.h"
-#include "transport/renewal.h"
+#include "schemes/policy.h"
+#include "transport/renewal_pqid.h"
 #include "wire/identity.h"
 
 /* A request whose date is further than this from the gateway's time says nothing of today. */
@@ -14,10 +15,11 @@
 
 struct asker {
 	struct ioe_identity identity;
-	/* Its name and its new point, in a frame. */
-	uint8_t cls_request[IOE_CLS_REQUEST_MAX_SIZE];
+	/* In a frame: its name, and its new point or else the digest of its order. */
+	uint8_t order[IOE_CLS_REQUEST_MAX_SIZE + IOE_ORDER_DIGEST_SIZE];
 	size_t len;
 	struct ioe_renewal_details details;
+	bool is_post_quantum;
 };
 
 int ioe_ledger_check(const struct ioe_ledger *ledger, const struct ioe_identity *device)
@@ -52,9 +54,8 @@ int ioe_ledger_note_address(const struct ioe_ledger *ledger, const struct ioe_id
 	return ledger->store.keep_whereabouts(device, &known);
 }
 
-/* Under any authority that the gateway knows, and at a time before every expiry. */
-static int authenticate(const struct ioe_ledger *ledger, struct asker *asker,
-			struct ioe_bytes request)
+static int verify_with_cls(const struct ioe_ledger *ledger, struct asker *asker,
+			   struct ioe_bytes request)
 {
 	struct ioe_device *device = ledger->device;
 	struct ioe_cls_verifier verifier;
@@ -70,13 +71,69 @@ static int authenticate(const struct ioe_ledger *ledger, struct asker *asker,
 	     err == IOE_ERR_FORGED &&
 	     ioe_key_read_listed(device, &issuer, IOE_HANDLE_AUTHORITY, choice) == 0;
 	     choice++) {
-		asker->len = sizeof(asker->cls_request);
+		asker->len = sizeof(asker->order);
 		IOE_TRY(ioe_cls_verifier_load(&verifier, &lenient, NULL, 0, RECORD(issuer)));
-		err = ioe_renewal_verify(&verifier, &asker->identity, asker->cls_request,
-					 &asker->len, RECORD(current), BYTES(request));
+		err = ioe_renewal_verify(&verifier, &asker->identity, asker->order, &asker->len,
+					 RECORD(current), BYTES(request));
 	}
 	IOE_TRY(err);
-	IOE_TRY(ioe_renewal_read(&asker->details, BYTES(request)));
+	return ioe_renewal_read(&asker->details, BYTES(request));
+}
+
+/* IOE_ERR_STALE unless it asks the current authorities. */
+static int check_current(struct ioe_device *device, const struct ioe_pqid_order *order)
+{
+	struct ioe_field login = ioe_policy_current_key(&device->policy, IOE_KEY_AUTHORITY,
+							IOE_TYPE_LOGIN_AUTHORITY);
+	struct key_record held;
+
+	if (login.len < order->fingerprint.len) {
+		IOE_TRY(ioe_key_read(device, &held, IOE_HANDLE_LOGIN_AUTHORITY,
+				     IOE_LOGIN_AUTHORITY));
+		login.data = held.bytes + IOE_HEADER_SIZE;
+	}
+	IOE_TRY(memcmp(login.data, BYTES(order->fingerprint)) == 0 ? 0 : IOE_ERR_STALE);
+	if (order->cls_authority.len == 0) {
+		return 0;
+	}
+	IOE_TRY(ioe_key_read(device, &held, IOE_HANDLE_AUTHORITY, IOE_CLS_AUTHORITY));
+	return ioe_fields_equal(order->cls_authority, (struct ioe_field){RECORD(held)})
+		       ? 0
+		       : IOE_ERR_STALE;
+}
+
+static int verify_with_pqid(struct ioe_device *device, struct asker *asker,
+			    struct ioe_bytes request)
+{
+	uint8_t name[1 + IOE_NAME_MAX];
+	struct ioe_pqid_order order;
+	struct key_record issuer;
+	struct ioe_field encoded;
+	int err = IOE_ERR_FORGED;
+
+	for (uint32_t key = 1; err == IOE_ERR_FORGED && is_handle(device, key); key++) {
+		if (key_is_post_quantum(device, key, IOE_LOGIN_AUTHORITY)) {
+			IOE_TRY(ioe_key_read(device, &issuer, key, IOE_LOGIN_AUTHORITY));
+			err = ioe_pqid_renewal_verify(&order, RECORD(issuer), BYTES(request));
+		}
+	}
+	IOE_TRY(err);
+	IOE_TRY(ioe_name_encode(&encoded, name, order.device.name, order.device.name_len));
+	asker->identity = order.device;
+	asker->details = order.details;
+	asker->len = ioe_record_write(asker->order, IOE_TYPE_LOGIN_REQUEST, 0,
+				      IOE_FIELDS(encoded, {order.digest, sizeof(order.digest)}));
+	return check_current(device, &order);
+}
+
+/* Under any authority that the gateway knows, and at a time before every expiry. */
+static int authenticate(const struct ioe_ledger *ledger, struct asker *asker,
+			struct ioe_bytes request)
+{
+	asker->is_post_quantum = is_post_quantum(BYTES(request));
+	IOE_TRY(IOE_HAS(PQID) && asker->is_post_quantum
+			? verify_with_pqid(ledger->device, asker, request)
+			: verify_with_cls(ledger, asker, request));
 
 	struct ioe_identity timeless = asker->identity;
 
@@ -88,26 +145,34 @@ static int authenticate(const struct ioe_ledger *ledger, struct asker *asker,
 static int find_waiting(const struct ioe_ledger *ledger, struct asker *asker,
 			const struct ioe_identity *device)
 {
-	uint8_t request[IOE_RENEWAL_REQUEST_MAX_SIZE + IOE_HAS(LOGIN) * IOE_LOGIN_RECORD_MAX_SIZE];
+	uint8_t request[IOE_MAX(IOE_RENEWAL_REQUEST_MAX_SIZE +
+					IOE_HAS(LOGIN) * IOE_LOGIN_RECORD_MAX_SIZE,
+				IOE_HAS(PQID) * IOE_PQID_RENEWAL_MAX_SIZE)];
 	size_t len = sizeof(request);
 
 	IOE_TRY(ledger->store.request_of(device, request, &len));
 	return authenticate(ledger, asker, IOE_BYTES(request, len)) == 0 ? 0 : IOE_ERR_NOT_FOUND;
 }
 
-/* With no date, it may be a replay. So it gives way to whatever shows that it is later. */
-static int check_undated(const struct ioe_ledger *ledger, const struct ioe_identity *device)
+/*
+ * With no date, it may be a replay, so it gives way to whatever shows that it is later. A classical
+ * one may be a forgery, so it gives way to a post-quantum one.
+ */
+static int check_may_replace(const struct ioe_ledger *ledger, const struct asker *asker)
 {
+	const struct ioe_identity *device = &asker->identity;
 	struct asker waiting;
 	const int err = find_waiting(ledger, &waiting, device);
 
-	if (err != 0) {
+	if (err != 0 || waiting.identity.generation != device->generation) {
 		return err == IOE_ERR_NOT_FOUND ? 0 : err;
 	}
+	if (waiting.is_post_quantum != asker->is_post_quantum) {
+		return waiting.is_post_quantum ? IOE_ERR_REPEATED : 0;
+	}
 	/* No renewal shortens an expiry, and 0 is the latest. */
-	return waiting.identity.generation == device->generation &&
-			       (waiting.details.is_dated ||
-				waiting.identity.expires - 1 > device->expires - 1)
+	return asker->details.time == 0 && (waiting.details.is_dated ||
+					    waiting.identity.expires - 1 > device->expires - 1)
 		       ? IOE_ERR_REPEATED
 		       : 0;
 }
@@ -126,11 +191,10 @@ int ioe_ledger_take_request(const struct ioe_ledger *ledger, struct ioe_identity
 	const uint32_t time = asker.details.time;
 	const bool is_recent = time > now - RECENT_SECONDS && time < now + RECENT_SECONDS;
 
-	if (time == 0) {
-		IOE_TRY(check_undated(ledger, device));
-	} else if (time <= known.asked && known.asked < now + RECENT_SECONDS) {
-		return IOE_ERR_REPEATED;
-	} else {
+	IOE_TRY(time == 0 || !asker.is_post_quantum ? check_may_replace(ledger, &asker) : 0);
+	if (time != 0) {
+		IOE_TRY(time <= known.asked && known.asked < now + RECENT_SECONDS ? IOE_ERR_REPEATED
+										  : 0);
 		/* A thief's date far ahead must not shut the device itself out. */
 		known.asked = is_recent ? time : (uint32_t)IOE_MIN(time, now);
 	}
@@ -156,11 +220,11 @@ int ioe_ledger_check_parcel(const struct ioe_ledger *ledger, struct ioe_bytes pa
 	memcpy(device.name, name.data + 1, device.name_len);
 	IOE_TRY(find_waiting(ledger, &asker, &device));
 
-	/* Both begin with the name and the device's new point. */
+	/* A parcel begins with the same fields. */
 	const size_t shared = asker.len - IOE_FRAME_SIZE;
 
 	return parcel.len >= IOE_HEADER_SIZE + shared &&
-			       memcmp(name.data, asker.cls_request + IOE_HEADER_SIZE, shared) == 0
+			       memcmp(name.data, asker.order + IOE_HEADER_SIZE, shared) == 0
 		       ? 0
 		       : IOE_ERR_MISMATCH;
 }

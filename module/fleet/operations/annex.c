@@ -7,8 +7,6 @@
 #include "fleet/query.h"
 #include "schemes/policy.h"
 
-#define FINGERPRINT_SIZE 32
-
 static int hash_of(uint8_t digest[IOE_SHA256_SIZE], struct ioe_bytes record)
 {
 	struct ioe_sha256 hash;
@@ -95,16 +93,6 @@ int ioe_op_request_annex(struct job *job)
 	return job_reply_with(job, query, err == 0 ? sizeof(query) : 0);
 }
 
-/* Each has its authority's fingerprint after its ID. */
-static bool has_fingerprint_of(const struct key_record *key, struct ioe_bytes provider)
-{
-	const uint8_t *ids[] = {key->bytes + IOE_HEADER_SIZE, provider.data + IOE_HEADER_SIZE};
-	const size_t rest_of_id = IOE_IDENTITY_MAX_SIZE - IOE_NAME_MAX;
-
-	return memcmp(ids[0] + ids[0][0] + rest_of_id, ids[1] + ids[1][0] + rest_of_id,
-		      FINGERPRINT_SIZE) == 0;
-}
-
 /* A provider under a new authority waits for the credential that goes with it. */
 static int install_provider(struct ioe_device *device, struct key_record *scratch,
 			    struct ioe_bytes provider)
@@ -113,7 +101,8 @@ static int install_provider(struct ioe_device *device, struct key_record *scratc
 	const int err = ioe_key_read(device, scratch, IOE_HANDLE_LOGIN_KEY, IOE_LOGIN_KEY);
 
 	IOE_TRY(own_failure(err));
-	if (err != 0 || has_fingerprint_of(scratch, provider)) {
+	if (err != 0 || ioe_fields_equal(login_fingerprint_in(scratch->bytes),
+					 login_fingerprint_in(provider.data))) {
 		return ioe_key_write(device, IOE_HANDLE_PROVIDER, provider);
 	}
 	return key_has_place(device, next, IOE_LOGIN_PROVIDER)

@@ -180,7 +180,7 @@ int ioe_op_enrol_finish(struct job *job)
 	int err = ioe_key_read(job->device, &pending, job->request.key,
 			       is_login ? IOE_LOGIN_PENDING : IOE_CLS_PENDING);
 
-	if (err == 0 && IOE_HAS(RENEWAL) && job->request.data.len > 0 &&
+	if (err == 0 && IOE_HAS(RENEWAL) && IOE_HAS(CLS) && job->request.data.len > 0 &&
 	    job->request.data.data[0] == IOE_TYPE_PARCEL) {
 		err = ioe_parcel_install(job, &key, job->request.key,
 					 (struct ioe_bytes){RECORD(pending)});
@@ -237,6 +237,7 @@ int ioe_op_erase(struct job *job)
 		IOE_TRY(ioe_store_delete(device, IOE_SHELF_KEYS, key));
 	}
 	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_CLS_PENDING));
+	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_STORED_RENEWAL_SEED));
 	IOE_TRY(ioe_held_policy_erase(device));
 	IOE_TRY(ioe_gateways_erase(device));
 	if (device->config->port->scrub != NULL) {

@@ -68,14 +68,43 @@ struct ioe_login_context ioe_login_context_of(struct job *job, struct ioe_progre
 int ioe_parcel_install(struct job *job, struct key_record *scratch, ioe_handle handle,
 		       struct ioe_bytes pending);
 
-/* login_renewal.c. Each does nothing unless a provider under a new login authority is waiting. */
+/* Stores a parcel's other keys, and then its cls key, unless the pending secret is empty. */
+int ioe_parcel_store(struct ioe_device *device, struct key_record *scratch, ioe_handle handle,
+		     struct ioe_bytes pending, struct ioe_bytes contents);
+
+/* post_quantum_renewal.c */
+int ioe_post_quantum_renewal_ask(struct job *job);
+int ioe_post_quantum_renewal_install(struct job *job);
+
+/* login_renewal.c: a login credential on a cls signature. */
+#define LOGIN_FINGERPRINT_SIZE 32
+
+/* That of the authority of a login key or a provider, which follows its ID. */
+static inline struct ioe_field login_fingerprint_in(const uint8_t *record)
+{
+	const uint8_t *id = record + IOE_HEADER_SIZE;
+
+	return (struct ioe_field){id + id[0] + IOE_IDENTITY_MAX_SIZE - IOE_NAME_MAX,
+				  LOGIN_FINGERPRINT_SIZE};
+}
+
+/* Whether a provider under a new login authority is waiting. */
 bool ioe_login_renewal_is_due(struct job *job, struct key_record *scratch);
+/* Whether the bulletin invites it to become post-quantum. */
+bool ioe_login_renewal_moves_over(const struct job *job);
 /* Leaves its pending secret in the one record, and the request at the start of the reply's buffer.
  */
 int ioe_login_renewal_begin(struct job *job, struct key_record *login_pending, size_t *request_len,
 			    struct key_record *scratch, struct ioe_bytes cls_pending);
+/* IOE_ERR_MISMATCH for a response to an earlier request. */
 int ioe_login_renewal_finish(struct ioe_device *device, struct key_record *scratch,
 			     const struct key_record *login_pending, struct ioe_bytes response);
+/* Puts the waiting provider in force, if there is one under that authority. */
+int ioe_login_renewal_take_provider(struct ioe_device *device, struct key_record *scratch,
+				    struct ioe_field fingerprint);
+/* It does nothing for empty records, or on a device that cannot become post-quantum. */
+int ioe_login_renewal_move(struct ioe_device *device, struct ioe_bytes authority,
+			   struct ioe_bytes issuer);
 
 /* periods.c */
 #define HAS_PERIODS (IOE_HAS(GSC) && IOE_HAS(RENEWAL))

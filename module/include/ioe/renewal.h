@@ -8,6 +8,9 @@
  * The device begins an ordinary enrolment with ioe_cls_request(), and signs a request for it with
  * the key that it has. The authority's answer is a parcel, which only that device can open and
  * nobody else can make, so it may cross any network and wait anywhere.
+ *
+ * These calls need CONFIG_IOE_CLS. A post-quantum device renews through the service, with
+ * ioe_service_request_renewal() and ioe_service_accept_renewal().
  */
 
 #ifndef IOE_RENEWAL_H_
