@@ -178,9 +178,7 @@ static int read_order(struct ioe_pqid_order *order, struct cls_claim *claim, str
 	const struct ioe_pq_signature *signature = pqid_signature(suite);
 
 	claim->id = ioe_read_identity(&reader);
-	order->present_key = ioe_read_field(&reader, signature->public_key_size);
-	claim->PK = order->present_key.data;
-	ioe_read(&reader, signature->signature_size);
+	claim->PK = ioe_read(&reader, signature->public_key_size + signature->signature_size);
 
 	const uint8_t *numbers = ioe_read(&reader, NUMBERS_SIZE);
 
@@ -234,6 +232,7 @@ struct parcel_work {
 	uint8_t seed[IOE_PQ_SEED_SIZE];
 	/* What to wipe after a failure. */
 	size_t written;
+	/* The key that opening gives, or the credential that sealing does. */
 	struct login_draft draft;
 };
 
@@ -278,6 +277,10 @@ static int seal(struct parcel_work *work, const struct ioe_rng *rng, uint8_t *pa
 	const size_t signed_len = head.len + text_len + IOE_AEAD_TAG_SIZE;
 
 	IOE_TRY(ioe_output_check_apart(parcel, parcel_len, signed_len + signature_size, inputs, 3));
+	IOE_TRY(ioe_output_check_apart(work->draft.out, work->draft.out_len, signature_size, inputs,
+				       3));
+	IOE_TRY(ioe_outputs_check(work->draft.out, signature_size, parcel,
+				  signed_len + signature_size));
 	/* It hashes the contents, so that a stuck generator never gives one key two plaintexts. */
 	IOE_TRY(ioe_login_seed(call, rng, "seal parcel",
 			       IOE_FIELDS(PART(call->own, MASTER), digest, id, contents)));
@@ -293,6 +296,9 @@ static int seal(struct parcel_work *work, const struct ioe_rng *rng, uint8_t *pa
 	next = ioe_append(text, id);
 	IOE_TRY(ioe_pqid_sign_fields(call, next, master,
 				     PQID_CERTIFIED(order->fingerprint, id, order->next_key)));
+	ioe_declassify(next, signature_size);
+	ioe_append(work->draft.out, (struct ioe_field){next, signature_size});
+	*work->draft.out_len = signature_size;
 	ioe_append(next + signature_size, contents);
 	IOE_TRY(derive_key(work, head));
 	IOE_TRY(ioe_gcm_seal(&work->key, text, NULL, 0, text, text_len));
@@ -302,10 +308,11 @@ static int seal(struct parcel_work *work, const struct ioe_rng *rng, uint8_t *pa
 }
 
 IOE_SECRET_FRAME static int seal_and_wipe(const struct ioe_rng *rng, uint8_t *parcel,
-					  size_t *parcel_len, const struct ioe_field inputs[3],
+					  size_t *parcel_len, struct login_draft credential,
+					  const struct ioe_field inputs[3],
 					  const struct ioe_identity *identity)
 {
-	struct parcel_work work = {0};
+	struct parcel_work work = {.draft = credential};
 	const int err = seal(&work, rng, parcel, parcel_len, inputs, identity);
 
 	if (err == 0) {
@@ -319,15 +326,18 @@ IOE_SECRET_FRAME static int seal_and_wipe(const struct ioe_rng *rng, uint8_t *pa
 }
 
 int ioe_pqid_parcel_seal(const struct ioe_rng *rng, uint8_t *parcel, size_t *parcel_len,
-			 const uint8_t *master_key, size_t master_key_len, const uint8_t *request,
-			 size_t request_len, const struct ioe_identity *identity,
-			 const uint8_t *contents, size_t contents_len)
+			 uint8_t *credential, size_t *credential_len, const uint8_t *master_key,
+			 size_t master_key_len, const uint8_t *request, size_t request_len,
+			 const struct ioe_identity *identity, const uint8_t *contents,
+			 size_t contents_len)
 {
 	const struct ioe_field inputs[] = {
 		{master_key, master_key_len}, {request, request_len}, {contents, contents_len}};
 
 	return ioe_clear_stack(PQID_DEPTH,
-			       seal_and_wipe(rng, parcel, parcel_len, inputs, identity));
+			       seal_and_wipe(rng, parcel, parcel_len,
+					     (struct login_draft){credential, credential_len, 0},
+					     inputs, identity));
 }
 
 /* Leaves the reader at the contents, and the next public key in the order. */

@@ -33,8 +33,6 @@ struct ioe_pqid_pending {
 struct ioe_pqid_order {
 	struct ioe_identity device;
 	struct ioe_renewal_details details;
-	/* The key that signed it. */
-	struct ioe_field present_key;
 	struct ioe_field fingerprint, kem_key, next_key, cls_authority, cls_request;
 	/* Of the name and those five. */
 	uint8_t digest[IOE_ORDER_DIGEST_SIZE];
@@ -55,12 +53,14 @@ int ioe_pqid_renewal_verify(struct ioe_pqid_order *order, const uint8_t *authori
 
 /*
  * Answers a request that has been verified, with a credential for that identity and any contents.
+ * It gives that credential too, for the authority's records.
  * IOE_ERR_MISMATCH if it is of another name, or asks another authority.
  */
 int ioe_pqid_parcel_seal(const struct ioe_rng *rng, uint8_t *parcel, size_t *parcel_len,
-			 const uint8_t *master_key, size_t master_key_len, const uint8_t *request,
-			 size_t request_len, const struct ioe_identity *identity,
-			 const uint8_t *contents, size_t contents_len);
+			 uint8_t *credential, size_t *credential_len, const uint8_t *master_key,
+			 size_t master_key_len, const uint8_t *request, size_t request_len,
+			 const struct ioe_identity *identity, const uint8_t *contents,
+			 size_t contents_len);
 /*
  * Gives the new login key. `contents` needs room for its identity and credential as well.
  * IOE_ERR_FORGED if it is not the authority's, or answers another order.

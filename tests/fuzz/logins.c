@@ -7,6 +7,7 @@
 #include "readers.h"
 #include "transport/command.h"
 #include "transport/epoch.h"
+#include "transport/renewal_pqid.h"
 #include "transport/signed_reading.h"
 
 static const enum ioe_login_suite suites[] = {SUITES};
@@ -16,7 +17,7 @@ static const struct ioe_login_context calls = {&rng, &policy, NULL};
 static struct run {
 	struct blob master, authority, provider_key, provider, pending, request, response, key;
 	struct blob hello, answer, confirmation, signature;
-	struct blob reading, announcement, command;
+	struct blob reading, announcement, command, renewal, parcel;
 	struct ioe_login client, server;
 } runs[sizeof(suites) / sizeof(suites[0])];
 
@@ -93,6 +94,28 @@ static void add_statements(struct run *r)
 	add_reader(command, r, &r->command, AUTHENTICATED);
 }
 
+static const uint8_t seed[IOE_RENEWAL_SEED_SIZE];
+
+#define PENDING(run)                                                                               \
+	(&(struct ioe_pqid_pending){                                                               \
+		.seed = seed, .device = &device, .authority = {IN((run).authority)}})
+
+READER(renewal, ioe_pqid_renewal_verify(&(struct ioe_pqid_order){0}, IN(R.authority), data, len))
+READER(order, ioe_pqid_parcel_seal(&rng, OUT(scratch), OUT(more_scratch), IN(R.master), data, len,
+				   &device, NULL, 0))
+READER(parcel, ioe_pqid_parcel_open(OUT(scratch), OUT(more_scratch), PENDING(R), data, len))
+
+static void add_renewal(struct run *r)
+{
+	REQUIRE(ioe_pqid_renewal_request(&rng, OUT(r->renewal), IN(r->key), PENDING(*r),
+					 &(struct ioe_renewal_details){.time = NOW}));
+	REQUIRE(ioe_pqid_parcel_seal(&rng, OUT(r->parcel), OUT(scratch), IN(r->master),
+				     IN(r->renewal), &device, device.name, device.name_len));
+	add_reader(renewal, r, &r->renewal, AUTHENTICATED);
+	add_reader(order, r, &r->renewal, ANY_MAY_PASS);
+	add_reader(parcel, r, &r->parcel, AUTHENTICATED);
+}
+
 static void log_in(struct run *r, enum ioe_login_suite id)
 {
 	REQUIRE(ioe_login_setup(&rng, OUT(r->master), OUT(r->authority), id));
@@ -136,6 +159,7 @@ void add_readers(void)
 			add_reader(signature, r, &r->signature, AUTHENTICATED);
 			add_reader(authority, r, &r->authority, ANY_MAY_PASS);
 			add_statements(r);
+			add_renewal(r);
 		}
 	}
 }

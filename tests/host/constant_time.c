@@ -45,7 +45,10 @@ static void run_login_step(const struct login_step *step)
 int main(int argc, char *argv[])
 {
 	if (argc > 2 && strcmp(argv[1], "--login") == 0) {
-		login_walk((enum ioe_login_suite)strtoul(argv[2], NULL, 0), &rng, run_login_step);
+		const enum ioe_login_suite suite = strtoul(argv[2], NULL, 0);
+
+		login_walk(suite, &rng, run_login_step);
+		login_walk_renewal(suite, &rng, run_login_step);
 		return 0;
 	}
 #ifdef IOE_ADX

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 from model import pq, session
 from model.login import PADDED, Login, pad, split, unpad
-from model.transport import BULLETIN, BULLETIN_KEY, ISSUER
-from model.wire import Identity, fields_of, record, require
+from model.transport import BULLETIN, BULLETIN_KEY, ISSUER, PARCEL
+from model.wire import Identity, encode_name, fields_of, record, require
 
 SIGNATURE = 0x7B
 SUITES = {
@@ -121,6 +121,29 @@ class Pqid(Login):
         self.check_fields(c.anchor, credential, "credential", c.fingerprint, ID, public)
         self.check_fields(public, sigma, "statement", c.fingerprint, purpose, ad, signed)
         return head, Identity.decode(ID), body
+
+    def renewal_keys(self, seed, name, fingerprint, cls_authority=b""):
+        """The pairs of ML-KEM and of ML-DSA that follow from a device's stored seed."""
+        own = self.H.hash("renewal", seed, name, fingerprint, cls_authority)
+        return self.make_provider(own), self.make_authority(own)
+
+    def open_renewal(self, authority, request):
+        """Who asks, its time and flag, and the five fields of its order."""
+        _, device, body = self.open_statement(authority, request, 0, b"\6")
+        sizes = 32, self.kem.public_key_size, self.dsa.public_key_size, body[5]
+        return device, body[:5], split(body[6:], *sizes)
+
+    def seal_parcel(self, random, master_key, identity, order, contents, certified=None):
+        own, ID, (fingerprint, ek, public, *_) = self.read(master_key), identity.encode(), order
+        digest = self.H.hash("order", identity.name, *order)
+        seed = self.H.hash("seal parcel", random, own.master, digest, ID, contents)
+        ct, k = self.encapsulate(seed, ek)
+        head = record(PARCEL, encode_name(identity.name), digest, ct, suite=self.suite)
+        fields = fingerprint, ID, certified or public
+        text = ID + self.sign_fields(seed, own.master, "credential", *fields) + contents
+        key = self.H.expand(28, "parcel key", k, head)
+        body = head + session.encrypt(session.GCM, key, b"", text)
+        return body + self.sign_fields(seed, own.master, "parcel", own.fingerprint, body)
 
     def bulletin_keygen(self, random):
         public, secret = self.make_authority(self.H.hash("issuer", random))

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "schemes/random.h"
+#include "transport/renewal_pqid.h"
+
 #define NOW          1800000000
 #define WRONG_RESULT 1
 
@@ -195,6 +198,28 @@ static void forget_registration(void)
 	(void)keep(&f.key);
 }
 
+static void begin(enum ioe_login_suite suite, const struct ioe_rng *rng)
+{
+	used = 0;
+	f.suite = suite;
+	f.context = (struct ioe_login_context){rng, &f.policy, NULL};
+	(void)ioe_identity_init(&f.client_id, "sensor-7");
+	(void)ioe_identity_init(&f.provider_id, "provider");
+	(void)ioe_policy_init(&f.policy, NULL, 0);
+	(void)ioe_policy_set_time(&f.policy, NOW);
+	(void)ioe_login_cache_init(&f.cache, &f.slot, 1, 30);
+}
+
+static void keep_outputs(void)
+{
+	if (secret_output != NULL) {
+		(void)keep(secret_output);
+	}
+	if (public_output != NULL) {
+		(void)keep(public_output);
+	}
+}
+
 void login_walk(enum ioe_login_suite suite, const struct ioe_rng *rng,
 		void (*visit)(const struct login_step *step))
 {
@@ -217,22 +242,10 @@ void login_walk(enum ioe_login_suite suite, const struct ioe_rng *rng,
 #endif
 	};
 
-	used = 0;
-	f.suite = suite;
-	f.context = (struct ioe_login_context){rng, &f.policy, NULL};
-	(void)ioe_identity_init(&f.client_id, "sensor-7");
-	(void)ioe_identity_init(&f.provider_id, "provider");
-	(void)ioe_policy_init(&f.policy, NULL, 0);
-	(void)ioe_policy_set_time(&f.policy, NOW);
-	(void)ioe_login_cache_init(&f.cache, &f.slot, 1, 30);
+	begin(suite, rng);
 	for (size_t i = 0; i < sizeof(steps) / sizeof(steps[0]); i++) {
 		visit(&steps[i]);
-		if (secret_output != NULL) {
-			(void)keep(secret_output);
-		}
-		if (public_output != NULL) {
-			(void)keep(public_output);
-		}
+		keep_outputs();
 		if (steps[i].run == accept_response) {
 			forget_registration();
 		} else if (steps[i].run == admit && suite >= IOE_CID_CSIDH512) {
@@ -240,3 +253,80 @@ void login_walk(enum ioe_login_suite suite, const struct ioe_rng *rng,
 		}
 	}
 }
+
+#if defined(CONFIG_IOE_PQID) && defined(CONFIG_IOE_RENEWAL)
+static uint8_t renewal_seed[IOE_RENEWAL_SEED_SIZE];
+static struct record parcel;
+
+#define PENDING                                                                                    \
+	(&(struct ioe_pqid_pending){                                                               \
+		.seed = renewal_seed, .device = &f.client_id, .authority = {IN(authority)}})
+
+static int ask_for_renewal(void *unused)
+{
+	(void)unused;
+	return wrote(NULL, &f.request,
+		     ioe_pqid_renewal_request(f.context.rng,
+					      OUT(request, IOE_PQID_RENEWAL_MAX_SIZE), IN(key),
+					      PENDING, &(struct ioe_renewal_details){0}));
+}
+
+/* Each output takes the place of a record that has served. */
+static int seal_parcel(void *unused)
+{
+	size_t len = f.key.len;
+
+	(void)unused;
+	return wrote(NULL, &parcel,
+		     ioe_pqid_parcel_seal(
+			     f.context.rng,
+			     offer(&parcel, 0, IOE_PQID_PARCEL_MAX_OVERHEAD + sizeof(message)),
+			     &parcel.len, f.key.bytes, &len, IN(master_key), IN(request),
+			     &f.client_id, message, sizeof(message)));
+}
+
+static int open_parcel(void *unused)
+{
+	(void)unused;
+	return wrote(NULL, NULL,
+		     ioe_pqid_parcel_open(f.key.bytes, &f.key.len, f.request.bytes, &f.request.len,
+					  PENDING, parcel.bytes, parcel.len));
+}
+
+void login_walk_renewal(enum ioe_login_suite suite, const struct ioe_rng *rng,
+			void (*visit)(const struct login_step *step))
+{
+	int (*const registration[])(void *) = {setup, provider_keygen, request, issue,
+					       accept_response};
+	const struct login_step steps[] = {
+		{"renewal_request", ask_for_renewal, IOE_PQ_STACK_},
+		{"parcel_seal", seal_parcel, IOE_PQ_STACK_},
+		{"parcel_open", open_parcel, IOE_PQ_STACK_},
+	};
+
+	if (suite >= IOE_CID_CSIDH512) {
+		return;
+	}
+	begin(suite, rng);
+	/* After a failure here, the first step fails too. */
+	for (size_t i = 0; i < sizeof(registration) / sizeof(registration[0]); i++) {
+		(void)registration[i](NULL);
+		keep_outputs();
+	}
+	used = 0;
+	(void)keep(&f.master_key);
+	(void)keep(&f.authority);
+	(void)keep(&f.key);
+	(void)ioe_random(rng, renewal_seed);
+	for (size_t i = 0; i < sizeof(steps) / sizeof(steps[0]); i++) {
+		visit(&steps[i]);
+		keep_outputs();
+	}
+}
+#else
+void login_walk_renewal(enum ioe_login_suite suite, const struct ioe_rng *rng,
+			void (*visit)(const struct login_step *step))
+{
+	(void)suite, (void)rng, (void)visit;
+}
+#endif

@@ -20,6 +20,9 @@ struct login_step {
  */
 void login_walk(enum ioe_login_suite suite, const struct ioe_rng *rng,
 		void (*visit)(const struct login_step *step));
+/* The same for a renewal, which only pqid has. */
+void login_walk_renewal(enum ioe_login_suite suite, const struct ioe_rng *rng,
+			void (*visit)(const struct login_step *step));
 size_t login_secret_size(void);
 size_t login_public_size(void);
 

@@ -5,59 +5,30 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ioe import Error, Identity, Policy, RefusedError, cls, renewal
-from ioe._authority import key_files, lapses, unrecorded
-from ioe._authority.authority import Authority, Row, setting
+from ioe import Error, RefusedError
+from ioe._authority import askers, key_files, lapses, unrecorded
+from ioe._authority.askers import Asker
+from ioe._authority.authority import Authority, Key, Row, setting
 from ioe._authority.enrolment import Enroller, Plan, digest_of
-from ioe._core import call, ffi
 from ioe._files import files, records
-from ioe._files.device_entry import Device
+from ioe._files.device_entry import Device, Format
 from ioe._files.failures import Failure
 from ioe._files.records import Kind
 from ioe._files.suites import LOGIN_SCHEMES
 from ioe._files.trust import by_any_key
-from ioe._files.values import UINT32_MAX
-from ioe._fleet import bytes_in
 
-RENEWED_SCHEMES = ("cls", "gsc", "idka")
+# Those whose keys the authority makes.
+GIVEN_SCHEMES = ("gsc", "idka")
 RENEWED_SINCE = "the device has been renewed since"
 TWICE = (
     "its key has already been renewed with another secret, so there may be a copy of it; "
     "revoke it, or if you trust this request, name it with --id"
 )
-
-
-@dataclass(frozen=True)
-class Asker:
-    identity: Identity
-    # The authority that issued its present key.
-    issuer: bytes
-    cls_request: bytes
-    # The digest of that key.
-    key: bytes
-    is_dated: bool
-    # It rises from one request to the next: the date or, without one, the key's expiry.
-    order: int
-    lacks_keys: bool
-    login_request: bytes
-
-
-def authenticate(authorities: Sequence[bytes], request: bytes) -> Asker:
-    """The current authority comes first. It heeds no expiry, revocation or retirement."""
-    before_all_expiry = Policy(time=1, capacity=0)
-
-    def under(issuer: bytes) -> Asker:
-        verifier = cls.Verifier(issuer, before_all_expiry)
-        identity, cls_request = renewal.verify(verifier, authorities[0], request)
-        call("renewal_read", details := ffi.new("struct ioe_renewal_details *"), request)
-        login_request = bytes_in(details.login_request)
-        order = details.time if details.is_dated else identity.expires or UINT32_MAX
-        flags = details.is_dated, order, details.lacks_keys
-        return Asker(
-            identity, issuer, cls_request, records.key_digest(request), *flags, login_request
-        )
-
-    return by_any_key(authorities, under)
+CLASSICAL = (
+    "the device is post-quantum, and this request has a classical signature, so its cls key may "
+    "be broken; if you trust the request, name it with --id"
+)
+NO_CREDENTIAL = "it asks for a pqid credential, which a cls signature no longer earns in this fleet"
 
 
 @dataclass(frozen=True)
@@ -108,7 +79,26 @@ class _Renewer:
 
     def __init__(self, authority: Authority, terms: Terms) -> None:
         self._authority, self._terms, self._enroller = authority, terms, Enroller(authority)
-        self._keys = {key.public[0]: key for key in authority.all_keys() if key.purpose == "cls"}
+        signing = (key for key in authority.all_keys() if key.purpose in ("cls", "pqid"))
+        self._keys = {key.public[0]: key for key in signing}
+        self._current = authority.current_keys()
+
+    def _authenticate(self, request: bytes) -> Asker:
+        of_cls, of_pqid = (
+            [public for public, key in self._keys.items() if key.purpose == purpose]
+            for purpose in ("cls", "pqid")
+        )
+        try:
+            if records.is_post_quantum(request):
+                return askers.by_pqid(of_pqid, b"".join(of_cls[:1]), request)
+            return askers.by_cls(of_cls, request)
+        except RefusedError as error:
+            if error.reason != "stale":
+                raise
+            raise _NotDue("it asks an earlier authority, and will ask again") from None
+
+    def _is_current(self, issuer: Key) -> bool:
+        return issuer.number == self._current[issuer.purpose].number
 
     def _holder(self, asker: Asker) -> Device:
         # A signature alone would not do: the master key that is being replaced may be stolen.
@@ -116,13 +106,27 @@ class _Renewer:
         if holder is not None:
             device = self._authority.device(*holder)
         else:
-            now = self._enroller.now
-            device = unrecorded.adopt(self._authority, asker.identity, asker.issuer, now)
+            device = unrecorded.holder(self._authority, asker, self._enroller.now)
         if device is None:
             raise RefusedError("credential", "this authority has no record of its key")
         if device.revoked is not None:
             raise RefusedError("revoked", "the device is revoked")
         return device
+
+    def _logins_for(self, device: Device, asker: Asker) -> list[str]:
+        """The schemes in which a cls signature earns it a credential."""
+        schemes = [e for e in device.schemes.split() if e in LOGIN_SCHEMES and asker.login_request]
+        # Or else whoever can break a cls key could take the device's post-quantum identity.
+        is_closed = self._authority.post_quantum_issuer and not self._authority.is_moving_over
+        return [each for each in schemes if not (is_closed and each == "pqid")]
+
+    def _format_of(self, device: Device, asker: Asker) -> Format:
+        if asker.is_post_quantum:
+            return Format.POST_QUANTUM
+        may_move = self._authority.is_moving_over and "pqid" in self._logins_for(device, asker)
+        if asker.moves_over and may_move:
+            return Format.MOVING_OVER
+        return Format.DATED if asker.is_dated else Format.FIRST
 
     def _plan(self, device: Device, asker: Asker) -> Plan:
         issuer = self._keys[asker.issuer]
@@ -133,14 +137,22 @@ class _Renewer:
         # Its key has the later expiry if the record of a renewal was lost.
         expiries = (device.expires, asker.identity.expires)
         held = replace(device, expires=min(expiries) and max(expiries))
-        renewed = replace(device, expires=self._terms.expiry_for(held), format=1 + asker.is_dated)
+        expires = self._terms.expiry_for(held)
+        renewed = replace(device, expires=expires, format=self._format_of(device, asker))
         has_new_rights = device.rights != asker.identity.rights
         if device.key_rights is not None:
             renewed = replace(renewed, key_rights=device.rights)
         plan = plan_of_renewal(self._enroller, device, renewed)
-        has_new_keys = issuer.number < len(self._keys) or asker.lacks_keys or has_new_rights
+        lacks_keys = asker.lacks_keys
+        # It will lack that credential after this renewal too, and would ask for ever.
+        if is_declined := bool(asker.login_request) and not self._logins_for(device, asker):
+            last = lapses.last_period(self._enroller.now, renewed.expires)
+            lacks_keys = plan.member is not None and plan.member.last_period < last
+        has_new_keys = not self._is_current(issuer) or lacks_keys or has_new_rights
         has_new_keys |= plan.member is None and "gsc" in device.schemes.split()
         is_extended = renewed.expires != asker.identity.expires
+        if is_declined and not has_new_keys and not is_extended:
+            raise _NotDue(NO_CREDENTIAL)
         if 0 < renewed.expires <= self._enroller.now or (
             renewed.expires and not has_new_keys and not is_extended
         ):
@@ -149,14 +161,15 @@ class _Renewer:
 
     def _check_asks_once(self, device: Device, asker: Asker) -> Row:
         """A device keeps one request until it is answered, or there is a new authority."""
-        number = next(iter(self._keys.values())).number
+        asked = {"cls": bool(asker.cls_request), "pqid": asker.is_post_quantum}
+        number = sum(self._current[each].number for each in asked if asked[each])
         query = "SELECT 1 FROM renewals WHERE (key, authority) = (?, ?)"
         has_asked = self._authority.db.execute(query, (asker.key, number)).fetchone()
         if has_asked and device.id not in self._terms.ids:
             raise _RenewsTwice(device.id)
         return "renewals", {
             "key": asker.key,
-            "request": digest_of(asker.cls_request),
+            "request": digest_of(asker.subject),
             "authority": number,
         }
 
@@ -164,18 +177,48 @@ class _Renewer:
         """Another gateway may still hold a request whose answer a restore has lost."""
         query = "SELECT 1 FROM parcels WHERE (id, generation) = (?, ?) AND asked > ?"
         later = self._authority.db.execute(query, (device.id, device.generation, asker.order))
-        is_comparable = device.format == 1 + asker.is_dated
-        return asker.key != device.key and is_comparable and later.fetchone() is not None
+        is_comparable = (device.format > Format.FIRST) == asker.is_dated
+        is_latest = asker.key == device.key
+        if asker.is_post_quantum and "cls" in device.schemes.split():
+            # The record names only its cls key.
+            is_latest = (asker.identity, self._keys[asker.issuer].number) == (
+                device.identity,
+                device.login,
+            )
+        return not is_latest and is_comparable and later.fetchone() is not None
+
+    def _issue_by_cls(self, plan: Plan, asker: Asker) -> tuple[Device, bytes, list[Row]]:
+        logins = self._logins_for(plan.device, asker)
+        requests = {"cls": asker.cls_request} | dict.fromkeys(logins, asker.login_request)
+        issue = self._enroller.issue(plan, requests, [*requests, *GIVEN_SCHEMES])
+        contents = issue.records
+        # No other firmware need have room for these.
+        if plan.device.format == Format.MOVING_OVER:
+            contents = [*contents, self._current["pqid"].public[0], self._authority.issuer_to_pin]
+        return issue.device, self._enroller.seal(asker.cls_request, contents), issue.rows
+
+    def _issue_by_pqid(
+        self, plan: Plan, asker: Asker, request: bytes
+    ) -> tuple[Device, bytes, list[Row]]:
+        requests = {"cls": asker.cls_request} if asker.cls_request else {}
+        issue = self._enroller.issue(plan, requests, [*requests, *GIVEN_SCHEMES])
+        login, device = self._current["pqid"], issue.device
+        (master_key,) = self._authority.secrets_of(login)
+        parcel, credential = askers.seal_with_pqid(
+            master_key, request, device.identity, issue.records
+        )
+        key = digest_of(credential)
+        device = replace(device, login=login.number, first_expires=device.expires)
+        if not requests:
+            device = replace(device, key=key)
+        holder = {"id": device.id, "generation": device.generation}
+        noted = [("credentials", {"digest": e, **holder}) for e in (key, digest_of(asker.subject))]
+        return device, parcel, [*issue.rows, *noted, ("devices", vars(device))]
 
     def answer(self, request: bytes) -> tuple[Device, bytes, list[Row]]:
         """The device, its parcel, and what must be recorded first."""
-        try:
-            asker = authenticate(list(self._keys), request)
-        except RefusedError as error:
-            if error.reason != "stale":
-                raise
-            raise _NotDue("it asks an earlier authority, and will ask again") from None
-        device, digest = self._holder(asker), digest_of(asker.cls_request)
+        asker = self._authenticate(request)
+        device, digest = self._holder(asker), digest_of(asker.subject)
         if self._terms.ids and device.id not in self._terms.ids:
             raise _NotDue("no --id names it")
         query = "SELECT parcel FROM parcels WHERE (id, generation, request) = (?, ?, ?)"
@@ -184,22 +227,24 @@ class _Renewer:
             return device, earlier[0], []
         if self._enroller.holder_of(digest) is not None:
             raise _NotDue(RENEWED_SINCE)
+        is_classical = device.format == Format.POST_QUANTUM and not asker.is_post_quantum
+        if is_classical and not self._terms.ids:
+            raise RefusedError("credential", CLASSICAL)
         rows = [self._check_asks_once(device, asker)]
         if self._is_overtaken(device, asker) and not self._terms.ids:
             raise _NotDue(RENEWED_SINCE)
-        logins = set(LOGIN_SCHEMES) & set(device.schemes.split()) if asker.login_request else set()
-        requests = {"cls": asker.cls_request} | dict.fromkeys(logins, asker.login_request)
-        issue = self._enroller.issue(
-            self._plan(device, asker), requests, [*RENEWED_SCHEMES, *logins]
-        )
-        parcel = self._enroller.seal(asker.cls_request, issue.records)
+        plan = self._plan(device, asker)
+        if asker.is_post_quantum:
+            renewed, parcel, issued = self._issue_by_pqid(plan, asker, request)
+        else:
+            renewed, parcel, issued = self._issue_by_cls(plan, asker)
         if device.key_rights not in (None, device.rights):
             # That makes room in the bulletin for others whose rights have changed.
             rows.append(setting("lists_are_due", True))
         # A date in the future would hold back every later request.
         asked = min(asker.order, self._enroller.now) if asker.is_dated else asker.order
-        rows += [*issue.rows, ("parcels", place | {"parcel": parcel, "asked": asked})]
-        return issue.device, parcel, rows
+        rows += [*issued, ("parcels", place | {"parcel": parcel, "asked": asked})]
+        return renewed, parcel, rows
 
 
 def _check_replaceable(path: Path) -> None:

@@ -6,7 +6,7 @@ All of them have generations below the authority's floor.
 
 from dataclasses import replace
 
-from ioe import Identity
+from ioe._authority.askers import Asker
 from ioe._authority.authority import Authority
 from ioe._files.device_entry import Device
 from ioe._files.suites import LOGIN_SCHEMES
@@ -22,13 +22,31 @@ def revocation_of(authority: Authority, device: Device, now: int) -> list[Device
     return due
 
 
-def adopt(authority: Authority, identity: Identity, issuer: bytes, now: int) -> Device | None:
-    """The record for the holder of an authentic cls key that may have been issued and lost.
+def holder(authority: Authority, asker: Asker, now: int) -> Device | None:
+    """The record for whoever holds an authentic key of which there is no digest.
 
-    Only under the latest key of the lost time, and until the operator replaces that as stolen.
+    Only under the latest key of the time in question, until the operator replaces that as stolen.
     """
-    if issuer != authority.setting("unrecorded_under") or identity.generation >= authority.floor:
+    identity, lost_under = asker.identity, authority.setting("unrecorded_under")
+    is_vouched_for = asker.issuer == lost_under
+    if (
+        asker.is_post_quantum
+        and asker.issuer == (login := authority.current_keys()["pqid"]).public[0]
+    ):
+        known = authority.device(identity.name.decode(errors="replace"), identity.generation)
+        # An earlier release recorded no login keys, and such a device has no other to ask with.
+        has_no_other = known is not None and known.key is None and "cls" not in known.schemes
+        if known and has_no_other and known.identity == identity and known.login == login.number:
+            return known
+        # In a mixed fleet it names the cls authority, and a new login authority unsets it.
+        is_vouched_for = lost_under is not None
+    if not is_vouched_for or identity.generation >= authority.floor:
         return None
+    return _adopt(authority, asker, now)
+
+
+def _adopt(authority: Authority, asker: Asker, now: int) -> Device | None:
+    identity = asker.identity
     name = identity.name.decode(errors="replace")
     if authority.gateway_purpose(name):
         return None
@@ -37,6 +55,7 @@ def adopt(authority: Authority, identity: Identity, issuer: bytes, now: int) -> 
         return revoked[0]
     if later and later[0].generation == identity.generation:
         return later[0]
-    schemes = " ".join(each for each in authority.schemes if each not in LOGIN_SCHEMES)
+    shown = {"cls": bool(asker.cls_request), "pqid": asker.is_post_quantum}
+    schemes = " ".join(e for e in authority.schemes if shown.get(e, e not in LOGIN_SCHEMES))
     terms = (identity.generation, identity.rights, identity.expires, schemes)
     return Device(name, *terms, now, delivered=True, first_expires=identity.expires)

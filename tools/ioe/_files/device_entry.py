@@ -3,12 +3,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from ioe import Identity
 from ioe._files.failures import BadInput
 
 MISTAKES_SHOWN = 20
 NOT_ENROLLED, NOT_REVOKED = "Nothing was enrolled.", "Nothing was revoked."
+
+
+class Format(IntEnum):
+    """What a device's latest renewal has shown of it."""
+
+    # All that is known of its firmware is that it has format version 1.
+    FIRST = 1
+    DATED = 2
+    # Its parcel has what makes it post-quantum.
+    MOVING_OVER = 3
+    # It has signed with pqid.
+    POST_QUANTUM = 4
 
 
 @dataclass(frozen=True)
@@ -38,12 +51,11 @@ class Device:
     # False from when its keys are recorded until they have reached it, or its file.
     delivered: bool = False
     revoked: int | None = None
-    # As enrolled. A renewal moves `expires`, but a login credential keeps this.
+    # That of its login credential, which a renewal with cls alone does not move.
     first_expires: int = 0
     # The number of the cls authority that issued its latest key.
     authority: int = 1
-    # 1 while all that is known of its firmware is that it has format version 1.
-    format: int = 2
+    format: int = Format.DATED
     # The number of the login authority that issued its credential.
     login: int = 1
     # The digest of its latest cls public key, and that key's rights if they have ever changed.
