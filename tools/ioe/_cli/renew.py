@@ -123,7 +123,7 @@ def renew(
     if count := sum(
         each.get("login_expires", each["expires"]) != each["expires"] for each in renewed
     ):
-        say(f"note: the login credentials of {counted(count, 'device')} keep their first expiry.")
+        say(f"note: the login credentials of {counted(count, 'device')} keep their earlier expiry.")
     report(
         {
             "renewed": renewed,
