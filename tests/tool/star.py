@@ -16,7 +16,7 @@ from ioe._gateway.gateway import Gateway
 from ioe._gateway.hub import Hub
 from ioe._gateway.ledger import Ledger
 from ioe._gateway.relay import relay_for
-from support.nodes import MESSAGE_MAX, Sensor, outcome
+from support.nodes import Sensor, outcome
 from tool.cli import ioe
 
 AT, MAY_COMMAND = ("--authority", "fleet"), 4
@@ -39,8 +39,8 @@ class Remote(Sensor):
                 self.chip.callback("ioe_frames_config", "exchange", self._exchange),
                 ffi.NULL,
                 self.frame_size,
-                ffi.new("uint8_t[]", 2 * MESSAGE_MAX),
-                2 * MESSAGE_MAX,
+                ffi.new("uint8_t[]", 2 * self.sizes["message_max"]),
+                2 * self.sizes["message_max"],
             ]
             self.frames = ffi.new("struct ioe_frames *")
             self.kept = kept, ffi.new("struct ioe_frames_config *", kept)
@@ -140,8 +140,8 @@ class Star:
             return frame if self.chance.random() >= self.loss else None
         return None
 
-    def remote(self, name):
-        (made := Remote(name, self, self.frame_size)).settle()
+    def remote(self, name, **sizes):
+        (made := Remote(name, self, self.frame_size, **sizes)).settle()
         return made
 
     def texts(self):

@@ -36,9 +36,11 @@ def test_files_are_private_and_hold_no_secret_in_the_clear(fleet):
     keys = [each for key in authority.all_keys() for each in authority.secrets_of(key)]
     # Past the public parts with which login keys begin.
     secrets = [key[3:35] if key[0] in (0x10, 0x20, 0x25, 0x30, 0x50) else key[-40:] for key in keys]
-    secrets = [each for each, key in zip(secrets, keys, strict=True) if key[0] not in (0x15, 0x72)]
+    secrets = [
+        each for each, key in zip(secrets, keys, strict=True) if key[0] not in (0x15, 0x72, 0x77)
+    ]
     secrets.append(record_in("keys/pump.keys", Kind.GSC_MEMBER_KEY)[3:35])
-    assert len(secrets) == 8
+    assert len(secrets) == 9
     stored = b"".join([*contents("fleet").values(), Path("copy").read_bytes()])
     assert not [secret for secret in secrets if secret in stored or secret.hex().encode() in stored]
     assert b"pump" not in Path("fleet/journal.ioe").read_bytes() + Path("copy").read_bytes()

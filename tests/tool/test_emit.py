@@ -145,7 +145,7 @@ def test_every_format_has_the_bulletin_of_today_and_not_of_the_enrolment(fleet, 
     for number, source in enumerate(("../keys/pump.keys", "../bundle")):
         for options in ((), ("--bulletin", "../old.ioe")):
             shell = ioe("emit", source, "--format", "shell", "--lock", *options)["text"]
-            assert shell.splitlines()[-2:] == [f"ioe bulletin 3 {latest.hex()}", "ioe enrol lock"]
+            assert shell.splitlines()[-3::2] == [f"ioe bulletin 3 {latest.hex()}", "ioe enrol lock"]
         ioe("emit", source, "--format", "bin", "--out", f"{number}.bin")
         assert contents_of(f"{number}.bin").bulletin == latest
         header = "".join(ioe("emit", source, "--format", "c")["text"].split())

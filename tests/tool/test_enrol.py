@@ -87,6 +87,8 @@ def test_requests(fleet):
         ".member": Kind.GSC_MEMBER_KEY,
         ".idka_node": Kind.IDKA_NODE_KEY,
         ".login_key": Kind.LOGIN_RESPONSE,
+        ".login_authority": Kind.LOGIN_AUTHORITY,
+        ".post_quantum_issuer": Kind.BULLETIN_ISSUER,
     }
     Path("cls.key").write_bytes(cls.accept(pending[0], answer[""]))
     Path("pq.key").write_bytes(login.accept(pending[1], answer[".login_key"]))
@@ -94,6 +96,7 @@ def test_requests(fleet):
     assert {line.split()[-1] for line in commands.splitlines()} == {
         *map(bytes.hex, answer.values())
     }
+    assert commands.splitlines()[-1].startswith("ioe enrol import 19 ")
     Path("released").write_bytes(records.pack(Kind.DEVICE_KEYS, answer.values()))
     assert ioe("emit", "released", "--format", "shell")["text"] == commands
     for key in ("cls.key", "pq.key"):

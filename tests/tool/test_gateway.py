@@ -107,11 +107,11 @@ def test_what_is_meant_for_another_user_can_be_read_by_one(pump):
     folders = list(map(Path, ("fleet/public", "new/inbox", "state/requests", "state/bulletins")))
     assert {path.parent.stat().st_mode & 0o777 for path in folders} == {0o711}
     shared = [
-        Path("state/announcement.ioe"),
+        *Path("state").glob("*announcement.ioe"),
         *(path for each in folders for path in each.iterdir()),
     ]
     assert {path.stat().st_mode & 0o777 for path in folders} == {0o755}
-    assert [path.stat().st_mode & 0o777 for path in shared] == [0o644] * 9
+    assert [path.stat().st_mode & 0o777 for path in shared] == [0o644] * 12
     private = {Path("bundle"), *Path("state").iterdir()} - {*folders, *shared}
     assert {path.stat().st_mode & 0o077 for path in private} == {0}
 
@@ -175,10 +175,13 @@ def test_a_running_gateway_obeys_a_revocation_and_remembers_it(pump):
 def test_bulletins_in_the_stream_and_associated_data(pump):
     valve = Sensor("valve")
     ioe("revoke", *AT, "valve")
-    issued = Path("fleet/public/bulletin.ioe").read_bytes().hex()
+    issued = Path("fleet/public/post-quantum.ioe").read_bytes().hex()
     readings = [valve.signed(0, ad=b"north"), pump.signed(0, ad=b"north"), pump.signed(1)]
     lines, refused = stream(
-        issued[:30] + "ff" + issued[32:], issued, *readings, options=["--ad=north"]
+        issued[:20] + f"{int(issued[20], 16) ^ 1:x}" + issued[21:],
+        issued,
+        *readings,
+        options=["--ad=north"],
     )
     assert (len(lines), refused) == (1, {1: "forged", 3: "revoked", 5: "forged"})
 

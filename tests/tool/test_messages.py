@@ -51,7 +51,13 @@ def test_a_bundle_verifies_and_opens_but_holds_nothing_that_enrols_or_traces(fle
         ioe("export", *AT, "--out", "bundle")
     assert failure("export", *AT, "--out", "note")[0] == 2
     secrets = [each["type"] for each in ioe("inspect", "bundle")["records"] if each["secret"]]
-    assert secrets == ["cls key", "gsc receiver key", "idka server key", "login provider key"]
+    assert secrets == [
+        "cls key",
+        "login key",
+        "gsc receiver key",
+        "idka server key",
+        "login provider key",
+    ]
     assert attempt("open", *AT, "report").output == payload
     ioe("revoke", *AT, "valve")
     assert ioe("trace", *AT, "report")["status"] == "revoked"

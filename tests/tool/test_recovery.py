@@ -255,11 +255,17 @@ def test_a_later_bulletin_of_its_own_stops_an_old_copy(mesh, place):
     live_on(mesh)
     ioe("export", *AT, "--out", "bundle")
     later = Path("bundle" if place == "bundle" else "fleet/public/bulletin.ioe").read_bytes()
+    twin = Path("fleet/public/post-quantum.ioe").read_bytes()
     shutil.copytree("old", "fleet", dirs_exist_ok=True)
+    shutil.rmtree("inbox")
+    Path("inbox").mkdir()
     Path(place).write_bytes(later)
     command = {"f": ("revoke", *AT, "pump"), "i": RENEW, "b": ("export", *AT, "--out", "bundle")}
     assert reason(*command[place[0]]) == reason("bulletin", *AT) == (3, "behind")
     assert Path(place).read_bytes() == later
+    if place != "bundle":
+        assert "only the classical form" in failure("recover", *AT, place)[1]["cause"]
+        Path(place).with_name("post-quantum.ioe").write_bytes(twin)
     assert ioe("recover", *AT, place)["revoked"] == ["early", "gone"]
 
 
@@ -288,7 +294,7 @@ def test_a_gateway_keeps_one_bulletin_of_a_sound_history(mesh):
         mesh.settle()
     mesh.send({EARLY: first})
     (kept,) = Path("state/bulletins").iterdir()
-    assert files.read_records(kept)[0] == Path("fleet/public/bulletin.ioe").read_bytes()
+    assert files.read_records(kept)[0] == Path("fleet/public/post-quantum.ioe").read_bytes()
     assert mesh.events_of("conflicting_bulletin") == mesh.events_of("shorter_bulletin") == []
     kept.write_bytes(kept.read_bytes()[:-1])
     with pytest.raises(Unavailable, match="damaged"):

@@ -130,7 +130,7 @@ def test_logins_follow_a_rollover(fleet, monkeypatch, what):
     def provider():
         made = Chip(files.read_records(Path("bundle")), data_size=LONG, record_max=LONG)
         made.call("set_time", int(clock.now))
-        made.take_bulletin(Path("fleet/public/bulletin.ioe").read_bytes())
+        made.take_bulletin(Path("fleet/public/post-quantum.ioe").read_bytes())
         return made
 
     clock, held = StoppedClock(monkeypatch), files.read_records(Path("keys/pump.keys"))
@@ -162,9 +162,10 @@ def test_logins_follow_a_rollover(fleet, monkeypatch, what):
 def test_no_overlap_makes_a_bulletin_that_the_devices_have_no_room_for(monkeypatch):
     for name in ("ROOT", "NEW_ROOT", "NEW"):
         monkeypatch.setenv(f"IOE_{name}_PASSPHRASE", PASSPHRASE)
-    ioe("init", "fleet", "--schemes", "pqid", "--root", "root")
+    ioe("init", "fleet", "--schemes", "cls-p384", "--root", "root")
+    ioe("bulletin", *AT, "--max-bytes", 512)
     for options in (("bulletin",), ("root", "--new-root", "next")):
-        assert "8,960 bytes" in failure("rollover", *options, *AT, "--root", "root")[1]["cause"]
+        assert "512 bytes" in failure("rollover", *options, *AT, "--root", "root")[1]["cause"]
     assert not Path("next").exists()
     for options in (("bulletin", "--now"), ("all",)):
-        assert ioe("rollover", *options, *AT, "--root", "root")["bytes"] <= 8960
+        assert ioe("rollover", *options, *AT, "--root", "root")["bytes"] <= 512

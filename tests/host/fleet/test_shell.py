@@ -14,15 +14,16 @@ HANDLES, SPARE = 20, 14
 
 
 class Shell:
-    def __init__(self, records=()):
-        self.chip, self.printed, ticks = Chip(records), [], count(0, 1230)
+    def __init__(self, records=(), size=MESSAGE_MAX):
+        self.chip = Chip(records, data_size=size, record_max=size * (size > MESSAGE_MAX))
+        self.printed, ticks = [], count(0, 1230)
         self.kept = [
-            ffi.new("uint8_t[]", MESSAGE_MAX),
+            ffi.new("uint8_t[]", size),
             self.chip.callback("ioe_shell", "print", self._keep),
             self.chip.callback("ioe_shell", "microseconds", lambda _: next(ticks)),
         ]
         members = dict(zip(("buffer", "print", "microseconds"), self.kept, strict=True))
-        members |= {"buffer_size": MESSAGE_MAX, "handles": HANDLES, "line_max": 999}
+        members |= {"buffer_size": size, "handles": HANDLES, "line_max": 999}
         self.state = ffi.new("struct ioe_shell *", members | {"service": self.chip.service})
 
     def _keep(self, _, text):

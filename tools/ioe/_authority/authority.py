@@ -175,7 +175,7 @@ class Authority:
     @property
     def is_moving_over(self) -> bool:
         """From `ioe rollover post-quantum` until its --finish, a cls key vouches for a pqid one."""
-        return bool(self.setting("moving_over"))
+        return bool(self.setting("moving_over") and self.post_quantum_issuer)
 
     def gateway_name(self, purpose: str = GATEWAY) -> str:
         return str(self.setting("gateway_name")) + purpose.removeprefix(GATEWAY)

@@ -18,6 +18,7 @@ from ioe import KeyRole, _periods
 from ioe._authority import backup, moving_over, rollover
 from ioe._authority import root as roots
 from ioe._authority.authority import (
+    BULLETIN_FILE,
     GATEWAY,
     JOURNAL,
     PUBLIC_FILES,
@@ -70,10 +71,18 @@ class Outcome:
     has_new_journal: bool
 
 
-def _counts(authority: Authority, issued: bytes) -> bool:
-    """While a fleet moves over, some gateways may have seen only the classical form."""
-    is_obeyed = not authority.is_post_quantum or authority.is_moving_over
-    return is_obeyed or records.is_post_quantum(issued)
+def _in_order(authority: Authority, editions: Sequence[Edition]) -> list[Edition]:
+    """Those that it obeys. While it moves over, some gateways have only the classical form."""
+    shown = sorted(editions, key=lambda each: (order(each.bulletin), rank(each.bulletin)))
+    if not authority.is_post_quantum or authority.is_moving_over:
+        return shown
+    if not records.is_post_quantum(latest := shown[-1].bulletin):
+        raise BadInput(
+            f"there is only the classical form of bulletin {order(latest)[1]}",
+            f"Give its {POST_QUANTUM_FILE} too, or a gateway's folder `bulletins`. If the authority "
+            "never issued it, remove it.",
+        )
+    return [each for each in shown if records.is_post_quantum(each.bulletin)]
 
 
 def _refusal_of(authority: Authority, path: Path, issued: bytes) -> BadInput:
@@ -96,22 +105,20 @@ def read_bulletins(authority: Authority, path: Path, root: Root | None) -> list[
     gateways = (key for key in authority.all_keys() if key.purpose.startswith(GATEWAY))
     secrets = [each for key in gateways for each in authority.secrets_of(key)]
     receivers, found = records.select(secrets, Kind.GSC_RECEIVER_KEY), []
-    own, has_classical = authority.setting("bulletin"), False
+    own = authority.setting("bulletin")
     for each in paths:
-        held = lists.beside(each) if each == path else files.read_records(each)
-        for issued in dict.fromkeys(strongest(held)):
-            if not _counts(authority, issued):
-                has_classical = True
-                continue
+        held = files.read_records(each)
+        offered = strongest(held)
+        if each.name == BULLETIN_FILE.name and authority.is_post_quantum:
+            held = lists.beside(each)
+            offered += filter(records.is_post_quantum, strongest(held))
+        for issued in dict.fromkeys(offered):
             # An earlier key may be stolen, so it vouches only for an earlier term.
             is_earlier = order(issued)[0] < order(own)[0]
             issuers = authority.issuers if is_earlier else authority.current_issuers
             if not is_authentic([*issuers, *(root.public if root else ())], issued, own):
                 raise _refusal_of(authority, each, issued)
             found.append(Edition(issued, held, receivers))
-    if has_classical and not found:
-        cause = f"{path} holds only classical bulletins, which this fleet does not obey"
-        raise BadInput(cause, f"Give {POST_QUANTUM_FILE}, or a gateway's folder `bulletins`.")
     if not found:
         raise BadInput(
             f"{path} holds no bulletin",
@@ -248,9 +255,16 @@ def _lost_term(authority: Authority, root: Root | None) -> list[Row]:
     """Its bulletin key or its root may be lost with it."""
     latest, keys = authority.setting("bulletin"), authority.current_keys()
     named, has_key = root_of(latest), signer_of(latest) in keys["bulletin"].public
-    has_root = named in authority.current_issuers
-    if named is None or (has_root and has_key):
+    if named is None:
         return []
+    if has_key and named in authority.current_issuers:
+        own, heard = roots.terms_for(authority, named), values(latest, lib.POLICY_TERM)[0]
+        if heard == own[0]:
+            return []
+        # Only the end of a root's overlap is lost.
+        if heard in records.split(authority.setting("term")):
+            earlier = (replace(key, retired=True).row for key in authority.keys_in_use("root")[1:])
+            return [*earlier, roots.without_overlap(authority)]
     if root is None or named not in root.public:
         raise BadInput(
             "a term began after the backup, so it needs another", "Give the root with --root."
@@ -273,8 +287,7 @@ def recover(authority: Authority, seen: Sequence[Edition], root: Root | None = N
     with authority.in_step():
         published = (authority.own_bulletins_in(authority.folder / name) for name in PUBLIC_FILES)
         issued = {authority.setting("bulletin")}.union(*published)
-        own = [Edition(each) for each in issued if _counts(authority, each)]
-        shown = sorted([*own, *seen], key=lambda each: (order(each.bulletin), rank(each.bulletin)))
+        shown = _in_order(authority, [*map(Edition, issued), *seen])
         _check_lists(authority, shown)
         authority.confirm_clock(
             max(

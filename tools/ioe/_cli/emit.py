@@ -3,7 +3,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import click
@@ -21,6 +21,7 @@ from ioe._cli.common import (
     progress,
     report,
     research_option,
+    say,
     say_causes,
     typed_options,
     warn_if_long,
@@ -41,6 +42,7 @@ IMAGES = ("flash", "bin")
 # A programmer goes by these, so a file must not be called so and hold something else.
 IMAGE_SUFFIXES = (".hex", ".bin", ".elf", ".uf2", ".srec", ".s19", ".dfu")
 PARTITION_OPTIONS = ("store", "address", "size", "sector_size", "write_block")
+NO_ROOM = "the partition has no room for the post-quantum issuer, so the device stays classical."
 
 
 class _Lapsed(BadInput):
@@ -56,6 +58,7 @@ class _Emitter:
     # Files that hold a bulletin, as first_bulletin.latest() takes them.
     given: Sequence[Path]
     likely: Sequence[Path]
+    warnings: set[str] = field(default_factory=set)
 
     def contents(self, path: Path) -> Contents:
         held = key_files.with_files_beside(path)
@@ -97,6 +100,19 @@ class _Emitter:
                 raise _Lapsed(cause, "Enrol the device again.", reason=error.reason) from None
         return Contents(keys, latest, self.lock)
 
+    def _image_of(self, contents: Contents) -> bytes:
+        try:
+            return flash_image.build(self.partition, contents)
+        except BadInput:
+            if handles.SECOND_ISSUER not in contents.keys:
+                raise
+        # Nor would it have room for a post-quantum bulletin.
+        unused = (handles.SECOND_ISSUER, lib.IOE_HANDLE_LOGIN_AUTHORITY)
+        keys = {handle: key for handle, key in contents.keys.items() if handle not in unused}
+        image = flash_image.build(self.partition, replace(contents, keys=keys))
+        self.warnings.add(NO_ROOM)
+        return image
+
     def render(self, path: Path, contents: Contents) -> bytes:
         keys = [key for handle, key in contents.keys.items() if handle != handles.SECOND_ISSUER]
         second = contents.keys.get(handles.SECOND_ISSUER)
@@ -110,7 +126,7 @@ class _Emitter:
             lines += [handles.command_for(second, handles.SECOND_ISSUER)] if second else []
             lines += ["ioe enrol lock"] * self.lock
             return "".join(f"{line}\n" for line in lines).encode()
-        image = flash_image.build(self.partition, contents)
+        image = self._image_of(contents)
         return image if self.form == "bin" else flash_image.to_hex(image, self.address).encode()
 
 
@@ -270,3 +286,5 @@ def emit(
         _emit_folder(emitter, path, out)
     else:
         _emit_file(emitter, path, out)
+    for warning in emitter.warnings:
+        say(f"warning: {warning}")
