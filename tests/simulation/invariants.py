@@ -48,7 +48,7 @@ class Invariants:
         require(self._used.setdefault(number, message) == message, "nonce", number)
 
     def sent(self, party, message):
-        if message[0] in SIGNED:
+        if message[0] in SIGNED and not records.is_post_quantum(message):
             self._once(message[-SIGNATURE:][:POINT], message)
         if message[0] in SIGNED_READINGS:
             start = NOTE_SIZE * (message[0] == Kind.READING_WITH_NOTE) + records.HEADER_SIZE

@@ -14,19 +14,30 @@ from tool.cli import attempt, enrol, ioe
 
 AT, BOARDS, LIFE_DAYS = ("--authority", "fleet"), 8, 240
 ROLLOVERS = ("gateway", "group", "authority", "idka", "bulletin", "root", "all")
+# The schemes of each kind of fleet, and its rollovers.
+FLEETS = {
+    "classical": ("cls,gsc,idka", ROLLOVERS),
+    "pqid": ("pqid", ("gateway", "login", "bulletin", "root", "all")),
+    "mixed": ("cls,gsc,idka,pqid", (*ROLLOVERS, "login")),
+}
 
 
 class Operator:
-    def __init__(self, network):
+    def __init__(self, network, fleet):
         self.network, self.machine = network, network.machine
         self.choices, self.revoked = self.machine.choices, network.invariants.revoked
         self._numbers, self.root = count(1), "root-0"
-        ioe("init", "fleet", "--schemes", "cls,gsc,idka", "--root", self.root)
+        self.schemes, self.rollovers = FLEETS[fleet]
+        ioe("init", "fleet", "--schemes", self.schemes, "--root", self.root)
         for address, name in ((0x7F01, None), (0x7F02, "north")):
             network.stations[address] = Station(self.machine, address, name, self._on_line)
         self.stations = list(network.stations.values())
         self.restart_gateways()
-        self.enrol(*(f"sensor-{number}" for number in range(BOARDS)))
+        names = [f"sensor-{number}" for number in range(BOARDS)]
+        # Half of a mixed fleet has firmware without pqid.
+        if fleet == "mixed":
+            self.enrol(*names[1::2], options=("--schemes", FLEETS["classical"][0]))
+        self.enrol(*names[:: 1 + (fleet == "mixed")])
         self._back_up()
 
     def _on_line(self, station, line):
@@ -42,9 +53,9 @@ class Operator:
     def honest(self):
         return [each for each in self.network.boards.values() if each.who not in self.revoked]
 
-    def enrol(self, *names):
+    def enrol(self, *names, options=()):
         folder, expiry = f"keys-{next(self._numbers)}", int(self.machine.now) + LIFE_DAYS * DAY
-        made = enrol(*names, out=folder, options=("--expires", expiry))["files"]
+        made = enrol(*names, out=folder, options=("--expires", expiry, *options))["files"]
         for name in names:
             address = next(self._numbers)
             self.network.boards[address] = Board(self.machine, address, Path(folder, made[name]))
@@ -102,7 +113,7 @@ class Operator:
         names = [
             f"never-installed-{next(self._numbers)}" for _ in range(self.choices.randint(1, 25))
         ]
-        enrol(*names, out="crates", options=("--schemes", "cls"))
+        enrol(*names, out="crates", options=("--schemes", self.schemes.split(",")[0]))
         ioe("revoke", *AT, *names)
         self.deliver()
 
@@ -128,7 +139,7 @@ class Operator:
     def roll_over(self, what=None):
         if self.overlaps():
             return
-        what, options = what or self.choices.choice([*ROLLOVERS, "gateway/north"]), []
+        what, options = what or self.choices.choice([*self.rollovers, "gateway/north"]), []
         if what in ("bulletin", "root", "all"):
             options += ["--root", self.root]
         if what == "root":

@@ -18,21 +18,24 @@ from ioe._gateway.downlink import ALL_NODES
 from ioe._gateway.gateway import Gateway
 from ioe._gateway.ledger import Ledger
 from ioe._gateway.mesh_gateway import MeshGateway
-from support.nodes import KEY, Sensor
+from support.nodes import Sensor
 from tool.cli import ioe
 
 # The default firmware's.
-MESSAGE_MAX = 1024
+MESSAGE_MAX, PQID_MESSAGE_MAX = 1024, 8960
 
 
 class Board(Sensor):
     def __init__(self, machine, address, path):
         rate = 1 + machine.choices.uniform(-100e-6, 100e-6)
-        super().__init__(
-            files.read_records(path), lambda: machine.now * rate, message_max=MESSAGE_MAX
+        held = files.read_records(path)
+        self.has_cls, has_pqid = (
+            bool(records.select(held, e)) for e in (Kind.CLS_KEY, Kind.LOGIN_KEY)
         )
+        size = PQID_MESSAGE_MAX if has_pqid else MESSAGE_MAX
+        super().__init__(held, lambda: machine.now * rate, message_max=size)
         self.address, self.link_result = address, PENDING
-        own = records.identity_in(self.chip.export(KEY))
+        own = records.identity_in(records.own_key(held))
         self.who = own.name, own.generation
         # A thief's firmware may ignore what would make it give up.
         self.is_deaf = False
@@ -107,7 +110,8 @@ class Station:
             self.gateway = Gateway(trust, self.ledger, self._write, self.events.append, self.inbox)
             self.who = self.gateway.identity.name, self.gateway.identity.generation
             self.mesh = MeshGateway(self.gateway)
-            self.mesh.take(Packet(bridge.READY, 0, self.address, MESSAGE_MAX.to_bytes(2)))
+            size = PQID_MESSAGE_MAX if records.is_post_quantum(trust.bulletin) else MESSAGE_MAX
+            self.mesh.take(Packet(bridge.READY, 0, self.address, size.to_bytes(2)))
             self.mesh.keep_up()
 
     def stop(self):

@@ -14,11 +14,11 @@ STEPS_IN_A_STORM, ROUNDS_OF_CALM, CLOCK_ERROR_MAX = 150, 60, 60
 
 
 class Story:
-    def __init__(self, patch, seed, library):
+    def __init__(self, patch, seed, library, fleet="classical"):
         self.machine = Machine(patch, seed, library)
         self.choices, self.invariants = self.machine.choices, Invariants()
         self.network = Network(self.machine, self.invariants)
-        self.operator, self.adversary = Operator(self.network), Adversary(self.network)
+        self.operator, self.adversary = Operator(self.network, fleet), Adversary(self.network)
         self.steps, self.step = 0, None
 
     def _boards(self, count):
@@ -142,6 +142,8 @@ class Story:
             "gateway": lambda: self.talk(board, gateway.address, gateway.who[0], "idka"),
             "peer": lambda: self.talk(board, peer.address, peer.who[0]),
         }
+        if not board.has_cls:
+            checks = {name: checks[name] for name in ("bulletin", "clock", "reading")}
         return next(((board.who, name) for name, check in checks.items() if not check()), None)
 
     def calm(self):

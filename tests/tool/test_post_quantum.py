@@ -10,14 +10,15 @@ import pytest
 from host.fleet.test_shell import Shell
 from ioe import Error, Policy, bulletin
 from ioe._authority.authority import Authority, Key, put
-from ioe._core import lib
+from ioe._core import constant, lib
 from ioe._device import flash_image
+from ioe._device.mcumgr import _unquoted
 from ioe._device.shell import Console, ShellRefusal
 from ioe._files import bulletins, files, records
 from ioe._files.failures import Unavailable
 from ioe._files.records import Kind
 from stored import record
-from support.nodes import Chip, Sensor, outcome
+from support.nodes import Sensor, outcome
 from tool.cli import PASSPHRASE, attempt, enrol, failure, ioe, reason, spawn
 from tool.mesh import BRIDGE, DAY, Clock, Mesh, sensor_with
 from tool.star import AT, MAY_COMMAND, RENEW, Star
@@ -103,6 +104,10 @@ def all_is_well(mesh):
     assert mesh.sensors[PUMP].chip.status.is_post_quantum
     assert heard(mesh) == ["pump", "valve"]
     assert not mesh.events_of("ignored") + mesh.events_of("too_long") + mesh.events_of("unsent")
+
+
+def gateway_says(bundle, state):
+    return spawn("gateway", "--bundle", bundle, "--state", state).communicate("")[1]
 
 
 def command(*options, key="keys/boss.keys", text="open"):
@@ -212,7 +217,7 @@ def test_a_further_gateway_and_a_twin_without_cls(make_mesh):
     assert not mesh.gateway.gateway.core.has_made(own[:-1] + bytes([own[-1] ^ 1]), b"ioe-gateway")
     ioe("export", *AT, "--gateway", "north", "--out", "north.ioe")
     mesh.settle()
-    assert spawn("gateway", "--bundle", "north.ioe", "--state", "north").communicate("")
+    assert "end: accepted 0" in gateway_says("north.ioe", "north")
     assert ioe("inspect", "north/announcement.ioe")["id"] == "ioe-gateway/north"
     assert mesh.sensors[PUMP].hear(9, Path("north/announcement.ioe").read_bytes()) == "ok"
 
@@ -252,7 +257,8 @@ def test_a_thief_of_every_classical_key_changes_nothing(make_mesh):
     wrapped = bulletin.issue(key, Policy(int(time.time())), 99)
 
     assert "ok" not in {pump.hear(BRIDGE, each) for each in (forged, wrapped)}
-    assert Chip(files.read_records(Path("keys/valve.keys"))[:1]).take_bulletin(forged) is None
+    classical = sensor_with("keys/valve.keys")
+    assert [classical.hear(BRIDGE, each) for each in (CLASSICAL.read_bytes(), forged)] == ["ok"] * 2
     Path("inbox/forged.ioe").write_bytes(forged)
     mesh.send({9: forged})
     mesh.settle()
@@ -265,7 +271,7 @@ def test_a_thief_of_every_classical_key_changes_nothing(make_mesh):
 
     # The gateway's cls key, and a sender's.
     mesh.clock.pass_time(60)
-    announced = mesh.gateway.gateway.core.announcement(0)
+    announced = mesh.gateway.gateway.core.announcement(constant("ADDRESSED") + BRIDGE)
     ordered = bytes.fromhex(command("--all")["hex"][0])
     assert (valve.hear(BRIDGE, announced), records.is_post_quantum(ordered)) == ("ok", False)
     assert "ok" not in {pump.hear(BRIDGE, each) for each in (announced, ordered)}
@@ -344,7 +350,7 @@ def test_a_released_fleet_moves_over(released, make_mesh):
     ioe("rollover", "bulletin", *AT, "--root", "next")
     all_is_well(mesh)
     mesh.stop()
-    assert "before those" in attempt("gateway", "--bundle", "old.bundle", "--state", "state").errors
+    assert "before those" in gateway_says("old.bundle", "state")
 
     shutil.rmtree("fleet")
     ioe("restore", "backup", "fleet")
@@ -378,7 +384,7 @@ def test_a_released_fleet_of_pqid_alone_gets_its_gateway(make_mesh):
     found("pqid")
     forget_login_keys()
     ioe("export", *AT, "--out", "bundle")
-    assert "post-quantum" in attempt("gateway", "--bundle", "bundle", "--state", "state").errors
+    assert "rollover post-quantum" in gateway_says("bundle", "state")
     assert not ioe(*MOVE)["overlapping"]
     all_is_well(make_mesh())
 
@@ -400,7 +406,7 @@ class Port(Console):
     def run(self, command, starts_with=""):
         words = command.removeprefix("ioe ").removeprefix("enrol ").split()
         try:
-            lines = self.shell(*(each.strip('"') for each in words))
+            lines = self.shell(*(_unquoted(each).decode() for each in words))
         except Error as error:
             raise ShellRefusal(command, str(error)) from None
         return [" ".join(e for e in line.split() if e not in self.lacks) for line in lines]
@@ -457,7 +463,8 @@ def test_an_image_and_shell_commands_make_a_post_quantum_device(schemes):
     ioe("bulletin", *AT)
     chips = []
     for source in ("keys/pump.keys", "bundle"):
-        ioe("emit", source, "--format", "bin", "--out", image := Path(f"{len(chips)}.bin"))
+        image, size = Path(f"{len(chips)}.bin"), ("--size", "0x10000") * (source == "bundle")
+        ioe("emit", source, "--format", "bin", "--out", image, *size)
         _, contents = flash_image.read(image.read_bytes())
         assert contents.bulletin == CLASSICAL.read_bytes()
         port = Port()

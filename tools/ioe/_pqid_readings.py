@@ -15,7 +15,8 @@ OVERHEAD = constant("PQID_SIGNATURE_MAX_SIZE") + 8
 
 
 def _fields(*spans: bytes) -> list[Any]:
-    return [(pointer_to(each), len(each)) for each in spans]
+    """The caller keeps the bytes."""
+    return [ffi.new("struct ioe_field *", (pointer_to(each), len(each)))[0] for each in spans]
 
 
 def sign(key: bytes, epoch: int, counter: int, payload: bytes, ad: bytes) -> bytes:

@@ -95,15 +95,20 @@ int ioe_catch_up_ask(struct node *node, ioe_address gateway)
 }
 
 /* Its gateway cannot tell from a classical reading which form a node obeys. */
-void ioe_catch_up_overhear(struct node *node, ioe_address source, bool is_to_all)
+void ioe_catch_up_overhear(struct node *node, ioe_address source, bool is_to_all,
+			   struct ioe_bytes announcement)
 {
 	const struct ioe_status status = node_status(node);
 	const bool knows_none = node->config->link->can_broadcast && status.gateway_address == 0;
+	/* A gateway that has restarted broadcasts no long form until it is asked again. */
+	const size_t number = IOE_HEADER_SIZE + 12;
+	const bool is_behind = announcement.len >= number + 4 &&
+			       ioe_get_be32(announcement.data + number) > status.bulletin;
 	ioe_address gateway = IOE_TO_GATEWAY;
 
 	if (!status.is_post_quantum || node->catch_up.query_due != NEVER ||
-	    !(knows_none ||
-	      (!is_to_all && node_resolve(node, &gateway) == 0 && gateway == source)) ||
+	    !(knows_none || ((!is_to_all || is_behind) && node_resolve(node, &gateway) == 0 &&
+			     gateway == source)) ||
 	    ioe_strangers_admit(node, source, WORK_NEWS) != 0 || plan_query(node, source) != 0) {
 		return;
 	}

@@ -12,7 +12,8 @@ int64_t ioe_catch_up_run(struct node *node);
 /* For an announcement that was accepted. */
 void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement);
 /* For an announcement in the form that the node does not obey, which anyone may have made. */
-void ioe_catch_up_overhear(struct node *node, ioe_address source, bool is_to_all);
+void ioe_catch_up_overhear(struct node *node, ioe_address source, bool is_to_all,
+			   struct ioe_bytes announcement);
 /* After a bulletin, or a key that it named. */
 void ioe_catch_up_on_annexes(struct node *node);
 /* Asks at the next poll. */

@@ -79,7 +79,7 @@ static int take_announcement(struct arrival *arrival)
 						 node->config->gateway_name, message);
 
 	if (is_other_form(arrival, err)) {
-		ioe_catch_up_overhear(node, arrival->event.source, arrival->is_to_all);
+		ioe_catch_up_overhear(node, arrival->event.source, arrival->is_to_all, message);
 	}
 	IOE_TRY(err);
 	ioe_catch_up_hear(node, message);

@@ -249,7 +249,12 @@ class Authority:
 
     def public_records(self) -> list[bytes]:
         return [
-            *(record for key in self.all_keys() for record in key.public),
+            *(
+                record
+                for key in self.all_keys()
+                for record in key.public
+                if records.is_whole(record)
+            ),
             *forms_of(self.setting("bulletin")),
             *(self.lists() or ()),
         ]

@@ -11,7 +11,7 @@ from ioe._authority.authority import GATEWAY, Authority, Row, setting
 from ioe._core import call, lib
 from ioe._files import bulletins, lists, records
 from ioe._files.failures import BadInput
-from ioe._files.records import Kind
+from ioe._files.records import FINGERPRINT_END, Kind
 from ioe._files.suites import LOGIN_SCHEMES
 from ioe._policy import state_of
 
@@ -22,7 +22,6 @@ DEVICE_SIZE = 1024
 MIXED_SIZES = DEVICE_SIZES | {"MLDSA65": 12032}
 # Revoked names cannot crowd out so many devices whose rights have changed.
 RIGHTS_AT_LEAST = 8
-FINGERPRINT_END = records.HEADER_SIZE + 32
 
 # A kind and a value.
 Entry = tuple[int, bytes]
@@ -99,7 +98,6 @@ def _key_entries(authority: Authority) -> Iterator[Entry]:
         keys = authority.keys_in_use(purpose)
         for key in keys if keys and keys[0].number > 1 else ():
             for record in records.select(key.public, kind):
-                # A login authority is known by the fingerprint with which it begins.
                 short = records.frame(
                     kind, record[records.HEADER_SIZE : FINGERPRINT_END], record[2]
                 )

@@ -28,7 +28,7 @@ from ioe._authority.authority import (
     put,
     setting,
 )
-from ioe._authority.issuing import FINGERPRINT_END, commit_with_bulletin
+from ioe._authority.issuing import commit_with_bulletin
 from ioe._authority.root import Root
 from ioe._core import lib
 from ioe._files import files, lists, records
@@ -48,7 +48,7 @@ from ioe._files.bulletins import (
 from ioe._files.device_entry import Device
 from ioe._files.failures import BadInput, Unavailable
 from ioe._files.lists import Edition, Revoked
-from ioe._files.records import Kind
+from ioe._files.records import FINGERPRINT_END, Kind
 from ioe._files.seen_bulletins import FOLDER
 from ioe._files.suites import LOGIN_SCHEMES
 
@@ -162,19 +162,25 @@ def _lost_revocations(authority: Authority, revoked: Revoked) -> Iterator[Device
             yield Device(name, generation, 0, 0, "", now, delivered=True, revoked=now)
 
 
-def _take_keys(authority: Authority, issued: bytes) -> list[Row]:
+def _take_keys(authority: Authority, edition: Edition) -> list[Row]:
     """Retires those that it no longer lists. A lost one is kept without its secret, to overlap."""
+    issued = edition.bulletin
     rows = [setting("lists_providers", True)] if keys_in(issued, KeyRole.PROVIDER) else []
     for purpose, (role, kind) in ROLES.items():
         own = [key for key in authority.all_keys() if key.purpose == purpose]
-        # A bulletin has only the start of a login authority.
+        # A bulletin has only the start of a login authority, and its lists the whole current one.
+        whole = {each[:FINGERPRINT_END]: each for each in edition.annexes}
         listed = {e[:FINGERPRINT_END]: e for e in records.select(keys_in(issued, role), kind)}
         starts = [{each[:FINGERPRINT_END] for each in key.public} for key in own]
         if not own or not listed:
             continue
         unlisted = [key for key, held in zip(own, starts, strict=True) if held.isdisjoint(listed)]
         rows += [replace(key, retired=True).row for key in unlisted]
-        lost = [each for start, each in listed.items() if not any(start in s for s in starts)]
+        lost = [
+            whole.get(start, each)
+            for start, each in listed.items()
+            if not any(start in s for s in starts)
+        ]
         for number, public in (
             enumerate(reversed(lost), own[0].number + 1) if purpose != GATEWAY else ()
         ):
@@ -191,7 +197,7 @@ def _take_back(
 ) -> tuple[list[str], Revoked]:
     """`shown` is in order, and includes its own latest. Also returns the ids that were lost."""
     own, latest = authority.setting("bulletin"), shown[-1].bulletin
-    unknown = [each.bulletin for each in shown if is_unknown(each.bulletin, own)]
+    unknown = [each for each in shown if is_unknown(each.bulletin, own)]
     for each in unknown:
         authority.commit(_take_keys(authority, each))
     # A later term has undone whatever a thief revoked in an earlier one.

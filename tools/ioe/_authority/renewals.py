@@ -80,7 +80,7 @@ class _Renewer:
     def __init__(self, authority: Authority, terms: Terms) -> None:
         self._authority, self._terms, self._enroller = authority, terms, Enroller(authority)
         signing = (key for key in authority.all_keys() if key.purpose in ("cls", "pqid"))
-        self._keys = {key.public[0]: key for key in signing}
+        self._keys = {key.public[0]: key for key in signing if records.is_whole(key.public[0])}
         self._current = authority.current_keys()
 
     def _authenticate(self, request: bytes) -> Asker:

@@ -26,6 +26,8 @@ ANNOUNCEMENTS = (Kind.EPOCH_ANNOUNCEMENT, Kind.ADDRESSED_ANNOUNCEMENT)
 RENEWAL_REQUESTS = (Kind.RENEWAL_REQUEST, Kind.DATED_RENEWAL_REQUEST)
 SIGNED_READINGS = (Kind.SIGNED_READING, Kind.READING_WITH_NOTE)
 NOTE_SIZE = 19
+# A bulletin lists a login authority by the fingerprint with which it begins.
+FINGERPRINT_END = HEADER_SIZE + 32
 PLAIN_GSC = (Kind.GSC_MESSAGE, Kind.GSC_MESSAGE_TO_SEVERAL)
 ANONYMOUS_READINGS = (Kind.ANONYMOUS_READING, Kind.ANONYMOUS_READING_TO_SEVERAL)
 
@@ -102,6 +104,11 @@ def is_post_quantum(record: bytes) -> bool:
     """Whether its suite is one of pqid's. A reading's comes after its note."""
     place = 2 + NOTE_SIZE * record.startswith(bytes([Kind.READING_WITH_NOTE]))
     return len(record) > place and record[place] in PQID_SIZES
+
+
+def is_whole(record: bytes) -> bool:
+    """Of a lost login authority, `ioe recover` may have found only what a bulletin lists."""
+    return record[0] != Kind.LOGIN_AUTHORITY or len(record) > FINGERPRINT_END + 4
 
 
 def own_key(held: Sequence[bytes]) -> bytes | None:
