@@ -104,9 +104,6 @@ class Operator:
         self._note_revoked(board.who)
         board.is_deaf = self.machine.chance(0.5)
         self.enrol(name if self.machine.chance(0.5) else f"sensor-{next(self._numbers)}-b")
-        # After a loss, only a new group makes the devices ask, and so be recorded again.
-        if "gsc" not in self.schemes:
-            self._back_up()
         thieves = [each for each in self.network.boards.values() if each.who in self.revoked]
         for each in thieves[:-3]:
             del self.network.boards[each.address]

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from ioe._core import lib
 from lab.checkout import ROOT
 from simulation.faults import FAULTS, library_without
 from simulation.invariants import Violation
@@ -33,6 +34,12 @@ def test_more_seeds_hold():
     command = [sys.executable, "-m", "simulation", "1", "3", "--years", "3"]
     result = subprocess.run(command, cwd=ROOT / "tests", capture_output=True, text=True)
     assert (result.returncode, result.stdout.count("digest")) == (0, 2), result.stdout
+
+
+@pytest.mark.parametrize("fleet", ["pqid", "mixed"])
+def test_a_short_seed_holds_with_pqid(fleet, monkeypatch):
+    counts = Story(monkeypatch, 2, lib, fleet).run(0.5)
+    assert min(counts[each] for each in ("reading", "power cuts", "renewals")) > 0
 
 
 @pytest.mark.parametrize("fault", FAULTS)

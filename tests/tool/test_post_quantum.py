@@ -304,7 +304,7 @@ def test_a_backup_is_recovered(make_mesh, schemes, lost):
     ioe("recover", *AT, "state", "--root", root)
     assert ioe("list", *AT)[0]["status"] == "revoked"
     mesh.start()
-    if lost == ("login",):
+    if lost == ("login",) or schemes == "pqid":
         assert renew_all(mesh) == ["pump", "valve"]
     all_is_well(mesh)
 

@@ -55,6 +55,7 @@ from ioe._files.suites import LOGIN_SCHEMES
 # The floor counts seconds from 2025, as history is taken to have fewer bulletins than seconds. A
 # gateway's generation has 31 bits, which then last until 2093.
 FLOOR_BEGINS = 1_735_689_600
+DOUBTED = {"gsc": "doubted_group", "pqid": "doubted_login"}
 ROLES = {
     "cls": (KeyRole.AUTHORITY, Kind.CLS_AUTHORITY),
     **dict.fromkeys(LOGIN_SCHEMES, (KeyRole.AUTHORITY, Kind.LOGIN_AUTHORITY)),
@@ -128,13 +129,25 @@ def read_bulletins(authority: Authority, path: Path, root: Root | None) -> list[
     return found
 
 
-def _doubt_group(authority: Authority) -> list[Row]:
+def _doubt_records(authority: Authority) -> list[Row]:
     """Once records are known to be lost, the roster may lack members and have old expiries.
 
-    A new group has every device ask for renewal, which records it again.
+    A new group, or without cls a new login authority, has every device ask for renewal, which
+    records it again.
     """
-    groups = authority.keys_in_use("gsc") if "cls" in authority.schemes else []
-    return [setting("doubted_group", group.number) for group in groups[:1]]
+    purpose = "gsc" if "cls" in authority.schemes else "pqid"
+    # An earlier release's fleet has no gateway that could carry the requests.
+    if purpose == "pqid" and moving_over.gateway_rows(authority):
+        return []
+    return [setting(DOUBTED[purpose], key.number) for key in authority.keys_in_use(purpose)[:1]]
+
+
+def _vouch_for_unrecorded(authority: Authority) -> list[Row]:
+    keys = authority.keys_in_use("cls")
+    # Those under the current login authority pass as well, so an earlier recovery's key stays.
+    logins, held = authority.keys_in_use("pqid"), authority.setting("unrecorded_under")
+    keys = keys or [key for key in logins if key.public[0] == held] or logins
+    return [setting("unrecorded_under", key.public[0]) for key in keys[:1]]
 
 
 def _find_journal(authority: Authority, floor: int) -> bool:
@@ -142,7 +155,7 @@ def _find_journal(authority: Authority, floor: int) -> bool:
     with suppress(Unavailable):
         backup.catch_up(authority, authority.folder / (authority.setting("journal_was") or JOURNAL))
         return True
-    put(authority.db, _doubt_group(authority))
+    put(authority.db, _doubt_records(authority))
     path = authority.folder / JOURNAL
     backup.start_new_journal(
         authority, path.with_stem(f"journal-{floor}") if path.exists() else path
@@ -215,12 +228,9 @@ def _take_back(
             setting("kept_periods", records.join(sorted(periods))),
             setting("bulletin", latest),
             setting("floor", max(floor, order(latest)[1] + 1)),
-            *(
-                setting("unrecorded_under", key.public[0])
-                for key in (authority.keys_in_use("cls") or authority.keys_in_use("pqid"))[:1]
-            ),
+            *_vouch_for_unrecorded(authority),
             *([setting("moving_over", _is_moving(latest))] if unknown else []),
-            *(_doubt_group(authority) if unknown or devices else []),
+            *(_doubt_records(authority) if unknown or devices else []),
         ]
     )
     return sorted({each.id for each in devices}), revoked
@@ -229,7 +239,7 @@ def _take_back(
 def _spent_purposes(authority: Authority, revoked: Revoked) -> list[str]:
     """The gateways come last, since their new keys are made under the others."""
     keys = authority.current_keys()
-    spent_up_to = {"gsc": authority.setting("doubted_group") or 0}
+    spent_up_to = {purpose: authority.setting(name) or 0 for purpose, name in DOUBTED.items()}
     for name, last in revoked.names.items():
         if purpose := authority.gateway_purpose(name.decode()):
             spent_up_to[purpose] = last
@@ -311,7 +321,7 @@ def recover(authority: Authority, seen: Sequence[Edition], root: Root | None = N
         term = _lost_term(authority, root)
         rows += term
         with authority.supposing(rows):
-            rows += moving_over.gateway_rows(authority) if authority.is_post_quantum else []
+            rows += moving_over.gateway_rows(authority) if authority.post_quantum_issuer else []
         note = authority.noted("recover", lost, new_keys=replaced, new_term=bool(term))
         commit_with_bulletin(authority, [*rows, setting("behind", False), note])
         authority.publish()
