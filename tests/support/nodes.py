@@ -149,7 +149,7 @@ class Sensor:
         return self._tick().make("signcrypt_reading", [MEMBER, DESTINATION, 1], [b"", payload])
 
     def request(self, anyway=False):
-        return self._tick().make("request_renewal", after=[anyway])
+        return self._tick().make("request_renewal", after=[anyway], size=self.sizes["message_max"])
 
     def results(self, kind):
         return [

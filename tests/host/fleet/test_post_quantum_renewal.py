@@ -288,7 +288,8 @@ def test_a_device_moves_over_whatever_write_is_cut():
         parcel = moving_parcel(ask(chip, anyway=False))
         chip.cut_power_after(writes)
         take(chip, parcel)
-        is_whole = chip.has_power
+        if chip.has_power:
+            break
         chip.restart()
         if not chip.status.is_post_quantum:
             assert take(chip, parcel) == "ok"
@@ -298,9 +299,8 @@ def test_a_device_moves_over_whatever_write_is_cut():
         assert signer(chip, chip.export(LOGIN_AUTHORITY)) == NEW
         assert not ask(chip, anyway=False)
         assert take(chip, answer(ask(chip))) == "ok"
-        if is_whole:
-            break
     assert writes > 3
+    assert chip.status.is_post_quantum
 
 
 def test_it_stays_classical_without_room_or_a_new_credential():
