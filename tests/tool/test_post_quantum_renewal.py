@@ -93,6 +93,7 @@ def test_from_expiry_to_new_keys_twice(found, schemes):
     pump = mesh.sensors[1]
     assert pump.chip.status.is_post_quantum
     assert not pump.request()
+    enrolled = expiry_in(pump)
     for _ in range(2):
         before = expiry_in(pump)
         wait(mesh, 75)
@@ -103,6 +104,10 @@ def test_from_expiry_to_new_keys_twice(found, schemes):
         assert not any(each.request() for each in mesh.sensors.values())
         assert not files.listing(Path("state/requests"))
         assert is_heard(mesh)
+    # The order that enrolled it still describes it.
+    assert enrol("pump", options=("--expires", enrolled))["enrolled"] == 0
+    listed = ioe("list", *AT)[0]
+    assert listed["login_expires"] == listed["expires"]
     if schemes == MIXED:
         assert mesh.send({1: pump.report()})[0][0]["text"] == "door"
 
@@ -145,7 +150,7 @@ def test_its_classical_keys_follow_their_rollovers(found, what):
 def test_new_rights_a_lost_parcel_and_a_copy_of_the_key(found):
     mesh = found(ONLY)
     pump, copy = mesh.sensors[1], sensor("pump")
-    ioe("rights", *AT, "pump", "--rights", 5)
+    ioe("rights", *AT, "pump", "--to", 5)
     wait(mesh, 1)
     first = Path("state/requests/pump.request").read_bytes()
     assert mesh.send({1: first})[1] == {1: "repeated"}
@@ -179,13 +184,15 @@ def test_who_is_refused(found):
 def test_a_broken_cls_key_does_not_take_the_post_quantum_identity(found):
     mesh = found(MIXED)
     pump = mesh.sensors[1]
-    assert mesh.send({1: pump.request(anyway=True)}) == ([], {})
     authority = record_in("keys/pump.keys", Kind.CLS_AUTHORITY)
 
     def forged():
         pending, _ = cls.request(authority, b"pump")
         return renewal.request(cls.Signer(pump.chip.export(KEY)), authority, pending)
 
+    early, thief = pump.request(anyway=True), sensor_with("keys/pump.keys")
+    thief.chip.call("set_time", int(time.time()) + 3000)
+    assert mesh.send({2: thief.request(anyway=True)}) == mesh.send({1: early}) == ([], {})
     assert mesh.send({2: forged()})[1] == {2: "repeated"}
     assert renew(mesh, "--days", 200) == ["pump"]
     assert verdict_on(forged(), "--days", 300) == renewals.CLASSICAL

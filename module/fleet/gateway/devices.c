@@ -154,25 +154,31 @@ static int find_waiting(const struct ioe_ledger *ledger, struct asker *asker,
 	return authenticate(ledger, asker, IOE_BYTES(request, len)) == 0 ? 0 : IOE_ERR_NOT_FOUND;
 }
 
-/*
- * With no date, it may be a replay, so it gives way to whatever shows that it is later. A classical
- * one may be a forgery, so it gives way to a post-quantum one.
- */
-static int check_may_replace(const struct ioe_ledger *ledger, const struct asker *asker)
+/* IOE_ERR_REPEATED unless it may take the place of the last, which had the date `asked`. */
+static int check_is_later(const struct ioe_ledger *ledger, const struct asker *asker,
+			  uint32_t asked, int64_t now)
 {
 	const struct ioe_identity *device = &asker->identity;
 	struct asker waiting;
 	const int err = find_waiting(ledger, &waiting, device);
+	const bool has_rival = err == 0 && waiting.identity.generation == device->generation;
 
-	if (err != 0 || waiting.identity.generation != device->generation) {
-		return err == IOE_ERR_NOT_FOUND ? 0 : err;
-	}
-	if (waiting.is_post_quantum != asker->is_post_quantum) {
+	IOE_TRY(err == IOE_ERR_NOT_FOUND ? 0 : err);
+	/* A classical one may be a forgery, of any date. */
+	if (has_rival && waiting.is_post_quantum != asker->is_post_quantum) {
 		return waiting.is_post_quantum ? IOE_ERR_REPEATED : 0;
 	}
-	/* No renewal shortens an expiry, and 0 is the latest. */
-	return asker->details.time == 0 && (waiting.details.is_dated ||
-					    waiting.identity.expires - 1 > device->expires - 1)
+	if (asker->details.time != 0) {
+		return asker->details.time <= asked && asked < now + RECENT_SECONDS
+			       ? IOE_ERR_REPEATED
+			       : 0;
+	}
+	/*
+	 * With no date, it may be a replay. So it gives way to whatever shows that it is later. No
+	 * renewal shortens an expiry, and 0 is the latest.
+	 */
+	return has_rival && (waiting.details.is_dated ||
+			     waiting.identity.expires - 1 > device->expires - 1)
 		       ? IOE_ERR_REPEATED
 		       : 0;
 }
@@ -191,10 +197,8 @@ int ioe_ledger_take_request(const struct ioe_ledger *ledger, struct ioe_identity
 	const uint32_t time = asker.details.time;
 	const bool is_recent = time > now - RECENT_SECONDS && time < now + RECENT_SECONDS;
 
-	IOE_TRY(time == 0 || !asker.is_post_quantum ? check_may_replace(ledger, &asker) : 0);
+	IOE_TRY(check_is_later(ledger, &asker, known.asked, now));
 	if (time != 0) {
-		IOE_TRY(time <= known.asked && known.asked < now + RECENT_SECONDS ? IOE_ERR_REPEATED
-										  : 0);
 		/* A thief's date far ahead must not shut the device itself out. */
 		known.asked = is_recent ? time : (uint32_t)IOE_MIN(time, now);
 	}

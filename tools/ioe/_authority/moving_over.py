@@ -10,6 +10,7 @@ from ioe._authority.authority import GATEWAY, Authority, Key, Row, setting
 from ioe._authority.issuing import commit_with_bulletin
 from ioe._authority.root import Root
 from ioe._files import records
+from ioe._files.device_entry import Format
 from ioe._files.failures import BadInput
 from ioe._files.records import Kind
 
@@ -69,11 +70,12 @@ def begin(authority: Authority, root: Root | None) -> bool:
 
 
 def lagging(authority: Authority) -> list[str]:
-    """The devices with both schemes that have been issued no keys since the move began."""
-    condition = """schemes LIKE '%cls%pqid%' AND id NOT IN
-        (SELECT value FROM log, json_each(ids) WHERE deed IN ('enrol', 'renew') AND log.rowid >
+    """The devices with both schemes that have not been issued what makes them post-quantum."""
+    condition = """schemes LIKE '%cls%pqid%' AND format < :moving AND id NOT IN
+        (SELECT value FROM log, json_each(ids) WHERE deed = 'enrol' AND log.rowid >
          (SELECT max(rowid) FROM log WHERE json_extract(details, '$.key') = :key))"""
-    return rollover.in_service(authority, condition, key=MOVE) if authority.is_moving_over else []
+    values = {"key": MOVE, "moving": Format.MOVING_OVER}
+    return rollover.in_service(authority, condition, **values) if authority.is_moving_over else []
 
 
 def finish(authority: Authority, force: bool) -> bool:

@@ -191,11 +191,13 @@ class _Renewer:
         logins = self._logins_for(plan.device, asker)
         requests = {"cls": asker.cls_request} | dict.fromkeys(logins, asker.login_request)
         issue = self._enroller.issue(plan, requests, [*requests, *GIVEN_SCHEMES])
-        contents = issue.records
+        device, contents, rows = issue.device, issue.records, issue.rows
         # No other firmware need have room for these.
         if plan.device.format == Format.MOVING_OVER:
             contents = [*contents, self._current["pqid"].public[0], self._authority.issuer_to_pin]
-        return issue.device, self._enroller.seal(asker.cls_request, contents), issue.rows
+            device = replace(device, first_expires=plan.device.first_expires)
+            rows = [*rows, ("devices", vars(device))]
+        return device, self._enroller.seal(asker.cls_request, contents), rows
 
     def _issue_by_pqid(
         self, plan: Plan, asker: Asker, request: bytes
@@ -208,7 +210,7 @@ class _Renewer:
             master_key, request, device.identity, issue.records
         )
         key = digest_of(credential)
-        device = replace(device, login=login.number, first_expires=device.expires)
+        device = replace(device, login=login.number)
         if not requests:
             device = replace(device, key=key)
         holder = {"id": device.id, "generation": device.generation}

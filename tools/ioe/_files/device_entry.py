@@ -51,7 +51,7 @@ class Device:
     # False from when its keys are recorded until they have reached it, or its file.
     delivered: bool = False
     revoked: int | None = None
-    # That of its login credential, which a renewal with cls alone does not move.
+    # As enrolled. A renewal moves `expires`, but a classical device's login credential keeps this.
     first_expires: int = 0
     # The number of the cls authority that issued its latest key.
     authority: int = 1
@@ -67,6 +67,10 @@ class Device:
     @property
     def identity(self) -> Identity:
         return Identity(self.id.encode(), self.generation, self.rights, self.expires)
+
+    @property
+    def login_expires(self) -> int:
+        return self.expires if self.format >= Format.MOVING_OVER else self.first_expires
 
     def status(self, now: int) -> str:
         if self.revoked is not None:

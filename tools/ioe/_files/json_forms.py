@@ -25,7 +25,7 @@ def of_identity(identity: Identity | None) -> Json:
 
 def of_device(device: Device, now: int) -> Json:
     has_login = not set(LOGIN_SCHEMES).isdisjoint(device.schemes.split())
-    login = {"login_expires": shown_time(device.first_expires)} if has_login else {}
+    login = {"login_expires": shown_time(device.login_expires)} if has_login else {}
     return of_identity(device.identity) | {
         "status": device.status(now),
         "schemes": device.schemes.split(),
