@@ -70,12 +70,13 @@ def begin(authority: Authority, root: Root | None) -> bool:
 
 
 def lagging(authority: Authority) -> list[str]:
-    """The devices with both schemes that have not been issued what makes them post-quantum."""
-    condition = """schemes LIKE '%cls%pqid%' AND format < :moving AND id NOT IN
+    """The devices with both schemes, from before the move, that have not been issued its keys."""
+    condition = """schemes LIKE '%cls%pqid%' AND format < :format AND id NOT IN
         (SELECT value FROM log, json_each(ids) WHERE deed = 'enrol' AND log.rowid >
          (SELECT max(rowid) FROM log WHERE json_extract(details, '$.key') = :key))"""
-    values = {"key": MOVE, "moving": Format.MOVING_OVER}
-    return rollover.in_service(authority, condition, **values) if authority.is_moving_over else []
+    if not authority.is_moving_over:
+        return []
+    return rollover.in_service(authority, condition, key=MOVE, format=Format.MOVING_OVER)
 
 
 def finish(authority: Authority, force: bool) -> bool:
