@@ -159,7 +159,8 @@ def test_new_rights_a_lost_parcel_and_a_copy_of_the_key(found):
     parcel = Path("inbox/pump.renewal").read_bytes()
     pump.is_awake = True
     mesh.clock.pass_time(3600)
-    assert verdict_on(later := pump.request()) is None
+    later = pump.request()
+    assert verdict_on(later) is None
     assert Path("out/pump.renewal").read_bytes() == parcel
     mesh.send({1: later})
     assert records.identity_in(pump.chip.export(LOGIN_KEY)).rights == 5

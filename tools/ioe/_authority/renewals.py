@@ -15,7 +15,6 @@ from ioe._files.device_entry import Device, Format
 from ioe._files.failures import Failure
 from ioe._files.records import Kind
 from ioe._files.suites import LOGIN_SCHEMES
-from ioe._files.trust import by_any_key
 
 # Those whose keys the authority makes.
 GIVEN_SCHEMES = ("gsc", "idka")
