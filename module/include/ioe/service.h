@@ -6,8 +6,9 @@
  *
  * With CONFIG_IOE_SERVICE, keys stay in a persistent store and are named by handle, and worker
  * threads run every operation, so a caller needs no large stack. Inputs are copied when a request
- * is made, and outputs when it is collected: no worker ever touches a caller's memory. Call from
- * threads only. docs/service.md has the whole picture.
+ * is made, and outputs when it is collected: no worker touches a caller's memory, unless the build
+ * lowers CONFIG_IOE_SERVICE_COPY_SIZE. Call from threads only. docs/service.md has the whole
+ * picture.
  */
 
 #ifndef IOE_SERVICE_H_

@@ -14,14 +14,22 @@ LOG_MODULE_REGISTER(ioe, CONFIG_IOE_LOG_LEVEL);
 /* An option that the build may lack. */
 #define SIZE(when, option) COND_CODE_1(CONFIG_IOE_##when, (CONFIG_IOE_SERVICE_##option), (0))
 
+#define BULLETIN_MAX SIZE(BULLETIN, DATA_SIZE)
+#define SIGNATURE_KINDS                                                                            \
+	(IOE_HAS(CLS) + IOE_HAS(PQID_MLDSA44) + IOE_HAS(PQID_MLDSA65) + IOE_HAS(PQID_FALCON512) +  \
+	 IOE_HAS(PQID_SPHINCS128S))
+/* A policy needs no room for a signature that every bulletin has. */
+#define BULLETIN_LEAST_OVERHEAD                                                                    \
+	(IOE_HAS(PQID) && SIGNATURE_KINDS == 1 ? IOE_BULLETIN_MAX_OVERHEAD : 0)
+
 BUILD_ASSERT(!IOE_HAS(LOGIN) || CONFIG_IOE_SERVICE_DATA_SIZE >= IOE_LOGIN_HELLO_MAX_SIZE,
 	     "CONFIG_IOE_SERVICE_DATA_SIZE must be at least IOE_LOGIN_HELLO_MAX_SIZE");
 
 struct ioe_device ioe_system_device;
 
 static struct k_mutex locks[IOE_LOCK_COUNT];
-static uint8_t policy_entries[SIZE(BULLETIN, DATA_SIZE)];
-static uint8_t bulletin_record[IOE_HAS(BULLETIN) * BULLETIN_RECORD_SIZE(sizeof(policy_entries))];
+static uint8_t policy_entries[IOE_HAS(BULLETIN) * (BULLETIN_MAX - BULLETIN_LEAST_OVERHEAD)];
+static uint8_t bulletin_record[IOE_HAS(BULLETIN) * BULLETIN_RECORD_SIZE(BULLETIN_MAX)];
 static struct channel channels[SIZE(SESSION, CHANNELS)];
 static struct ioe_cls_peer peers[SIZE(CLS, PEERS)];
 static struct ioe_replay_slot replay_slots[REPLAY_CACHES * SIZE(SERVICE_GATEWAY, REPLAY_SLOTS)];
@@ -73,14 +81,14 @@ static const struct ioe_port port = {
 
 static const struct ioe_device_config config = {
 	.port = &port,
-	.handles = CONFIG_IOE_SERVICE_KEYS,
+	.handles = CONFIG_IOE_SERVICE_HANDLES,
 	.time_step = CONFIG_IOE_SERVICE_TIME_STEP,
 	.renewal_days = SIZE(RENEWAL, RENEWAL_DAYS),
 	.login_window = SIZE(LOGIN, LOGIN_WINDOW),
 	.policy_entries = policy_entries,
 	.policy_size = sizeof(policy_entries),
 	.bulletin_record = bulletin_record,
-	.bulletin_max = sizeof(policy_entries),
+	.bulletin_max = BULLETIN_MAX,
 	.channels = channels,
 	.channel_count = SIZE(SESSION, CHANNELS),
 	.peers = peers,

@@ -56,7 +56,7 @@ static int run(struct smp_streamer *streamer)
 		.context = &out,
 		.buffer = buffer,
 		.buffer_size = sizeof(buffer),
-		.handles = CONFIG_IOE_SERVICE_KEYS,
+		.handles = CONFIG_IOE_SERVICE_HANDLES,
 		.line_max = CONFIG_MCUMGR_TRANSPORT_NETBUF_SIZE - ENVELOPE_SIZE,
 	};
 	char *words[IOE_SHELL_WORDS_MAX];

@@ -3,6 +3,7 @@
 #include "port/zephyr/queue.h"
 
 #define PLACES       CONFIG_IOE_SERVICE_QUEUE
+#define COPY_SIZE    CONFIG_IOE_SERVICE_COPY_SIZE
 /* Nothing tells us when a thread ends, so those who wait look for its places this often. */
 #define ORPHAN_CHECK K_MSEC(100)
 
@@ -17,6 +18,11 @@ static K_SEM_DEFINE(place_freed, 0, 1);
 static K_SEM_DEFINE(fast_work, 0, 1);
 static K_SEM_DEFINE(slow_work, 0, 1);
 static K_SEM_DEFINE(isogeny_work, 0, 1);
+
+static enum lane worker_of(enum lane lane)
+{
+	return lane == LANE_FAST ? FIRST_WORKER : lane;
+}
 
 static struct k_sem *work_of(enum lane lane)
 {
@@ -44,8 +50,7 @@ static bool await_open(k_timeout_t timeout)
 /* For a job that is held. */
 static void release(struct place *place)
 {
-	ioe_wipe(place->input, sizeof(place->input));
-	ioe_wipe(place->output, sizeof(place->output));
+	ioe_wipe(place->copy, sizeof(place->copy));
 	/* Wakes a thread that was waiting to collect it. */
 	k_sem_reset(&place->done);
 	K_SPINLOCK(&lock) {
@@ -151,8 +156,10 @@ int ioe_queue_submit(const struct submission *submission)
 
 	struct ioe_request request = *submission->request;
 	int ticket = 0;
+	const size_t longest = submission->can_lend ? CONFIG_IOE_SERVICE_DATA_SIZE : COPY_SIZE;
+	const size_t capacity = MIN(submission->capacity, longest);
 
-	IOE_TRY(ioe_operation_check(&request, CONFIG_IOE_SERVICE_DATA_SIZE));
+	IOE_TRY(ioe_operation_check(&request, longest));
 	if (!await_open(sys_timepoint_timeout(submission->deadline))) {
 		return IOE_ERR_BUSY;
 	}
@@ -163,14 +170,16 @@ int ioe_queue_submit(const struct submission *submission)
 	if (place == NULL) {
 		return IOE_ERR_BUSY;
 	}
-	copy_inputs(&request, place->input);
+	/* Copies are safer: even a thread that is aborted then leaves no pointer behind. */
+	if (ioe_operation_check(&request, COPY_SIZE) == 0) {
+		copy_inputs(&request, place->copy);
+	}
 	place->job = (struct job){
 		.device = &ioe_system_device,
 		.lane = lane,
 		.request = request,
-		.reply = {.data = place->output,
-			  .len = MIN(submission->capacity, sizeof(place->output))},
-		.output_size = sizeof(place->output),
+		.reply = {.data = capacity > COPY_SIZE ? submission->output : place->copy,
+			  .len = capacity},
 	};
 	place->result = IOE_ERR_CANCELLED;
 	place->signal = submission->signal;
@@ -185,9 +194,9 @@ int ioe_queue_submit(const struct submission *submission)
 		ticket = tickets_issued * PLACES + (int)(place - places);
 		place->ticket = ticket;
 		place->state = PLACE_QUEUED;
-		sys_slist_append(&waiting[lane], &place->node);
+		sys_slist_append(&waiting[worker_of(lane)], &place->node);
 	}
-	k_sem_give(work_of(lane));
+	k_sem_give(work_of(worker_of(lane)));
 	return ticket;
 }
 
@@ -275,7 +284,8 @@ int z_impl_ioe_cancel(int ticket)
 			place->job.is_cancelled = true;
 			place->ticket = 0;
 		} else {
-			(void)sys_slist_find_and_remove(&waiting[place->job.lane], &place->node);
+			(void)sys_slist_find_and_remove(&waiting[worker_of(place->job.lane)],
+							&place->node);
 			hold(place);
 		}
 	}
@@ -330,8 +340,8 @@ int z_impl_ioe_collect(int ticket, struct ioe_reply *reply, k_timeout_t timeout)
 
 	err = place->result;
 	if (err == 0 && reply != NULL) {
-		if (place->job.reply.len > 0) {
-			memcpy(reply->data, place->output, place->job.reply.len);
+		if (place->job.reply.len > 0 && place->job.reply.data == place->copy) {
+			memcpy(reply->data, place->copy, place->job.reply.len);
 		}
 		reply->len = place->job.reply.len;
 		reply->value = place->job.reply.value;
@@ -349,6 +359,8 @@ int ioe_queue_call(const struct ioe_request *request, struct ioe_reply *reply, k
 		.capacity = capacity_of(reply),
 		.deadline = sys_timepoint_calc(timeout),
 		.from_user = from_user,
+		.can_lend = !from_user && K_TIMEOUT_EQ(timeout, K_FOREVER),
+		.output = reply != NULL ? reply->data : NULL,
 	};
 	const int ticket = ioe_queue_submit(&submission);
 
@@ -356,9 +368,12 @@ int ioe_queue_call(const struct ioe_request *request, struct ioe_reply *reply, k
 		return ticket;
 	}
 
-	const int err =
-		z_impl_ioe_collect(ticket, reply, sys_timepoint_timeout(submission.deadline));
+	int err;
 
+	/* A wake that was meant for another job must not take back what the worker is using. */
+	do {
+		err = z_impl_ioe_collect(ticket, reply, sys_timepoint_timeout(submission.deadline));
+	} while (err == IOE_ERR_TIMEOUT && submission.can_lend && ioe_queue_is_live(ticket));
 	if (err == IOE_ERR_TIMEOUT) {
 		(void)z_impl_ioe_cancel(ticket);
 	}

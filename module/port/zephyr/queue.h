@@ -27,11 +27,11 @@ struct place {
 	struct k_poll_signal *signal;
 	ioe_callback callback;
 	void *context;
-	/* It points into the buffers below. */
+	/* It points into `copy`, or else to what its caller has lent. */
 	struct job job;
 	int result;
-	uint8_t input[CONFIG_IOE_SERVICE_DATA_SIZE];
-	uint8_t output[CONFIG_IOE_SERVICE_DATA_SIZE];
+	/* The inputs, and then the output. */
+	uint8_t copy[CONFIG_IOE_SERVICE_COPY_SIZE];
 };
 
 struct submission {
@@ -44,7 +44,13 @@ struct submission {
 	ioe_callback callback;
 	void *context;
 	bool from_user;
+	/* Its inputs and `output` hold until the worker is done, whatever happens. */
+	bool can_lend;
+	uint8_t *output;
 };
+
+/* The lane of the first worker, which also runs any lane before its own. */
+#define FIRST_WORKER (IS_ENABLED(CONFIG_IOE_SERVICE_FAST_WORKER) ? LANE_FAST : LANE_SLOW)
 
 /* A ticket or an error. */
 int ioe_queue_submit(const struct submission *submission);

@@ -47,7 +47,7 @@ static int run(const struct shell *sh, size_t argc, char **argv)
 		.context = &(struct output){.sh = sh},
 		.buffer = buffer,
 		.buffer_size = sizeof(buffer),
-		.handles = CONFIG_IOE_SERVICE_KEYS,
+		.handles = CONFIG_IOE_SERVICE_HANDLES,
 		.line_max = CONFIG_SHELL_CMD_BUFF_SIZE - 1,
 	};
 

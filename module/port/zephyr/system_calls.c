@@ -14,7 +14,7 @@ BUILD_ASSERT(CONFIG_PRIVILEGED_STACK_SIZE >= CONFIG_IOE_SERVICE_STACK_RESERVE,
 	     "ioe_system_rng needs a CONFIG_PRIVILEGED_STACK_SIZE of at least "
 	     "CONFIG_IOE_SERVICE_STACK_RESERVE");
 
-static struct k_sem key_tokens[CONFIG_IOE_SERVICE_KEYS];
+static struct k_sem key_tokens[CONFIG_IOE_SERVICE_HANDLES];
 static struct k_sem job_tokens[CONFIG_IOE_SERVICE_QUEUE];
 
 static bool is_granted(const struct k_sem *token)
@@ -24,7 +24,7 @@ static bool is_granted(const struct k_sem *token)
 
 static bool is_handle(uint32_t key)
 {
-	return key >= 1 && key <= CONFIG_IOE_SERVICE_KEYS;
+	return key >= 1 && key <= CONFIG_IOE_SERVICE_HANDLES;
 }
 
 int ioe_key_grant(ioe_handle key, struct k_thread *thread)

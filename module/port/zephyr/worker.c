@@ -37,12 +37,32 @@ int z_impl_ioe_statistics_get(enum ioe_op op, struct ioe_statistics *statistics)
 	return 0;
 }
 
-static void run(struct place *place)
+/* In the worker's own buffer, since the output may take the place of the inputs. */
+static int run_apart(struct job *job, enum lane worker)
+{
+	static uint8_t outputs[LANE_COUNT - FIRST_WORKER][CONFIG_IOE_SERVICE_DATA_SIZE];
+	uint8_t *const destination = job->reply.data;
+	uint8_t *const output = outputs[worker - FIRST_WORKER];
+
+	job->reply.data = output;
+	job->output_size = sizeof(outputs[0]);
+
+	const int err = ioe_operation_run(job);
+
+	if (err == 0) {
+		memcpy(destination, output, job->reply.len);
+	}
+	ioe_wipe(output, sizeof(outputs[0]));
+	job->reply.data = destination;
+	return err;
+}
+
+static void run(struct place *place, enum lane worker)
 {
 	const struct ioe_request *request = &place->job.request;
 	const int64_t start = k_uptime_ticks();
 
-	place->result = ioe_operation_run(&place->job);
+	place->result = run_apart(&place->job, worker);
 	count(request->op, place->result, k_ticks_to_us_near32(k_uptime_ticks() - start));
 	/* Never any of the bytes. */
 	LOG_DBG("%s with key %u: %s", ioe_op_name(request->op), request->key,
@@ -61,21 +81,21 @@ static void serve(void *lane, void *depth, void *unused)
 	while (true) {
 		struct place *place = ioe_queue_take(POINTER_TO_INT(lane));
 
-		run(place);
+		run(place, POINTER_TO_INT(lane));
 		(void)ioe_clear_stack(POINTER_TO_UINT(depth), 0);
 		ioe_queue_complete(place);
 	}
 }
 
-struct k_thread ioe_workers[LANE_COUNT];
+struct k_thread ioe_workers[LANE_COUNT - FIRST_WORKER];
 
 #define OWN_STACK(records) ((records) * sizeof(struct key_record) + RESERVE)
 #define START(name, lane, priority, stack_size, records)                                           \
 	static K_KERNEL_STACK_DEFINE(name, (stack_size) + OWN_STACK(records));                     \
-	(void)k_thread_create(&ioe_workers[lane], name, K_KERNEL_STACK_SIZEOF(name), serve,        \
-			      INT_TO_POINTER(lane), UINT_TO_POINTER(OWN_STACK(records)), NULL,     \
-			      priority, 0, K_NO_WAIT);                                             \
-	(void)k_thread_name_set(&ioe_workers[lane], #name)
+	(void)k_thread_create(&ioe_workers[(lane)-FIRST_WORKER], name,                             \
+			      K_KERNEL_STACK_SIZEOF(name), serve, INT_TO_POINTER(lane),            \
+			      UINT_TO_POINTER(OWN_STACK(records)), NULL, priority, 0, K_NO_WAIT);  \
+	(void)k_thread_name_set(&ioe_workers[(lane)-FIRST_WORKER], #name)
 #define CHECK_LOWER(option, other)                                                                 \
 	BUILD_ASSERT((option) > (other),                                                           \
 		     #option " must be a lower priority, so a higher number, than " #other)
@@ -90,8 +110,9 @@ enum {
 		MAX(MAX(IF_BUILT(GSC, IOE_GSC_SEND_STACK_SIZE),
 			IF_BUILT(GSC_VERIFY, IOE_GSC_STACK_SIZE)),
 		    MAX(IF_BUILT(BLS, IOE_BLS_STACK_SIZE), IF_BUILT(IDKA, IOE_IDKA_STACK_SIZE))),
-	SLOW_STACK = MAX(MAX(IOE_CLS_STACK_SIZE, PAIRING_STACK),
-			 IF_BUILT(LOGIN, LOGIN_STACK(IOE_LOGIN_STACK_SIZE))),
+	SLOW_STACK =
+		MAX(MAX(FIRST_WORKER == LANE_FAST ? IOE_CLS_STACK_SIZE : FAST_STACK, PAIRING_STACK),
+		    IF_BUILT(LOGIN, LOGIN_STACK(IOE_LOGIN_STACK_SIZE))),
 	ISOGENY_STACK = LOGIN_STACK(
 		MAX(IF_BUILT(CID, IOE_CID_STACK_SIZE), IF_BUILT(LPQS, IOE_LPQS_STACK_SIZE))),
 };
@@ -106,8 +127,10 @@ int ioe_workers_start(void)
 	if (atomic_set(&is_started, 1) != 0) {
 		return 0;
 	}
+#ifdef CONFIG_IOE_SERVICE_FAST_WORKER
 	START(ioe_fast, LANE_FAST, CONFIG_IOE_SERVICE_PRIORITY, FAST_STACK,
 	      LANE_SLOW == LANE_FAST ? SLOW_RECORDS : 1);
+#endif
 #ifdef CONFIG_IOE_SERVICE_SLOW_PRIORITY
 	CHECK_LOWER(CONFIG_IOE_SERVICE_SLOW_PRIORITY, CONFIG_IOE_SERVICE_PRIORITY);
 	START(ioe_slow, LANE_SLOW, CONFIG_IOE_SERVICE_SLOW_PRIORITY, SLOW_STACK, SLOW_RECORDS);

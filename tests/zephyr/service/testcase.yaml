@@ -21,6 +21,8 @@ tests:
       - CONFIG_IOE_LPQS=y
       - CONFIG_IOE_LPQS_ROUNDS=8
       - CONFIG_IOE_INSECURE_RESEARCH=y
+      - CONFIG_IOE_SERVICE_COPY_SIZE=512
+      - CONFIG_IOE_SERVICE_FAST_WORKER=n
     extra_dtc_overlay_files:
       - large_store.overlay
   ioe.service.psa_its:
@@ -53,4 +55,5 @@ tests:
     extra_configs:
       - CONFIG_USERSPACE=y
       - CONFIG_ZTEST_FATAL_HOOK=y
+      - CONFIG_IOE_SERVICE_COPY_SIZE=512
       - CONFIG_IOE_SERVICE_EXPORT=y

@@ -147,6 +147,13 @@ ZTEST(logins, test_pqid_signs)
 	EXPECT(FORGED, DO(VERIFY, .key = LOGIN_AUTHORITY, .signature = BYTES_OF(first)));
 }
 
+ZTEST(logins, test_the_post_quantum_issuer_has_a_handle_whatever_the_option_says)
+{
+	BUILD_ASSERT(CONFIG_IOE_SERVICE_KEYS < 19);
+	EXPECT(NOT_FOUND, DO(DESCRIBE, .key = 19));
+	EXPECT(ARGUMENT, DO(DESCRIBE, .key = 20));
+}
+
 ZTEST(logins, test_cid_logs_in_and_obeys_a_bulletin)
 {
 	check_suite(IOE_CID_CSIDH512);

@@ -130,6 +130,37 @@ ZTEST(queue, test_a_key_that_goes_while_a_request_waits_is_not_used)
 	zassert_ok(ioe_collect(destroying, NULL, K_NO_WAIT));
 }
 
+ZTEST(queue, test_only_a_call_without_a_timeout_lends_what_is_too_long_to_copy)
+{
+	static uint8_t bytes[CONFIG_IOE_SERVICE_COPY_SIZE + 1];
+	const struct ioe_request *request =
+		REQUEST(SIGN, .key = KEY, .data = {bytes, sizeof(bytes)});
+	struct ioe_reply reply = {.data = bytes, .len = sizeof(bytes)};
+
+	EXPECT(LENGTH, ioe_submit(request, NULL));
+	EXPECT(LENGTH, ioe_call(request, emptied(&answer), K_SECONDS(1)));
+	zassert_ok(ioe_call(REQUEST(RANDOM), &reply, K_SECONDS(1)));
+	zassert_equal(reply.len, CONFIG_IOE_SERVICE_COPY_SIZE);
+	if (CONFIG_IOE_SERVICE_COPY_SIZE == CONFIG_IOE_SERVICE_DATA_SIZE) {
+		return;
+	}
+
+	/* An error leaves the output alone, and a success may put it over the input. */
+	memset(bytes, 0xa5, sizeof(bytes));
+	reply.len = sizeof(bytes);
+	EXPECT(NOT_FOUND, ioe_call(REQUEST(SIGN, .key = VACANT), &reply, K_FOREVER));
+	zassert_true(bytes[0] == 0xa5 && reply.len == sizeof(bytes));
+	zassert_ok(ioe_call(request, &reply, K_FOREVER));
+
+	struct answer signature = {.reply.len = reply.len};
+
+	memcpy(signature.bytes, bytes, reply.len);
+	memset(bytes, 0xa5, sizeof(bytes));
+	zassert_ok(CALL(&answer, PUBLIC_KEY, .key = KEY));
+	zassert_ok(DO(VERIFY, .key = AUTHORITY, .data = request->data,
+		      .signature = BYTES_OF(signature), .public_key = BYTES_OF(answer)));
+}
+
 ZTEST(queue, test_limits_and_bad_requests)
 {
 	static const uint8_t large[CONFIG_IOE_SERVICE_DATA_SIZE];

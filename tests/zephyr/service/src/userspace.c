@@ -64,6 +64,11 @@ static void use_granted_keys(void *unused)
 	zassert_true(counts.calls > 0);
 	zassert_ok(ioe_system_rng.fill(NULL, (uint8_t *)&result, sizeof(result)));
 
+	/* It could change what it had lent. */
+	static const uint8_t too_long[CONFIG_IOE_SERVICE_COPY_SIZE + 1];
+
+	EXPECT(LENGTH, CALL(&signature, SIGN, .key = KEY, .data = {too_long, sizeof(too_long)}));
+
 	EXPECT(DENIED, CALL(&signature, SIGN, .key = BLS_KEY));
 	EXPECT(DENIED, ioe_submit(REQUEST(SIGN, .key = BLS_KEY), NULL));
 	EXPECT(DENIED, CALL(&signature, SIGNCRYPT, .key = MEMBER, .peer = DESTINATION));
