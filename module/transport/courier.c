@@ -2,6 +2,10 @@
 
 #include "transport/courier.h"
 
+#include <string.h>
+
+#include "transport/fragment.h"
+
 #define EACH_TRANSFER(courier)                                                                     \
 	for (struct ioe_transfer *each = (courier)->transfers;                                     \
 	     each < (courier)->transfers + (courier)->lanes; each++)
@@ -19,6 +23,34 @@ int ioe_courier_start(struct ioe_courier *courier, size_t lane,
 
 	transfer->is_under_way = err == 0;
 	return err;
+}
+
+/* That of the first message at or after `from`, or NULL. */
+static struct fragmenter *first_from(const struct ioe_courier *courier, const uint8_t *from)
+{
+	struct fragmenter *first = NULL;
+
+	EACH_TRANSFER(courier) {
+		struct fragmenter *its = (struct fragmenter *)&each->fragmenter;
+
+		if (each->is_under_way && its->message >= from &&
+		    (first == NULL || its->message < first->message)) {
+			first = its;
+		}
+	}
+	return first;
+}
+
+size_t ioe_courier_pack(struct ioe_courier *courier, uint8_t *outbox)
+{
+	size_t used = 0;
+
+	for (struct fragmenter *next = first_from(courier, outbox); next != NULL;
+	     next = first_from(courier, outbox + used)) {
+		next->message = memmove(outbox + used, next->message, next->len);
+		used += next->len;
+	}
+	return used;
 }
 
 /* A receiver keeps one slot for all that we send to groups. */

@@ -37,6 +37,9 @@ int ioe_courier_start(struct ioe_courier *courier, size_t lane,
 		      const struct ioe_fragment_pace *pace, struct ioe_fragment_origin to,
 		      const uint8_t *message, size_t message_len);
 
+/* If all messages lie in one outbox: moves those under way to its start, and gives their size. */
+size_t ioe_courier_pack(struct ioe_courier *courier, uint8_t *outbox);
+
 /*
  * Takes the lanes in rotation, and keeps the order of messages to one address. Returns the transfer
  * whose frame it has written; or else NULL, with how long to wait or UINT32_MAX.

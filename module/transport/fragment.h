@@ -33,6 +33,28 @@ _Static_assert(sizeof(struct fragment_header) == IOE_FRAGMENT_HEADER_SIZE &&
 		       sizeof(struct status_frame) == IOE_FRAGMENT_HEADER_SIZE,
 	       "layout");
 
+/* Within a struct ioe_fragmenter. A courier may move its message. */
+struct fragmenter {
+	uint32_t loaded;
+	int result;
+	const uint8_t *message;
+	struct ioe_fragment_pace pace;
+	uint16_t len;
+	uint16_t id;
+	bool to_group;
+	bool has_sent;
+	uint8_t piece_size;
+	uint8_t count;
+	/* Bit i is set if piece `first` + i is still to be sent in this burst. */
+	uint32_t burst;
+	uint8_t first;
+	uint8_t last_sent;
+	uint8_t most_received;
+	/* Of waits for a status, or of rounds. */
+	uint8_t attempts;
+	uint32_t sent_at;
+};
+
 static inline size_t piece_count(size_t message_len, size_t piece_size)
 {
 	return (message_len + piece_size - 1) / piece_size;

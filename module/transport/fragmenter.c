@@ -9,27 +9,6 @@
 
 #include "transport/fragment.h"
 
-struct fragmenter {
-	uint32_t loaded;
-	int result;
-	const uint8_t *message;
-	struct ioe_fragment_pace pace;
-	uint16_t len;
-	uint16_t id;
-	bool to_group;
-	bool has_sent;
-	uint8_t piece_size;
-	uint8_t count;
-	/* Bit i is set if piece `first` + i is still to be sent in this burst. */
-	uint32_t burst;
-	uint8_t first;
-	uint8_t last_sent;
-	uint8_t most_received;
-	/* Of waits for a status, or of rounds. */
-	uint8_t attempts;
-	uint32_t sent_at;
-};
-
 IOE_ASSERT_FITS(struct fragmenter, struct ioe_fragmenter);
 
 static void plan_burst(struct fragmenter *f, uint8_t first, uint32_t received)

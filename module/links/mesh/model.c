@@ -120,8 +120,9 @@ static int start_node(const struct ioe_mesh_config *config)
 		.announce = CONFIG_IOE_MESH_ANNOUNCE_SECONDS * MSEC_PER_SEC,
 		.catch_up = CONFIG_IOE_MESH_CATCH_UP_SECONDS * MSEC_PER_SEC,
 		.renewal = CONFIG_IOE_MESH_RENEWAL_SECONDS * MSEC_PER_SEC,
-		/* Time for each message to use all its retries. */
-		.handshake = 3 * (CONFIG_IOE_MESH_RETRIES + 1) * CONFIG_IOE_MESH_RETRY_MS,
+		/* Time for each message to use all its retries, and a hello to follow a reading. */
+		.handshake = 3 * (CONFIG_IOE_MESH_RETRIES + 1) * CONFIG_IOE_MESH_RETRY_MS +
+			     IS_ENABLED(CONFIG_IOE_PQID) * 2 * CONFIG_IOE_MESH_PATIENCE_MS,
 		.patience = CONFIG_IOE_MESH_PATIENCE_MS,
 		.pool = OF_FORWARDER(MIX_DELAY_MS),
 	};
@@ -171,6 +172,11 @@ static void enter(void)
 {
 	(void)k_mutex_lock(&caller_lock, K_FOREVER);
 	lock_node();
+	while (!ioe_transfers_await_room(K_NO_WAIT)) {
+		(void)unlock_node(0);
+		(void)ioe_transfers_await_room(K_FOREVER);
+		lock_node();
+	}
 	k_sem_reset(&concluded);
 }
 

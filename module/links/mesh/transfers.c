@@ -34,8 +34,8 @@ static struct ioe_transfer transfers[LANES];
 static struct lane {
 	int result;
 	bool is_unreported;
-	uint8_t message[MESSAGE_MAX];
 } lanes[LANES];
+static uint8_t outbox[MIN(CONFIG_IOE_MESH_OUTBOX, LANES) * MESSAGE_MAX];
 
 K_SEM_DEFINE(ioe_mesh_wake, 0, 1);
 
@@ -164,11 +164,17 @@ int ioe_transfer_start(unsigned int lane, uint16_t address, struct ioe_bytes mes
 	}
 	(void)k_mutex_lock(&lock, K_FOREVER);
 	lanes[lane].is_unreported = false;
-	memcpy(lanes[lane].message, message.data, message.len);
+	transfers[lane].is_under_way = false;
 
-	const int err =
-		ioe_courier_start(&courier, lane, &pace, to, lanes[lane].message, message.len);
+	const size_t used = ioe_courier_pack(&courier, outbox);
+	int err = IOE_ERR_BUSY;
 
+	if (used + message.len <= sizeof(outbox)) {
+		memcpy(outbox + used, message.data, message.len);
+		err = ioe_courier_start(&courier, lane, &pace, to, outbox + used, message.len);
+	}
+	/* The lane's last message may have left room. */
+	(void)k_condvar_broadcast(&transfer_ended);
 	(void)k_mutex_unlock(&lock);
 	(void)k_work_reschedule(&sending, K_NO_WAIT);
 	return err;
@@ -203,6 +209,19 @@ int ioe_transfer_wait(unsigned int lane)
 
 	(void)k_mutex_unlock(&lock);
 	return result;
+}
+
+bool ioe_transfers_await_room(k_timeout_t timeout)
+{
+	bool has_room;
+
+	(void)k_mutex_lock(&lock, K_FOREVER);
+	do {
+		has_room = ioe_courier_pack(&courier, outbox) + MESSAGE_MAX <= sizeof(outbox);
+	} while (!has_room && !K_TIMEOUT_EQ(timeout, K_NO_WAIT) &&
+		 k_condvar_wait(&transfer_ended, &lock, timeout) == 0);
+	(void)k_mutex_unlock(&lock);
+	return has_room;
 }
 
 uint16_t ioe_mesh_own_address(void)

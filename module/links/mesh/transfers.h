@@ -20,9 +20,14 @@ extern struct k_sem ioe_mesh_wake;
 /* Frames are ignored until this. */
 void ioe_transfers_open(void);
 
-/* Copies the message, in place of the lane's last. Messages to one address keep their order. */
+/*
+ * Copies the message, in place of the lane's last, or gives IOE_ERR_BUSY if the outbox has no room.
+ * Messages to one address keep their order.
+ */
 int ioe_transfer_start(unsigned int lane, uint16_t address, struct ioe_bytes message);
 int ioe_transfer_wait(unsigned int lane);
+/* Whether the outbox has room for any message. */
+bool ioe_transfers_await_room(k_timeout_t timeout);
 /* True once for each transfer, when it has ended. */
 bool ioe_transfer_has_ended(unsigned int lane, int *result);
 

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Several messages on their way at once."""
 
+from random import Random
+
 import pytest
 
 from host.calls.binding import name_of
@@ -66,6 +68,33 @@ def test_lanes_take_turns_but_messages_to_one_address_keep_their_order(courier, 
     assert lanes[:3] == [2, 3, 2]
     assert [each for each in lanes if each != 3] == [2, 2, 1, 1, 0, 0]
     assert sorted(courier.ends) == [(lane, "OK") for lane in range(LANES)]
+
+
+def test_messages_share_an_outbox_and_arrive_whole_though_they_move(courier, default_library):
+    outbox, sent, arrived = ffi.new("uint8_t[]", 100), {}, {}
+    pace = ffi.new("struct ioe_fragment_pace *", [HEADER + PIECE, GAP, RETRY, RETRIES, 1])
+    receiver = Receiver(default_library, slots=LANES)
+
+    def post(lane, size):
+        used = courier.lib.ioe_courier_pack(courier.state, outbox)
+        sent[lane] = outbox[used : used + size] = Random(size).randbytes(size)
+        to = (lane, False)
+        assert (
+            courier.lib.ioe_courier_start(courier.state, lane, pace, to, outbox + used, size) == 0
+        )
+        return used
+
+    assert [post(3, 5), post(2, 60), post(0, 35)] == [0, 5, 65]
+    for lane, frame in courier.frames():
+        receiver.receive(lane, frame, courier.now)
+        if taken := receiver.take(courier.now):
+            arrived[lane] = taken[1]
+            courier.hear(lane, taken[2])
+        if courier.ends == [(3, "OK")] and 1 not in sent:
+            assert post(1, 4) == 95
+    assert arrived == sent
+    assert len(sent) == LANES
+    assert courier.lib.ioe_courier_pack(courier.state, outbox) == 0
 
 
 @pytest.mark.parametrize(("leave", "result"), [(True, "OK"), (False, "TIMEOUT")])

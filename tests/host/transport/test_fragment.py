@@ -73,6 +73,15 @@ def test_loss_repeats_and_reordering_deliver_each_message_once(library, seed):
     assert all(len(sender.frames) < 1.8 * len(LONG) / PIECE for sender in senders.values())
 
 
+def test_the_longest_mldsa65_message_survives_loss_in_the_mesh_models_frames(library):
+    random, message = Random(3), Random(4).randbytes(12032)
+    link = Link(
+        Receiver(library, message_max=len(message)), lambda _: [1] * (random.random() > 0.2)
+    )
+    assert link.run({7: Sender(library, message, frame_size=137)}) == ["OK"]
+    assert link.delivered == [(7, message)]
+
+
 def test_a_transfer_resumes_where_an_outage_stopped_it(library):
     link = Link(Receiver(library), lambda now: [] if 400 < now < 2400 else [1])
     sender = Sender(library, LONG)
