@@ -49,10 +49,8 @@ static void on_interrupt(const struct device *uart, void *unused)
 	k_sem_give(&ioe_mesh_wake);
 }
 
-int ioe_bridge_role_open(const struct device *uart)
+int ioe_bridge_role_open(const struct device *uart, uint8_t *buffer)
 {
-	static uint8_t buffer[IOE_BRIDGE_BUFFER_SIZE(MESSAGE_MAX)];
-
 	if (!device_is_ready(uart) || uart_irq_callback_set(uart, on_interrupt) != 0) {
 		return IOE_ERR_ARGUMENT;
 	}

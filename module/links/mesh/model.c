@@ -4,6 +4,8 @@
 
 #include <zephyr/logging/log.h>
 
+#include <ioe/bridge.h>
+
 #include "links/mesh/transfers.h"
 
 LOG_MODULE_DECLARE(ioe, CONFIG_IOE_LOG_LEVEL);
@@ -145,6 +147,18 @@ static int start_node(const struct ioe_mesh_config *config)
 	return ioe_node_start(&node, &node_config);
 }
 
+/* A bridge has no node, so it takes that one's memory, past the state which says so. */
+static int open_bridge(const struct device *uart)
+{
+	enum {
+		STATE_WORDS = IOE_NODE_WORDS(0, 0, 0)
+	};
+
+	BUILD_ASSERT(sizeof(node_memory) - STATE_WORDS * sizeof(node_memory[0]) >=
+		     IOE_BRIDGE_BUFFER_SIZE(MESSAGE_MAX));
+	return ioe_bridge_role_open(uart, (uint8_t *)&node_memory[STATE_WORDS]);
+}
+
 int ioe_mesh_start(const struct ioe_mesh_config *config)
 {
 	IOE_TRY(config == NULL ? IOE_ERR_ARGUMENT : settings != NULL ? IOE_ERR_EXISTS : 0);
@@ -153,7 +167,7 @@ int ioe_mesh_start(const struct ioe_mesh_config *config)
 		return IOE_ERR_UNSUPPORTED;
 	}
 	IOE_TRY(IS_ENABLED(CONFIG_IOE_MESH_BRIDGE) && config->bridge != NULL
-			? ioe_bridge_role_open(config->bridge)
+			? open_bridge(config->bridge)
 			: start_node(config));
 	settings = config;
 	ioe_transfers_open();

@@ -38,8 +38,9 @@ uint32_t ioe_transfers_charge(struct ioe_fragment_origin origin, uint32_t ms);
 void ioe_transfers_slow(uint16_t address);
 uint16_t ioe_mesh_own_address(void);
 
-/* bridge_role.c. The second never returns, and has `message` to work in. */
-int ioe_bridge_role_open(const struct device *uart);
+/* bridge_role.c. The buffer has IOE_BRIDGE_BUFFER_SIZE(MESSAGE_MAX) bytes. */
+int ioe_bridge_role_open(const struct device *uart, uint8_t *buffer);
+/* It never returns, and has `message` to work in. */
 void ioe_bridge_role_serve(const struct device *uart, uint8_t *message);
 
 #endif /* IOE_LINKS_MESH_TRANSFERS_H_ */

@@ -18,6 +18,8 @@
 
 #define FIRST_WAIT_MS   500U
 #define LONGEST_WAIT_MS 4000U
+/* What a KB takes at 115,200 baud. */
+#define MS_PER_KB       90U
 
 struct bridge {
 	uint32_t loaded;
@@ -119,7 +121,10 @@ static bool choose_frame(struct bridge *state, uint32_t now)
 static void finish_frame(struct bridge *state, uint32_t now)
 {
 	if (state->writing != state->confirmation) {
-		const uint32_t wait_ms = state->wait_ms > 0 ? 2 * state->wait_ms : FIRST_WAIT_MS;
+		/* A long frame may still lie in the driver's buffers. */
+		const uint32_t first_ms =
+			FIRST_WAIT_MS + (uint32_t)state->writing_len / 1024 * MS_PER_KB;
+		const uint32_t wait_ms = state->wait_ms > 0 ? 2 * state->wait_ms : first_ms;
 
 		state->wait_ms = wait_ms < LONGEST_WAIT_MS ? wait_ms : LONGEST_WAIT_MS;
 		state->sent_at = now;

@@ -20,10 +20,10 @@ def frame(kind, sequence, lane=0, address=0, body=b"", version=1):
 
 
 class End:
-    def __init__(self, library, random=6):
-        self.library, self.buffer = library, Memory(2 * (13 + BODY_MAX))
+    def __init__(self, library, random=6, body_max=BODY_MAX):
+        self.library, self.buffer = library, Memory(2 * (13 + body_max))
         self.state = library.new("ioe_bridge")
-        library.call("ioe_bridge_init", self.state, self.buffer, BODY_MAX, random)
+        library.call("ioe_bridge_init", self.state, self.buffer, body_max, random)
 
     @property
     def is_idle(self):
@@ -61,6 +61,18 @@ def test_a_packet_is_repeated_ever_more_slowly_until_it_is_confirmed(end):
     assert times == [500, 1500, 3500, 7500, 11500]
     assert (end.bodies_in(frame(0, 6)), end.is_idle) == ([], False)
     assert (end.bodies_in(frame(0, 7)), end.is_idle, end.output(start + 99_000)) == ([], True, b"")
+
+
+@pytest.mark.parametrize("size", [8960, 12032])
+def test_a_post_quantum_message_is_repeated_only_once_the_line_can_have_carried_it(
+    default_library, size
+):
+    near, far = (End(default_library, body_max=size) for _ in range(2))
+    near.send(body := Random(size).randbytes(size))
+    sent = near.output(size=2 * size)
+    assert far.bodies_in(sent[:5000] + sent[5001:]) == []
+    assert near.output(len(sent) * 10_000 // 115_200 + 300) == b""
+    assert far.bodies_in(near.output(2000, size=2 * size)) == [body]
 
 
 def test_a_repeat_is_confirmed_but_not_delivered(end):
