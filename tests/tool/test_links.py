@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """A fleet's life on each link, with real nodes, `ioe gateway` and Mosquitto on loopback."""
 
+import asyncio
+import gc
 import json
 import shutil
 import socket
@@ -10,6 +12,7 @@ from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from aiocoap import GET, Code, Message
@@ -18,7 +21,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from ioe._files.records import Kind
-from ioe._gateway.coap import Mailboxes, Refusal
+from ioe._gateway.coap import Mailboxes, Refusal, _serve
 from ioe._gateway.mqtt import parse_address
 from tool.cli import ioe, spawn
 from tool.mesh import QUERY, sensor_with
@@ -178,6 +181,19 @@ def test_coap_answers_an_unverified_address_with_little_and_serves_loopback_alon
     assert Code.SERVICE_UNAVAILABLE in [network.ask(QUERY, **mailbox)[0].code for _ in range(9)]
     code, cause = refusal("--coap", network.port, "--state", "other")
     assert (code, "in use" in cause) == (2, True)
+
+
+def test_an_idle_coap_server_keeps_its_port_through_a_garbage_collection():
+    port = free_port(socket.SOCK_DGRAM)
+
+    def take_the_port():
+        gc.collect()
+        with socket.socket(type=socket.SOCK_DGRAM) as other:
+            other.bind(("127.0.0.1", port))
+        pytest.fail("the server has lost its port")
+
+    with pytest.raises(OSError, match="in use"):
+        asyncio.run(_serve(Mock(tick=take_the_port), "127.0.0.1", port, Mock(waiting=list)))
 
 
 def test_coap_takes_only_so_many_blocks_in_a_minute(star):

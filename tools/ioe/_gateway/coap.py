@@ -116,7 +116,8 @@ async def _serve(hub: Hub, host: str, port: int, orders: Lines) -> NoReturn:
     mailboxes = Mailboxes(hub)
     hub.keep_up()
     try:
-        await Context.create_server_context(mailboxes, (host, port), transports=["udp6"])
+        # The event loop holds it only weakly, so a garbage collection would close its socket.
+        _server = await Context.create_server_context(mailboxes, (host, port), transports=["udp6"])
     except (OSError, ResolutionError) as error:
         cause = f"cannot serve CoAP on port {port} of {host}: {getattr(error, 'strerror', error)}"
         raise BadInput(cause, "Correct --coap.") from None
