@@ -16,6 +16,7 @@ BUILD_ONLY = {
     "ioe.mesh.sensor_of_2000",
     "ioe.mesh.nrf52832",
     "ioe.microbit.board",
+    "ioe.post_quantum.board",
 }
 
 

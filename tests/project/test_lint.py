@@ -42,6 +42,7 @@ NEEDS_ZEPHYR = (
     "samples/coap/",
     "samples/factory/",
     "samples/microbit/",
+    "samples/post_quantum/",
     "samples/mesh_sensor/",
     "samples/device/",
     "samples/mesh/",

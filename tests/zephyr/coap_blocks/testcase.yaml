@@ -1,0 +1,8 @@
+tests:
+  ioe.coap.blocks:
+    tags: ioe
+    platform_allow: native_sim
+    harness: pytest
+    harness_config:
+      pytest_root: [test_blocks.py]
+    timeout: 300
