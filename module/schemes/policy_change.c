@@ -246,8 +246,11 @@ int ioe_policy_replace(struct ioe_policy *policy, uint64_t order, uint32_t issue
 		       struct ioe_field entries)
 {
 	struct policy *state = (struct policy *)policy;
+	/* A port may keep the entries within their bulletin. */
+	const bool is_in_place = state->own_len == 0 && entries.data == state->storage;
 
-	if (ioe_overlaps(entries.data, entries.len, state->storage, state->capacity)) {
+	if (!is_in_place &&
+	    ioe_overlaps(entries.data, entries.len, state->storage, state->capacity)) {
 		return IOE_ERR_ARGUMENT;
 	}
 	IOE_TRY(ioe_policy_check_entries(entries));
@@ -265,7 +268,7 @@ int ioe_policy_replace(struct ioe_policy *policy, uint64_t order, uint32_t issue
 		keep_issuers(state, entries);
 		return IOE_ERR_FULL;
 	}
-	if (entries.len > 0) {
+	if (entries.len > 0 && !is_in_place) {
 		ioe_append(state->storage + state->own_len, entries);
 	}
 	state->len = state->own_len + entries.len;

@@ -1,6 +1,6 @@
 sample:
   name: A post-quantum sensor
-  description: Bulletins, readings and renewal with no elliptic curve, on a serial line
+  description: Bulletins and readings with no elliptic curve, on a serial line
 common:
   tags: ioe
 tests:

@@ -18,9 +18,12 @@ LOG_MODULE_REGISTER(ioe, CONFIG_IOE_LOG_LEVEL);
 #define SIGNATURE_KINDS                                                                            \
 	(IOE_HAS(CLS) + IOE_HAS(PQID_MLDSA44) + IOE_HAS(PQID_MLDSA65) + IOE_HAS(PQID_FALCON512) +  \
 	 IOE_HAS(PQID_SPHINCS128S))
-/* A policy needs no room for a signature that every bulletin has. */
-#define BULLETIN_LEAST_OVERHEAD                                                                    \
-	(IOE_HAS(PQID) && SIGNATURE_KINDS == 1 ? IOE_BULLETIN_MAX_OVERHEAD : 0)
+/*
+ * With one kind of signature, a bulletin's entries always have the same place in its record: after
+ * the issuer, the header, the number and the time. The policy then needs no copy of several KB.
+ */
+#define SHARES_ENTRIES (IOE_HAS(BULLETIN) && IOE_HAS(PQID) && SIGNATURE_KINDS == 1)
+#define ENTRIES_AT     (IOE_HEADER_SIZE + 2 + IOE_BULLETIN_ISSUER_MAX_SIZE + IOE_HEADER_SIZE + 8)
 
 BUILD_ASSERT(!IOE_HAS(LOGIN) || CONFIG_IOE_SERVICE_DATA_SIZE >= IOE_LOGIN_HELLO_MAX_SIZE,
 	     "CONFIG_IOE_SERVICE_DATA_SIZE must be at least IOE_LOGIN_HELLO_MAX_SIZE");
@@ -28,7 +31,7 @@ BUILD_ASSERT(!IOE_HAS(LOGIN) || CONFIG_IOE_SERVICE_DATA_SIZE >= IOE_LOGIN_HELLO_
 struct ioe_device ioe_system_device;
 
 static struct k_mutex locks[IOE_LOCK_COUNT];
-static uint8_t policy_entries[IOE_HAS(BULLETIN) * (BULLETIN_MAX - BULLETIN_LEAST_OVERHEAD)];
+static uint8_t policy_entries[SHARES_ENTRIES ? 0 : BULLETIN_MAX];
 static uint8_t bulletin_record[IOE_HAS(BULLETIN) * BULLETIN_RECORD_SIZE(BULLETIN_MAX)];
 static struct channel channels[SIZE(SESSION, CHANNELS)];
 static struct ioe_cls_peer peers[SIZE(CLS, PEERS)];
@@ -85,8 +88,8 @@ static const struct ioe_device_config config = {
 	.time_step = CONFIG_IOE_SERVICE_TIME_STEP,
 	.renewal_days = SIZE(RENEWAL, RENEWAL_DAYS),
 	.login_window = SIZE(LOGIN, LOGIN_WINDOW),
-	.policy_entries = policy_entries,
-	.policy_size = sizeof(policy_entries),
+	.policy_entries = SHARES_ENTRIES ? bulletin_record + ENTRIES_AT : policy_entries,
+	.policy_size = BULLETIN_MAX - (SHARES_ENTRIES ? IOE_BULLETIN_MAX_OVERHEAD : 0),
 	.bulletin_record = bulletin_record,
 	.bulletin_max = BULLETIN_MAX,
 	.channels = channels,

@@ -15,9 +15,23 @@ static int transmit(void *context, const struct ioe_letter *letter)
 	return radio_send(letter->message.data, letter->message.len);
 }
 
+static void on_event(const struct ioe_event *event, void *context)
+{
+	(void)context;
+	if (event->result != 0) {
+		printk("Refused: %s\n", ioe_strerror(event->result));
+	} else if (event->type == IOE_EVENT_BULLETIN) {
+		printk("A new bulletin applies\n");
+	}
+}
+
 static const struct ioe_link radio = {.send = transmit};
 static const struct ioe_node_config config = {
-	.service = &ioe_system_service, .link = &radio, .gateway_name = IOE_TEXT("ioe-gateway")};
+	.service = &ioe_system_service,
+	.link = &radio,
+	.gateway_name = IOE_TEXT("ioe-gateway"),
+	.handler = on_event,
+};
 
 int main(void)
 {

@@ -5,29 +5,14 @@ import json
 import os
 import re
 import select
-import socket
-import subprocess
 import time
 from pathlib import Path
 
 from command import AT, PASSPHRASE, ioe, start
-from elftools.elf.elffile import ELFFile
+from qemu import boot, least_unused_stack
 
 PARTITION = ("--address", "0x3c000", "--size", "0x4000")
 PATIENCE_SECONDS = 200
-
-
-def unused_stack():
-    """Of the main thread, which Zephyr has painted, above its sentinel."""
-    with Path(os.environ["IOE_ELF"]).open("rb") as file:
-        (stack,) = ELFFile(file).get_section_by_name(".symtab").get_symbol_by_name("z_main_stack")
-    with socket.socket(socket.AF_UNIX) as monitor:
-        monitor.connect("monitor")
-        monitor.sendall(b"memsave %d %d stack\nquit\n" % (stack["st_value"], stack["st_size"]))
-        while monitor.recv(4096):
-            pass
-    painted = Path("stack").read_bytes()[4:]
-    return len(painted) - len(painted.lstrip(b"\xaa"))
 
 
 def test_a_full_bulletin_a_renewal_and_a_reading(tmp_path, monkeypatch):
@@ -54,10 +39,7 @@ def test_a_full_bulletin_a_renewal_and_a_reading(tmp_path, monkeypatch):
     assert 950 < Path("fleet/public/bulletin.ioe").stat().st_size <= 1024
     ioe("export", *AT, "--out", "bundle")
 
-    qemu = ["qemu-system-arm", "-machine", "microbit", "-display", "none", "-serial", "stdio"]
-    qemu += ["-kernel", os.environ["IOE_ELF"], "-device", "loader,file=pump.hex"]
-    qemu += ["-monitor", "unix:monitor,server,nowait"]
-    device = subprocess.Popen(qemu, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    device = boot("pump.hex")
     gateway = start("gateway", "--bundle", "bundle", "--state", "state", "--inbox", "fleet/public")
     unread = dict.fromkeys((device.stdout, gateway.stdout, gateway.stderr), "")
 
@@ -95,8 +77,7 @@ def test_a_full_bulletin_a_renewal_and_a_reading(tmp_path, monkeypatch):
                 break
         else:
             raise AssertionError("no reading came under the new key")
-        print(f"{(unused := unused_stack())} bytes of the stack were never used")
-        assert unused >= 128
+        assert least_unused_stack("z_main_stack") >= 128
     finally:
         for each in (device, gateway):
             each.kill()

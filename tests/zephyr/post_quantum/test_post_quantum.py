@@ -1,11 +1,18 @@
 # SPDX-License-Identifier: Apache-2.0
-"""samples/post_quantum: what it links, and the RAM that its service takes."""
+"""samples/post_quantum: what it links, the RAM that its service takes, and a run in QEMU."""
 
 import os
 import re
+import time
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
+from pqid_fleet import LOGIN_AUTHORITY, LOGIN_KEY, MESSAGE_MAX, Fleet
+from qemu import boot, least_unused_stack
+
+from ioe import Identity
+from ioe._core import NULL, Output
+from ioe._fleet import Device
 
 ELF = Path(os.environ["IOE_ELF"])
 RAM_START = 0x20000000
@@ -28,3 +35,52 @@ def test_it_links_no_elliptic_curve():
         names = [each.name for each in symbols if each["st_info"]["type"] == "STT_FUNC"]
     assert "ioe_bulletin_apply" in names
     assert list(filter(CURVES.search, names)) == []
+
+
+class Gateway(Device):
+    def __init__(self, fleet, generation):
+        super().__init__(data_size=MESSAGE_MAX, replay_slots=9)
+        self.identity = Identity(b"ioe-gateway", generation=generation)
+        for handle, record in fleet.keys_of(self.identity).items():
+            self.call("import", handle, record)
+        self.call("set_time", int(time.time()))
+
+    def announce(self):
+        self.call("announce_epoch", LOGIN_KEY, made := Output(MESSAGE_MAX))
+        return made.take()
+
+    def payload_of(self, reading):
+        payload = Output(MESSAGE_MAX)
+        self.call("verify_reading", LOGIN_AUTHORITY, NULL, NULL, payload, b"", reading)
+        return payload.take()
+
+
+def test_it_obeys_the_longest_bulletins_and_signs_a_reading(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fleet = Fleet()
+    stolen, gateway = Gateway(fleet, generation=1), Gateway(fleet, generation=2)
+    first = fleet.longest_bulletin(1, revoked=stolen.identity)
+    Path("pump.hex").write_text(fleet.flash_image(Identity(b"pump"), first, 0x30000, 0x10000))
+    device = boot("pump.hex", "-global", "nrf51-soc.sram-size=131072")
+
+    def answer(message, pattern):
+        print(message.hex(), file=device.stdin, flush=True)
+        for line in map(str.strip, device.stdout):
+            print(line[:100], flush=True)
+            assert "FATAL" not in line
+            if re.fullmatch(pattern, line):
+                return line
+        raise AssertionError("QEMU has ended")
+
+    try:
+        answer(b"", "Not sent: .*")
+        assert "revoked" in answer(stolen.announce(), "Refused: .*|[0-9a-f]{8000,}")
+        reading = bytes.fromhex(answer(gateway.announce(), "Refused: .*|[0-9a-f]{8000,}"))
+        assert gateway.payload_of(reading) == b"21.5 C"
+        second = fleet.longest_bulletin(2, revoked=gateway.identity)
+        assert answer(second, "Refused: .*|A new .*") == "A new bulletin applies"
+        assert "revoked" in answer(gateway.announce(), "Refused: .*")
+        assert least_unused_stack("z_main_stack", "ioe_slow") >= 256
+    finally:
+        device.kill()
+        device.wait()
