@@ -9,10 +9,10 @@ target_sources(ioe PRIVATE
   operations/enrolment.c operations/gateways.c operations/login_renewal.c
   operations/logins.c operations/messages.c operations/operations.c operations/periods.c
   operations/renewal.c operations/replay_caches.c operations/sensor.c operations/status.c
-  node/catch_up.c node/failover.c node/lasting.c node/news.c node/node.c node/proof.c node/receive.c
-  node/report_pool.c node/send.c node/sessions.c node/strangers.c
+  node/catch_up.c node/failover.c node/lasting.c node/logins.c node/news.c node/node.c
+  node/proof.c node/receive.c node/report_pool.c node/send.c node/sessions.c node/strangers.c
   shell/commands.c)
 if(CONFIG_IOE_LEDGER)
   target_sources(ioe PRIVATE gateway/devices.c gateway/epochs.c gateway/readings.c gateway/sessions.c
-    gateway/verdicts.c)
+    gateway/clients.c gateway/verdicts.c)
 endif()

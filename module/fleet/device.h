@@ -16,6 +16,7 @@
 #include "arch/bytes.h"
 #include "fleet/macros.h"
 #include "fleet/port.h"
+#include "schemes/login/short_hello.h"
 #include "wire/record.h"
 #include "wire/try.h"
 
@@ -203,6 +204,8 @@ struct ioe_device {
 
 	bool has_login_cache[LOGIN_CACHES];
 	struct ioe_login_cache login_caches[LOGIN_CACHES];
+	/* Zeros, unless a ledger keeps them. */
+	struct login_clients login_clients;
 };
 
 static inline void device_lock(const struct ioe_device *device, enum ioe_lock lock, bool is_taking)

@@ -46,6 +46,10 @@ enum ioe_notice_kind {
 	IOE_NOTICE_COMMAND_REFUSED = 4,
 	/* From a gateway, with the highest counter that it has taken in the session. */
 	IOE_NOTICE_STALE_COUNTER = 5,
+	/* From a gateway that keeps the credential of a login, with its generation. */
+	IOE_NOTICE_KNOWN_CLIENT = 6,
+	/* From a gateway, with the first bytes of a short hello's body. */
+	IOE_NOTICE_UNKNOWN_CLIENT = 7,
 };
 
 struct ioe_notice {
@@ -53,5 +57,9 @@ struct ioe_notice {
 	uint8_t kind;
 	uint8_t subject[4];
 };
+
+/* Values that only a node gives to IOE_OP_CONNECT, and to IOE_OP_STATUS. */
+#define HELLO_MAY_BE_SHORT 1
+#define FIRST_GATEWAY      UINT32_MAX
 
 #endif /* IOE_FLEET_QUERY_H_ */

@@ -8,6 +8,7 @@
 #include "schemes/checks.h"
 #include "schemes/hash.h"
 #include "schemes/session/session.h"
+#include "transport/statement.h"
 
 #define TAG_SIZE 16
 
@@ -194,6 +195,11 @@ int ioe_lasting_open(struct ioe_lasting *lasting, uint8_t *plaintext, size_t *pl
 		     struct ioe_field message)
 {
 	return ioe_clear_stack(SESSION_DEPTH, unseal(lasting, plaintext, plaintext_len, message));
+}
+
+bool ioe_lasting_is_post_quantum(const struct ioe_lasting *lasting)
+{
+	return suite_is_post_quantum(((const struct fields *)lasting->bytes)->suite);
 }
 
 uint32_t ioe_lasting_highest(const struct ioe_lasting *lasting)

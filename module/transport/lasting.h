@@ -35,6 +35,8 @@ int ioe_lasting_seal(const struct ioe_lasting *lasting, uint8_t *message, size_t
 /* It marks the counter in the record, which must be stored before the plaintext is used. */
 int ioe_lasting_open(struct ioe_lasting *lasting, uint8_t *plaintext, size_t *plaintext_len,
 		     struct ioe_field message);
+/* Whether a pqid login made it. */
+bool ioe_lasting_is_post_quantum(const struct ioe_lasting *lasting);
 uint32_t ioe_lasting_highest(const struct ioe_lasting *lasting);
 
 #endif /* IOE_TRANSPORT_LASTING_H_ */

@@ -129,6 +129,9 @@ struct ioe_ledger_store {
 	int (*session_of)(const uint8_t *id, struct ioe_lasting *found);
 	/* In place of any other with that device. */
 	int (*keep_session)(const struct ioe_identity *device, const struct ioe_lasting *session);
+	/* The record of the credential with which that name last logged in. */
+	int (*client_of)(const struct ioe_identity *device, uint8_t *record, size_t *len);
+	int (*keep_client)(const struct ioe_identity *device, const uint8_t *record, size_t len);
 };
 
 struct ioe_device;
@@ -192,6 +195,11 @@ int ioe_ledger_open(struct ioe_ledger *ledger, struct ioe_taking *taking, ioe_ha
 /* The counter must be above every earlier one of that session. */
 int ioe_ledger_seal(struct ioe_ledger *ledger, const struct ioe_lasting *session, uint8_t *message,
 		    size_t *len, uint32_t counter, struct ioe_bytes plaintext);
+
+/* clients.c. From now on its device keeps the credentials of logins, and takes short hellos. */
+void ioe_ledger_lend_clients(struct ioe_ledger *ledger);
+/* IOE_ERR_DENIED while the credential with which that name last logged in still holds. */
+int ioe_ledger_admit_classical(const struct ioe_ledger *ledger, const struct ioe_identity *device);
 
 /* devices.c */
 /* Under any authority that the bulletin lists. */

@@ -6,6 +6,14 @@
 #include "fleet/keys/bulletin.h"
 #include "fleet/operations/channel_table.h"
 
+static int check(struct ioe_ledger *ledger, const struct ioe_lasting *session,
+		 struct ioe_identity *peer)
+{
+	IOE_TRY(ioe_held_policy_refresh(ledger->device));
+	IOE_TRY(ioe_lasting_check(session, &ledger->device->policy, peer));
+	return ioe_lasting_is_post_quantum(session) ? 0 : ioe_ledger_admit_classical(ledger, peer);
+}
+
 static int open_once(struct ioe_ledger *ledger, struct ioe_lasting *session,
 		     struct ioe_taking *taking, ioe_handle key, uint32_t *number)
 {
@@ -25,8 +33,7 @@ static int open_once(struct ioe_ledger *ledger, struct ioe_lasting *session,
 		IOE_TRY(err);
 		*number = 0;
 	}
-	IOE_TRY(ioe_held_policy_refresh(device));
-	IOE_TRY(ioe_lasting_check(session, &device->policy, &taking->sender));
+	IOE_TRY(check(ledger, session, &taking->sender));
 	taking->mark.counter = ioe_lasting_highest(session);
 	IOE_TRY(ioe_lasting_open(session, taking->buffer, &len,
 				 (struct ioe_field){BYTES(taking->message)}));
@@ -52,8 +59,7 @@ int ioe_ledger_seal(struct ioe_ledger *ledger, const struct ioe_lasting *session
 {
 	struct ioe_identity peer;
 
-	IOE_TRY(ioe_held_policy_refresh(ledger->device));
-	IOE_TRY(ioe_lasting_check(session, &ledger->device->policy, &peer));
+	IOE_TRY(check(ledger, session, &peer));
 	return ioe_lasting_seal(session, message, len, counter,
 				(struct ioe_field){BYTES(plaintext)});
 }

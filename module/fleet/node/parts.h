@@ -31,6 +31,21 @@ int ioe_lasting_begin(struct node *node, const struct peer *peer);
 int ioe_lasting_take(struct node *node, struct ioe_identity *sender, size_t *len,
 		     ioe_address source, struct ioe_bytes message);
 
+/* logins.c: a post-quantum node's sessions with its gateway. */
+bool ioe_logins_are_needed_with(const struct node *node, struct ioe_bytes name);
+/* IOE_ERR_DENIED for a classical session in a name that must log in, or be logged in to. */
+int ioe_logins_check_peer(const struct node *node, const struct peer *peer,
+			  const struct ioe_identity *identity);
+/* Turns to the first gateway, which alone is a provider, if the node has heard it. */
+void ioe_logins_choose_gateway(const struct node *node);
+/* Sends a hello from one of the node's buffers, in place of any earlier one. */
+int ioe_logins_greet(struct node *node, struct peer *peer, uint8_t *buffer, bool may_be_short);
+/* These two send a whole hello, if the clock has been put forward or the short one is refused. */
+int ioe_logins_follow_clock(struct node *node, struct peer *peer);
+int ioe_logins_take_unknown(struct node *node, ioe_address source, const uint8_t *mark);
+void ioe_logins_notify(struct node *node, struct peer *peer, enum ioe_notice_kind kind,
+		       const uint8_t *subject);
+
 /* news.c: a gateway's announcements and answers. */
 int64_t ioe_news_run(struct node *node);
 /* The asker's wants are classical, and are turned into those of that form. */
@@ -77,7 +92,7 @@ int ioe_pool_add(struct node *node, const struct ioe_identity *sender, struct io
 /* sessions.c: handshakes and sessions, by address. */
 int64_t ioe_sessions_run(struct node *node);
 struct peer *ioe_sessions_find(const struct node *node, ioe_address address, enum peer_state state);
-/* `key` is a cls key or an idka node key. */
+/* `key` is a cls key or an idka node key. A login takes its place where one is needed. */
 int ioe_sessions_connect(struct node *node, ioe_address address, ioe_handle key,
 			 struct ioe_bytes name, enum waiter waiter);
 /* Gives IOE_PENDING until the message ends a handshake, and then the peer's identity. */

@@ -114,13 +114,21 @@ static int take_notice(struct arrival *arrival)
 {
 	struct node *node = arrival->node;
 	const struct ioe_bytes notice = arrival->event.message;
+	const struct ioe_notice *fields = (const void *)notice.data;
 
 	IOE_TRY(node->config->gateway_name.len > 0 ? 0 : IOE_ERR_UNSUPPORTED);
+	IOE_TRY(notice.len == sizeof(*fields) ? 0 : IOE_ERR_LENGTH);
+	if (IOE_HAS(PQID) && fields->kind == IOE_NOTICE_UNKNOWN_CLIENT) {
+		return ioe_logins_take_unknown(node, arrival->event.source, fields->subject);
+	}
+	if (IOE_HAS(PQID) && fields->kind == IOE_NOTICE_KNOWN_CLIENT) {
+		return ioe_service_apply_notice(node->service, node->keys->key, notice);
+	}
 	IOE_TRY(node->has_taken_notice ? IOE_ERR_REPEATED : 0);
 	IOE_TRY(ioe_service_apply_notice(node->service, node->keys->key, notice));
 	node->has_taken_notice = true;
 	/* The gateway may have lost its state, or hold a bulletin that this node lacks. */
-	if (((const struct ioe_notice *)notice.data)->kind != IOE_NOTICE_KNOWN_KEY) {
+	if (fields->kind != IOE_NOTICE_KNOWN_KEY) {
 		(void)ioe_catch_up_ask(node, IOE_TO_GATEWAY);
 	}
 	return 0;
@@ -177,6 +185,23 @@ static int take_sealed(struct arrival *arrival)
 	return 0;
 }
 
+/* Some refusals come before the signature is checked, so their answers are a stranger's work. */
+static void bring_up_to_date(const struct arrival *arrival, uint64_t epoch, int result)
+{
+	const ioe_address source = arrival->event.source;
+
+	if (result == IOE_ERR_STALE || result == IOE_ERR_REVOKED || result == IOE_ERR_EXPIRED) {
+		if (ioe_strangers_admit(arrival->node, source, WORK_NEWS) != 0) {
+			return;
+		}
+		ioe_strangers_charge(arrival->node, source, WORK_NEWS);
+	} else if (result != 0 || epoch == arrival->node->news.epoch) {
+		return;
+	}
+	ioe_news_offer_since(arrival->node, source, form_of(without_note(arrival->event.message)),
+			     epoch, result);
+}
+
 static int take_handshake(struct arrival *arrival)
 {
 	const struct ioe_event *event = &arrival->event;
@@ -197,6 +222,17 @@ static int take_handshake(struct arrival *arrival)
 		       ? ioe_ledger_note_address(arrival->node->ledger, &arrival->identity,
 						 event->source)
 		       : 0;
+}
+
+/* A client whose clock stood still needs the time, and perhaps a bulletin. */
+static int take_hello(struct arrival *arrival)
+{
+	const int result = take_handshake(arrival);
+
+	if (result == IOE_ERR_STALE || result == IOE_ERR_EXPIRED) {
+		bring_up_to_date(arrival, arrival->node->news.epoch, result);
+	}
+	return result;
 }
 
 static int take_from_session(struct arrival *arrival)
@@ -253,23 +289,6 @@ static int take_query(struct arrival *arrival)
 	ioe_news_offer(arrival->node, asker, query.data[2]);
 	arrival->is_unproven = true;
 	return 0;
-}
-
-/* Some refusals come before the signature is checked, so their answers are a stranger's work. */
-static void bring_up_to_date(const struct arrival *arrival, uint64_t epoch, int result)
-{
-	const ioe_address source = arrival->event.source;
-
-	if (result == IOE_ERR_STALE || result == IOE_ERR_REVOKED || result == IOE_ERR_EXPIRED) {
-		if (ioe_strangers_admit(arrival->node, source, WORK_NEWS) != 0) {
-			return;
-		}
-		ioe_strangers_charge(arrival->node, source, WORK_NEWS);
-	} else if (result != 0 || epoch == arrival->node->news.epoch) {
-		return;
-	}
-	ioe_news_offer_since(arrival->node, source, form_of(without_note(arrival->event.message)),
-			     epoch, result);
 }
 
 /* In the ledger, or else in the service's replay caches. */
@@ -394,6 +413,11 @@ static const struct route {
 	{IOE_TYPE_IDKA_HANDSHAKE_1, IOE_TYPE_IDKA_HANDSHAKE_1, WORK_GREETING, FOR_THIS_NODE,
 	 take_handshake},
 	{IOE_TYPE_IDKA_HANDSHAKE_2, IOE_TYPE_IDKA_HANDSHAKE_3, WORK_PAIRING, FOR_THIS_NODE,
+	 take_handshake},
+	{IOE_TYPE_LOGIN_HELLO, IOE_TYPE_LOGIN_HELLO, WORK_GREETING, FOR_THIS_NODE, take_hello},
+	{IOE_TYPE_LOGIN_SHORT_HELLO, IOE_TYPE_LOGIN_SHORT_HELLO, WORK_GREETING, FOR_THIS_NODE,
+	 take_hello},
+	{IOE_TYPE_LOGIN_ANSWER, IOE_TYPE_LOGIN_CONFIRMATION, WORK_PAIRING, FOR_THIS_NODE,
 	 take_handshake},
 	{IOE_TYPE_SESSION_MESSAGE, IOE_TYPE_SESSION_MESSAGE, WORK_CHECK, FOR_THIS_NODE,
 	 take_from_session},

@@ -23,6 +23,14 @@ static int enter(struct node *node, ioe_address *address, struct ioe_bytes bytes
 	return node->report_len > 0 ? IOE_ERR_BUSY : node_resolve(node, address);
 }
 
+static int enter_session(struct node *node, ioe_address *address, struct ioe_bytes bytes)
+{
+	if (IOE_HAS(PQID) && node != NULL && *address == IOE_TO_GATEWAY) {
+		ioe_logins_choose_gateway(node);
+	}
+	return enter(node, address, bytes);
+}
+
 /* The buffer is ours, so what did not fit it was too long. */
 static int explained(int result)
 {
@@ -49,7 +57,7 @@ int ioe_node_send_sealed(struct ioe_node *node, struct ioe_bytes payload)
 	struct node *own = node_of(node);
 	ioe_address gateway = IOE_TO_GATEWAY;
 
-	IOE_TRY(enter(own, &gateway, payload));
+	IOE_TRY(enter_session(own, &gateway, payload));
 	IOE_TRY(payload.len > 0 ? 0 : IOE_ERR_LENGTH);
 
 	size_t len = own->message_max;
@@ -121,7 +129,7 @@ int ioe_node_connect(struct ioe_node *node, ioe_address to, struct ioe_bytes nam
 {
 	struct node *own = node_of(node);
 
-	IOE_TRY(enter(own, &to, name));
+	IOE_TRY(enter_session(own, &to, name));
 	return ioe_sessions_connect(own, to, node_session_key(own), name, WAITER_APPLICATION);
 }
 
@@ -129,7 +137,7 @@ int ioe_node_send_private(struct ioe_node *node, ioe_address to, struct ioe_byte
 {
 	struct node *own = node_of(node);
 
-	IOE_TRY(enter(own, &to, payload));
+	IOE_TRY(enter_session(own, &to, payload));
 	IOE_TRY(payload.len <= CONTENT_MAX(own) ? 0 : IOE_ERR_LENGTH);
 	if (payload.len > 0) {
 		memcpy(own->outgoing + 1, payload.data, payload.len);

@@ -22,6 +22,16 @@ struct peer *ioe_sessions_find(const struct node *node, ioe_address address, enu
 	return NULL;
 }
 
+static bool is_login(const struct peer *peer)
+{
+	return IOE_HAS(PQID) && peer->login != NO_LOGIN;
+}
+
+static bool is_logging_in(const struct peer *peer)
+{
+	return is_login(peer) && peer->state == PEER_CONNECTING;
+}
+
 static uint32_t age_of(const struct node *node, const struct peer *peer, int64_t now)
 {
 	return (uint32_t)IOE_MIN(now - peer->since, (int64_t)node->pace->handshake);
@@ -113,14 +123,13 @@ static void open_session(const struct node *node, struct peer *opened,
 
 static int send_step(struct node *node, struct peer *peer, const uint8_t *bytes, size_t len)
 {
-	const uint32_t lane = IOE_LANE_FIRST_PEER + (uint32_t)(peer - node->peers);
 	struct ioe_bytes message = {bytes, len};
 
 	if (len == 0) {
 		return 0;
 	}
 
-	const int err = ioe_proof_attach(node, &message, peer->address);
+	const int err = is_login(peer) ? 0 : ioe_proof_attach(node, &message, peer->address);
 
 	peer->awaits_proof = err == IOE_ERR_NO_PROOF;
 	if (peer->awaits_proof) {
@@ -132,7 +141,7 @@ static int send_step(struct node *node, struct peer *peer, const uint8_t *bytes,
 	}
 	IOE_TRY(err);
 
-	const int result = node_send(node, lane, peer->address, message);
+	const int result = node_send(node, lane_of(node, peer), peer->address, message);
 
 	return IOE_MIN(result, 0);
 }
@@ -154,12 +163,33 @@ static ioe_handle anchor_of(const struct node *node, ioe_handle key)
 	return key == node->keys->key ? node->keys->authority : 0;
 }
 
-int ioe_sessions_connect(struct node *node, ioe_address address, ioe_handle key,
-			 struct ioe_bytes name, enum waiter waiter)
+static int begin_handshake(struct node *node, struct peer *peer, ioe_address address,
+			   ioe_handle key, struct ioe_bytes name)
 {
 	uint8_t first[IOE_HANDSHAKE_MESSAGE_MAX_SIZE];
 	size_t len = sizeof(first);
 
+	IOE_TRY(ioe_service_connect(node->service, key, anchor_of(node, key), &peer->channel, first,
+				    &len, name, IOE_NO_BYTES));
+	occupy(node, peer, PEER_CONNECTING, address, key);
+	return send_step(node, peer, first, len);
+}
+
+/* From an application's call, so the outgoing buffer is free unless a report waits there. */
+static int begin_login(struct node *node, struct peer *peer, ioe_address address,
+		       struct ioe_bytes name, enum waiter waiter)
+{
+	if (waiter == WAITER_REPORT || name.len != node->config->gateway_name.len) {
+		return IOE_ERR_UNSUPPORTED;
+	}
+	peer->channel = 0;
+	occupy(node, peer, PEER_CONNECTING, address, IOE_HANDLE_LOGIN_KEY);
+	return ioe_logins_greet(node, peer, node->outgoing, true);
+}
+
+int ioe_sessions_connect(struct node *node, ioe_address address, ioe_handle key,
+			 struct ioe_bytes name, enum waiter waiter)
+{
 	IOE_TRY(address != IOE_TO_ALL ? 0 : IOE_ERR_ARGUMENT);
 	IOE_TRY(ioe_sessions_find(node, address, PEER_CONNECTING) == NULL ? 0 : IOE_ERR_BUSY);
 
@@ -173,11 +203,10 @@ int ioe_sessions_connect(struct node *node, ioe_address address, ioe_handle key,
 	peer = make_room(node, 0);
 
 	IOE_TRY(peer != NULL ? 0 : IOE_ERR_FULL);
-	IOE_TRY(ioe_service_connect(node->service, key, anchor_of(node, key), &peer->channel, first,
-				    &len, name, IOE_NO_BYTES));
-	occupy(node, peer, PEER_CONNECTING, address, key);
 
-	const int err = send_step(node, peer, first, len);
+	const int err = IOE_HAS(PQID) && ioe_logins_are_needed_with(node, name)
+				? begin_login(node, peer, address, name, waiter)
+				: begin_handshake(node, peer, address, key, name);
 
 	if (err != 0) {
 		release(node, peer, err);
@@ -190,16 +219,29 @@ int ioe_sessions_connect(struct node *node, ioe_address address, ioe_handle key,
 static int step(struct node *node, struct peer *peer, struct ioe_identity *identity,
 		struct ioe_bytes message)
 {
-	uint8_t answer[IOE_HANDSHAKE_MESSAGE_MAX_SIZE];
-	size_t len = sizeof(answer);
+	uint8_t *answer = node->scratch;
+	size_t len = is_login(peer) ? node->message_max : IOE_HANDSHAKE_MESSAGE_MAX_SIZE;
 
 	IOE_TRY(ioe_service_handshake(node->service, peer->key, peer->channel, identity, answer,
 				      &len, IOE_NO_BYTES, message));
+
+	const int err = identity->name_len > 0 ? ioe_logins_check_peer(node, peer, identity) : 0;
+
+	if (err != 0) {
+		release(node, peer, err);
+		return err;
+	}
 	IOE_TRY(send_step(node, peer, answer, len));
 	if (identity->name_len == 0) {
 		return IOE_PENDING;
 	}
 	open_session(node, peer, identity);
+	if (is_login(peer) && HAS_LEDGER(node)) {
+		uint8_t generation[4];
+
+		ioe_put_be32(generation, identity->generation);
+		ioe_logins_notify(node, peer, IOE_NOTICE_KNOWN_CLIENT, generation);
+	}
 	return 0;
 }
 
@@ -215,16 +257,23 @@ void ioe_sessions_resume(struct node *node)
 	}
 }
 
+/* A key of 0 finds a login. */
 static struct peer *find_answering(const struct node *node, ioe_address address, ioe_handle key)
 {
 	EACH_PEER(node) {
 		if (each->state == PEER_ANSWERING && each->address == address &&
-		    (each->key == node->keys->earlier_idka_server) ==
-			    (key == node->keys->earlier_idka_server)) {
+		    is_login(each) == (key == 0) &&
+		    (key == 0 || (each->key == node->keys->earlier_idka_server) ==
+					 (key == node->keys->earlier_idka_server))) {
 			return each;
 		}
 	}
 	return NULL;
+}
+
+static struct peer *make_room_for_stranger(struct node *node, ioe_address source)
+{
+	return make_room(node, (uint64_t)charge(node, source, 0) + node->pace->patience);
 }
 
 static int answer(struct node *node, struct ioe_identity *identity, ioe_address source,
@@ -241,8 +290,7 @@ static int answer(struct node *node, struct ioe_identity *identity, ioe_address 
 	}
 	release(node, earlier, 0);
 
-	struct peer *peer =
-		make_room(node, (uint64_t)charge(node, source, 0) + node->pace->patience);
+	struct peer *peer = make_room_for_stranger(node, source);
 
 	IOE_TRY(peer != NULL ? 0 : IOE_ERR_FULL);
 	IOE_TRY(ioe_service_listen(node->service, key, anchor_of(node, key), &peer->channel,
@@ -257,16 +305,74 @@ static int answer(struct node *node, struct ioe_identity *identity, ioe_address 
 	return err;
 }
 
+/* A hello costs its sender much, so while there is room, only an authentic one replaces it. */
+static int answer_hello(struct node *node, struct ioe_identity *identity, ioe_address source,
+			struct ioe_bytes hello)
+{
+	const bool is_short = hello.data[0] == IOE_TYPE_LOGIN_SHORT_HELLO;
+	struct peer *earlier = find_answering(node, source, 0);
+
+	IOE_TRY(hello.len >= IOE_KEM_PUBLIC_ ? 0 : IOE_ERR_LENGTH);
+
+	const uint8_t *mark = hello_mark(hello.data);
+
+	if (earlier != NULL && memcmp(earlier->hello, mark, sizeof(earlier->hello)) == 0) {
+		return IOE_PENDING;
+	}
+
+	struct peer *peer = make_room_for_stranger(node, source);
+
+	if (peer == NULL) {
+		release(node, earlier, 0);
+		peer = earlier;
+	}
+	IOE_TRY(peer != NULL ? 0 : IOE_ERR_FULL);
+	IOE_TRY(ioe_service_listen(node->service, IOE_HANDLE_PROVIDER_KEY, 0, &peer->channel,
+				   IOE_NO_BYTES));
+	occupy(node, peer, PEER_ANSWERING, source, IOE_HANDLE_PROVIDER_KEY);
+	peer->login = is_short ? SHORT_LOGIN : WHOLE_LOGIN;
+	memcpy(peer->hello, mark, sizeof(peer->hello));
+
+	const int err = is_short && !HAS_LEDGER(node) ? IOE_ERR_NOT_FOUND
+						      : step(node, peer, identity, hello);
+
+	if (err == IOE_PENDING) {
+		release(node, earlier != peer ? earlier : NULL, 0);
+		return err;
+	}
+	release(node, peer, err);
+	if (err == IOE_ERR_NOT_FOUND) {
+		ioe_logins_notify(node, peer, IOE_NOTICE_UNKNOWN_CLIENT, mark);
+		return IOE_PENDING;
+	}
+	return err;
+}
+
+/* Its sender would have a session, and send an order in it, before this node could refuse. */
+static bool is_from_gateway_to_log_in_to(const struct node *node, ioe_address source)
+{
+	ioe_address gateway = IOE_TO_GATEWAY;
+
+	return IOE_HAS(PQID) && ioe_logins_are_needed_with(node, node->config->gateway_name) &&
+	       node_resolve(node, &gateway) == 0 && gateway == source;
+}
+
 int ioe_sessions_shake(struct node *node, struct ioe_identity *identity, ioe_address source,
 		       struct ioe_bytes message)
 {
 	const struct ioe_node_keys *keys = node->keys;
 	const uint8_t type = message.data[0];
-	const bool is_answer =
-		type == IOE_TYPE_CLS_HANDSHAKE_2 || type == IOE_TYPE_IDKA_HANDSHAKE_2;
+	const bool is_answer = type == IOE_TYPE_CLS_HANDSHAKE_2 ||
+			       type == IOE_TYPE_IDKA_HANDSHAKE_2 || type == IOE_TYPE_LOGIN_ANSWER;
 	int result = IOE_ERR_NOT_FOUND;
 
+	if (type == IOE_TYPE_LOGIN_HELLO || type == IOE_TYPE_LOGIN_SHORT_HELLO) {
+		return IOE_HAS(PQID) && IOE_HAS(SERVICE_GATEWAY) && node->config->is_gateway
+			       ? answer_hello(node, identity, source, message)
+			       : IOE_ERR_UNSUPPORTED;
+	}
 	if (type == IOE_TYPE_CLS_HANDSHAKE_1) {
+		IOE_TRY(is_from_gateway_to_log_in_to(node, source) ? IOE_ERR_DENIED : 0);
 		return answer(node, identity, source, message, keys->key);
 	}
 	/* Nothing shows which master key the node's is from, and it refuses the other's answer. */
@@ -296,7 +402,23 @@ void ioe_sessions_sent(struct node *node, struct peer *peer, int result)
 	    result != 0) {
 		release(node, peer, result);
 	}
+	/* A hello may take minutes to leave, and the wait for its answer begins only then. */
+	if (peer->is_sending && is_logging_in(peer)) {
+		peer->since = node_now(node);
+	}
 	peer->is_sending = false;
+}
+
+/* The node may have become post-quantum since it began. */
+static struct peer *find_usable(const struct node *node, ioe_address address)
+{
+	struct peer *peer = ioe_sessions_find(node, address, PEER_OPEN);
+
+	if (peer != NULL && ioe_logins_check_peer(node, peer, &peer->identity) != 0) {
+		release(node, peer, IOE_ERR_DENIED);
+		return NULL;
+	}
+	return peer;
 }
 
 static int after_use(const struct node *node, struct peer *peer, int result)
@@ -313,7 +435,7 @@ static int after_use(const struct node *node, struct peer *peer, int result)
 int ioe_sessions_open(struct node *node, struct ioe_identity *sender, size_t *len,
 		      ioe_address source, struct ioe_bytes message)
 {
-	struct peer *peer = ioe_sessions_find(node, source, PEER_OPEN);
+	struct peer *peer = find_usable(node, source);
 
 	IOE_TRY(peer != NULL ? 0 : IOE_ERR_NOT_FOUND);
 	return after_use(node, peer,
@@ -323,7 +445,7 @@ int ioe_sessions_open(struct node *node, struct ioe_identity *sender, size_t *le
 
 int ioe_sessions_send(struct node *node, ioe_address address, enum content content, size_t len)
 {
-	struct peer *peer = ioe_sessions_find(node, address, PEER_OPEN);
+	struct peer *peer = find_usable(node, address);
 	uint8_t *buffer = node->outgoing;
 	size_t sealed_len = node->message_max;
 	int result = IOE_ERR_NOT_FOUND;
@@ -390,6 +512,20 @@ static void end_if_refused(const struct node *node, struct peer *peer)
 	}
 }
 
+static void watch_login(struct node *node, struct peer *peer, int64_t now)
+{
+	const int err = ioe_logins_follow_clock(node, peer);
+
+	if (err != 0) {
+		release(node, peer, err);
+	} else if (peer->is_sending) {
+		peer->since = now;
+	} else if (node->config->has_woken && age_of(node, peer, now) == node->pace->handshake) {
+		/* It may have slept through the news of another provider. */
+		(void)ioe_catch_up_ask(node, peer->address);
+	}
+}
+
 int64_t ioe_sessions_run(struct node *node)
 {
 	const int64_t now = node_now(node);
@@ -400,6 +536,9 @@ int64_t ioe_sessions_run(struct node *node)
 	EACH_PEER(node) {
 		if (each->state == PEER_OPEN && sweeps) {
 			end_if_refused(node, each);
+		}
+		if (is_logging_in(each)) {
+			watch_login(node, each, now);
 		}
 		if (each->state != PEER_OPEN && age_of(node, each, now) == node->pace->handshake) {
 			release(node, each, each->refusal);

@@ -26,6 +26,12 @@ enum content {
 	CONTENT_TO_FORWARD = 1,
 };
 
+enum login_form {
+	NO_LOGIN,
+	WHOLE_LOGIN,
+	SHORT_LOGIN,
+};
+
 struct peer {
 	enum peer_state {
 		PEER_FREE,
@@ -47,6 +53,11 @@ struct peer {
 	bool is_sending;
 	/* That message has not left, since this node's own proof must go with it. */
 	bool awaits_proof;
+	/* An enum login_form, and what tells its hello from others. */
+	uint8_t login;
+	uint8_t hello[4];
+	/* At a client: the Unix time at which uptime was 0, as its hello had it. */
+	uint32_t clock_start;
 	/* What the waiter is told if time runs out. */
 	int refusal;
 	/* When the handshake began, or the session was last used. */
@@ -249,13 +260,31 @@ static inline int node_send(struct node *node, uint32_t lane, ioe_address to,
 	return result;
 }
 
-/* Unless the lane is in use. Whatever called for it will come again. */
-static inline void node_notify(struct node *node, ioe_address to, enum ioe_notice_kind kind,
-			       const uint8_t *subject)
+static inline uint32_t lane_of(const struct node *node, const struct peer *peer)
+{
+	return IOE_LANE_FIRST_PEER + (uint32_t)(peer - node->peers);
+}
+
+/* The start of its first ciphertext, after the header and the cipher. */
+static inline const uint8_t *hello_mark(const uint8_t *hello)
+{
+	return hello + IOE_HEADER_SIZE + 1;
+}
+
+static inline struct ioe_notice notice_of(enum ioe_notice_kind kind, const uint8_t *subject)
 {
 	struct ioe_notice notice = {{IOE_TYPE_NOTICE, IOE_FORMAT_VERSION, 1}, (uint8_t)kind, {0}};
 
 	memcpy(notice.subject, subject, sizeof(notice.subject));
+	return notice;
+}
+
+/* Unless the lane is in use. Whatever called for it will come again. */
+static inline void node_notify(struct node *node, ioe_address to, enum ioe_notice_kind kind,
+			       const uint8_t *subject)
+{
+	const struct ioe_notice notice = notice_of(kind, subject);
+
 	if (!node->is_sending[IOE_LANE_UPKEEP]) {
 		(void)node_send(node, IOE_LANE_UPKEEP, to,
 				IOE_BYTES((const uint8_t *)&notice, sizeof(notice)));

@@ -76,6 +76,9 @@ int ioe_op_apply_notice(struct job *job)
 			       ? ioe_lasting_session_end(device, NULL)
 			       : IOE_ERR_MISMATCH;
 	}
+	if (IOE_HAS(PQID) && notice->kind == IOE_NOTICE_KNOWN_CLIENT) {
+		return ioe_logins_note_known(device, notice->subject);
+	}
 	if (!IOE_HAS(CLS) || notice->kind > IOE_NOTICE_UNKNOWN_KEY) {
 		return IOE_ERR_UNSUPPORTED;
 	}

@@ -237,6 +237,7 @@ int ioe_op_erase(struct job *job)
 		IOE_TRY(ioe_store_delete(device, IOE_SHELF_KEYS, key));
 	}
 	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_CLS_PENDING));
+	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, KNOWN_CLIENT_INDEX));
 	IOE_TRY(ioe_held_policy_erase(device));
 	IOE_TRY(ioe_gateways_erase(device));
 	if (device->config->port->scrub != NULL) {

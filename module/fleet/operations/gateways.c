@@ -3,6 +3,7 @@
 /* The few gateways that a sensor has heard, and which of them its readings are for. */
 
 #include "fleet/operations/handlers.h"
+#include "fleet/query.h"
 #include "schemes/hash.h"
 #include "schemes/policy.h"
 #include "transport/epoch.h"
@@ -101,8 +102,9 @@ void ioe_gateways_describe(struct ioe_device *device, struct ioe_status *status,
 	for (size_t place = 0; place < GATEWAYS_MAX; place++) {
 		const struct known_gateway *each = &device->sensor.gateways[place];
 
-		if (generation == 0 ? place == device->sensor.in_use
-				    : each->heard.epoch >> 32 == generation) {
+		if (generation == 0               ? place == device->sensor.in_use
+		    : generation == FIRST_GATEWAY ? each->is_known && each->tag == 0
+						  : each->heard.epoch >> 32 == generation) {
 			status->epoch = each->heard.epoch;
 			status->gateway_bulletin = each->heard.bulletin;
 			status->gateway_address = each->address;

@@ -45,6 +45,14 @@ static int with_session(struct job *job, int (*use)(struct job *job, struct ioe_
 	return err;
 }
 
+/* Orders come through it, so it is part of what the device trusts. */
+static int check_scheme(const struct ioe_device *device, const struct ioe_lasting *lasting)
+{
+	return device_is_post_quantum(device) && !ioe_lasting_is_post_quantum(lasting)
+		       ? IOE_ERR_DENIED
+		       : 0;
+}
+
 static int keep(struct job *job, struct ioe_lasting *lasting)
 {
 	struct channel *channel;
@@ -52,6 +60,7 @@ static int keep(struct job *job, struct ioe_lasting *lasting)
 	IOE_TRY(ioe_channel_find(job->device, &channel, job->request.key, job->request.value));
 	IOE_TRY(channel->has_session ? 0 : IOE_ERR_STATE);
 	IOE_TRY(ioe_lasting_derive(lasting, &channel->session));
+	IOE_TRY(check_scheme(job->device, lasting));
 	return write_session(job->device, lasting);
 }
 
@@ -67,12 +76,13 @@ int ioe_op_keep_session(struct job *job)
 	return with_session(job, job->request.value != 0 ? keep : forget);
 }
 
-/* One that is damaged, or whose peer is now refused, is as good as none. */
+/* One that is damaged, or whose peer or scheme is now refused, is as good as none. */
 static int load(struct ioe_device *device, struct ioe_lasting *lasting, struct ioe_identity *peer)
 {
 	int err = read_session(device, lasting);
 
 	err = err == 0 ? ioe_lasting_check(lasting, &device->policy, peer) : err;
+	err = err == 0 ? check_scheme(device, lasting) : err;
 	IOE_TRY(own_failure(err));
 	return err == 0 ? 0 : IOE_ERR_NOT_FOUND;
 }

@@ -7,6 +7,7 @@
 
 #include "fleet/operations/channel_table.h"
 #include "fleet/operations/handlers.h"
+#include "fleet/query.h"
 
 struct step {
 	struct ioe_progress progress;
@@ -33,12 +34,56 @@ struct ioe_login_context ioe_login_context_of(struct job *job, struct ioe_progre
 	return (struct ioe_login_context){&job->device->rng, &job->device->policy, progress};
 }
 
+/* Anyone can forge the notice, so only one is written between two logins. */
+int ioe_logins_note_known(struct ioe_device *device, const uint8_t generation[4])
+{
+	uint8_t held[4];
+	const int err = ioe_state_read(device, KNOWN_CLIENT_INDEX, held, sizeof(held));
+
+	IOE_TRY(err == 0 ? IOE_ERR_REPEATED : own_failure(err));
+	return ioe_state_write(device, KNOWN_CLIENT_INDEX, generation, sizeof(held));
+}
+
+/* The note is used up, so after a login that fails for any reason, the next hello is whole. */
+static bool take_note(struct ioe_device *device, const struct key_record *key)
+{
+	enum ioe_login_suite suite;
+	struct ioe_identity own;
+	uint8_t generation[4];
+
+	lock_state(device);
+
+	const bool has_note =
+		ioe_state_read(device, KNOWN_CLIENT_INDEX, generation, sizeof(generation)) == 0 &&
+		ioe_store_delete(device, IOE_SHELF_STATE, KNOWN_CLIENT_INDEX) == 0;
+
+	unlock_state(device);
+	return has_note && ioe_login_inspect(&suite, &own, RECORD(*key)) == 0 &&
+	       suite_is_post_quantum(suite) && own.generation == ioe_get_be32(generation);
+}
+
 static int start(struct job *job, struct step *step)
 {
 	IOE_TRY(ioe_key_read(job->device, &step->provider, job->request.peer, IOE_LOGIN_PROVIDER));
 	IOE_TRY(ioe_key_read(job->device, &step->key, job->request.key, IOE_LOGIN_KEY));
-	return ioe_login_start(&step->channel.login, &step->context, OUTPUT(job), RECORD(step->key),
-			       RECORD(step->provider), BYTES(job->request.ad), NULL, 0);
+
+	const bool is_short = IOE_HAS(PQID) && job->request.value == HELLO_MAY_BE_SHORT &&
+			      take_note(job->device, &step->key);
+
+	return (is_short ? ioe_login_start_short : ioe_login_start)(
+		&step->channel.login, &step->context, OUTPUT(job), RECORD(step->key),
+		RECORD(step->provider), BYTES(job->request.ad), NULL, 0);
+}
+
+/* While the login authority rolls over, `ioe gateway` has the earlier key in a later handle. */
+static uint32_t next_provider_key(const struct ioe_device *device, uint32_t key)
+{
+	while (device->config->tries_retired_keys && is_handle(device, ++key)) {
+		if (key_is_post_quantum(device, key, IOE_LOGIN_PROVIDER_KEY)) {
+			return key;
+		}
+	}
+	return 0;
 }
 
 static int validate(struct job *job, struct step *step)
@@ -48,6 +93,9 @@ static int validate(struct job *job, struct step *step)
 	/* One cache for each lane, which no hello can change. */
 	const size_t own = job->lane - LANE_SLOW;
 	struct ioe_login_cache *cache = &device->login_caches[own];
+	const struct login_clients *clients =
+		device->login_clients.recall != NULL ? &device->login_clients : NULL;
+	uint32_t key = job->request.key;
 
 	if (!device->has_login_cache[own]) {
 		IOE_TRY(ioe_login_cache_init(cache,
@@ -55,11 +103,15 @@ static int validate(struct job *job, struct step *step)
 					     config->login_slot_count, config->login_window));
 		device->has_login_cache[own] = true;
 	}
-	IOE_TRY(ioe_key_read(device, &step->key, job->request.key, IOE_LOGIN_PROVIDER_KEY));
+	for (size_t i = 0; i < job->choice; i++) {
+		key = next_provider_key(device, key);
+	}
+	IOE_TRY(ioe_key_read(device, &step->key, key, IOE_LOGIN_PROVIDER_KEY));
+	job->has_next_choice = next_provider_key(device, key) != 0;
 	step->channel.has_answered = true;
-	return ioe_login_validate(&step->channel.login, &step->context, cache, OUTPUT(job),
-				  RECORD(step->key), BYTES(job->request.ad),
-				  BYTES(job->request.data));
+	return ioe_login_validate_among(&step->channel.login, &step->context, clients, cache,
+					OUTPUT(job), RECORD(step->key), BYTES(job->request.ad),
+					BYTES(job->request.data));
 }
 
 static int confirm(struct job *job, struct step *step)

@@ -245,6 +245,7 @@ void ioe_host_attach_ledger(struct ioe_host *host, struct ioe_ledger *ledger, st
 {
 	ledger->device = &host->device;
 	ledger->spread = ioe_host_spread;
+	ioe_ledger_lend_clients(ledger);
 	if (node_of(node) != NULL) {
 		node_of(node)->ledger = ledger;
 	}

@@ -122,6 +122,18 @@ static int derive_keys(struct turn *turn, const uint8_t *share)
 			(const uint8_t *)&call->secret, sizeof(call->secret), label, sizeof(label));
 }
 
+static int choose_form(struct login_call *call, bool is_short)
+{
+	call->is_short = is_short;
+	call->size.hello -= is_short ? call->size.spared : 0;
+	return is_short && call->size.spared == 0 ? IOE_ERR_UNSUPPORTED : 0;
+}
+
+static enum ioe_type hello_type(const struct login_call *call)
+{
+	return call->is_short ? IOE_TYPE_LOGIN_SHORT_HELLO : IOE_TYPE_LOGIN_HELLO;
+}
+
 static int start(struct turn *turn, const struct ioe_rng *rng, struct ioe_field key,
 		 struct ioe_field provider, struct ioe_field ad, struct ioe_field message)
 {
@@ -136,15 +148,17 @@ static int start(struct turn *turn, const struct ioe_rng *rng, struct ioe_field 
 
 	ioe_put_be32(time, call->now);
 	IOE_TRY(ioe_login_take_message(call, time, message));
+	IOE_TRY(choose_form(call, call->is_short));
 	IOE_TRY(reserve(turn, HELLO_HEADER_SIZE + call->size.hello + message.len,
 			IOE_FIELDS(key, provider, ad, message)));
-	IOE_TRY(ioe_login_seed(call, rng, "hello",
+	/* Or a generator that is stuck would seal both forms under one key. */
+	IOE_TRY(ioe_login_seed(call, rng, call->is_short ? "short-hello" : "hello",
 			       IOE_FIELDS(PART(call->own, CLIENT_SECRET), PART(call->own, ID),
 					  PART(call->own, CREDENTIAL),
 					  {call->binding, LOGIN_HASH_SIZE}, {time, sizeof(time)},
 					  message)));
 
-	*ioe_record_start(turn->out, IOE_TYPE_LOGIN_HELLO, call->suite->id) = SESSION_CIPHER;
+	*ioe_record_start(turn->out, hello_type(call), call->suite->id) = SESSION_CIPHER;
 	IOE_TRY(call->suite->scheme->write_hello(call, turn->out + HELLO_HEADER_SIZE, &turn->len));
 	turn->len += HELLO_HEADER_SIZE;
 
@@ -160,10 +174,10 @@ IOE_SECRET_FRAME static int login_start(struct ioe_login *login,
 					size_t *hello_len, const uint8_t *key, size_t key_len,
 					const uint8_t *provider, size_t provider_len,
 					const uint8_t *ad, size_t ad_len, const uint8_t *message,
-					size_t message_len)
+					size_t message_len, bool is_short)
 {
 	const struct ioe_field own = {key, key_len};
-	struct turn turn = {.out = hello, .out_len = hello_len};
+	struct turn turn = {.call.is_short = is_short, .out = hello, .out_len = hello_len};
 	int err = begin(&turn, login, context, IOE_TYPE_LOGIN_KEY, own);
 
 	if (err == 0) {
@@ -182,14 +196,26 @@ int ioe_login_start(struct ioe_login *login, const struct ioe_login_context *con
 	return login_clear_stack(key, key_len,
 				 login_start(login, context, hello, hello_len, key, key_len,
 					     provider, provider_len, ad, ad_len, message,
-					     message_len));
+					     message_len, false));
+}
+
+int ioe_login_start_short(struct ioe_login *login, const struct ioe_login_context *context,
+			  uint8_t *hello, size_t *hello_len, const uint8_t *key, size_t key_len,
+			  const uint8_t *provider, size_t provider_len, const uint8_t *ad,
+			  size_t ad_len, const uint8_t *message, size_t message_len)
+{
+	return login_clear_stack(key, key_len,
+				 login_start(login, context, hello, hello_len, key, key_len,
+					     provider, provider_len, ad, ad_len, message,
+					     message_len, true));
 }
 
 static int read_header(struct ioe_reader *reader, enum ioe_type type, uint8_t suite,
 		       struct ioe_field message)
 {
 	const uint8_t its_suite = ioe_read_header(reader, type, message.data, message.len);
-	const uint8_t *cipher = type == IOE_TYPE_LOGIN_HELLO ? ioe_read(reader, 1) : NULL;
+	const bool is_hello = type == IOE_TYPE_LOGIN_HELLO || type == IOE_TYPE_LOGIN_SHORT_HELLO;
+	const uint8_t *cipher = is_hello ? ioe_read(reader, 1) : NULL;
 
 	IOE_TRY(reader->error);
 	return its_suite == suite && (cipher == NULL || *cipher == SESSION_CIPHER)
@@ -202,7 +228,9 @@ static int screen(struct login_call *call, struct ioe_reader *reader,
 		  const struct login_cache *cache, struct login_slot **slot, uint8_t *seen,
 		  struct ioe_field hello)
 {
-	IOE_TRY(read_header(reader, IOE_TYPE_LOGIN_HELLO, call->suite->id, hello));
+	IOE_TRY(choose_form(call, call->clients != NULL && hello.data != NULL && hello.len > 0 &&
+					  hello.data[0] == IOE_TYPE_LOGIN_SHORT_HELLO));
+	IOE_TRY(read_header(reader, hello_type(call), call->suite->id, hello));
 	if (hello.len - HELLO_HEADER_SIZE < call->size.unique ||
 	    hello.len - HELLO_HEADER_SIZE > call->size.hello + IOE_LOGIN_MESSAGE_MAX) {
 		return IOE_ERR_LENGTH;
@@ -250,15 +278,14 @@ static int validate(struct turn *turn, const struct ioe_rng *rng, struct login_c
 	return 0;
 }
 
-IOE_SECRET_FRAME static int login_validate(struct ioe_login *login,
-					   const struct ioe_login_context *context,
-					   struct ioe_login_cache *cache, uint8_t *answer,
-					   size_t *answer_len, const uint8_t *key, size_t key_len,
-					   const uint8_t *ad, size_t ad_len, const uint8_t *hello,
-					   size_t hello_len)
+IOE_SECRET_FRAME static int
+login_validate(struct ioe_login *login, const struct ioe_login_context *context,
+	       const struct login_clients *clients, struct ioe_login_cache *cache, uint8_t *answer,
+	       size_t *answer_len, const uint8_t *key, size_t key_len, const uint8_t *ad,
+	       size_t ad_len, const uint8_t *hello, size_t hello_len)
 {
 	const struct ioe_field own = {key, key_len};
-	struct turn turn = {.out = answer, .out_len = answer_len};
+	struct turn turn = {.call.clients = clients, .out = answer, .out_len = answer_len};
 	int err = ioe_is_loaded(cache)
 			  ? begin(&turn, login, context, IOE_TYPE_LOGIN_PROVIDER_KEY, own)
 			  : IOE_ERR_ARGUMENT;
@@ -271,15 +298,25 @@ IOE_SECRET_FRAME static int login_validate(struct ioe_login *login,
 	return conclude(&turn, login, err);
 }
 
+int ioe_login_validate_among(struct ioe_login *login, const struct ioe_login_context *context,
+			     const struct login_clients *clients, struct ioe_login_cache *cache,
+			     uint8_t *answer, size_t *answer_len, const uint8_t *key,
+			     size_t key_len, const uint8_t *ad, size_t ad_len, const uint8_t *hello,
+			     size_t hello_len)
+{
+	const int err = login_validate(login, context, clients, cache, answer, answer_len, key,
+				       key_len, ad, ad_len, hello, hello_len);
+
+	return ioe_clear_stack(login_depth(ioe_suite_of(key, key_len, err), true), err);
+}
+
 int ioe_login_validate(struct ioe_login *login, const struct ioe_login_context *context,
 		       struct ioe_login_cache *cache, uint8_t *answer, size_t *answer_len,
 		       const uint8_t *key, size_t key_len, const uint8_t *ad, size_t ad_len,
 		       const uint8_t *hello, size_t hello_len)
 {
-	const int err = login_validate(login, context, cache, answer, answer_len, key, key_len, ad,
-				       ad_len, hello, hello_len);
-
-	return ioe_clear_stack(login_depth(ioe_suite_of(key, key_len, err), true), err);
+	return ioe_login_validate_among(login, context, NULL, cache, answer, answer_len, key,
+					key_len, ad, ad_len, hello, hello_len);
 }
 
 static int check_turn(const struct login *state, bool is_client)

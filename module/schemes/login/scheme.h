@@ -11,6 +11,7 @@
 #include <ioe/login.h>
 
 #include "schemes/checks.h"
+#include "schemes/login/short_hello.h"
 #include "schemes/random.h"
 #include "schemes/session/session.h"
 
@@ -43,6 +44,8 @@ struct login_sizes {
 	uint16_t unique;
 	/* The scheme's bytes in an answer, and at most in a hello, without its message. */
 	uint16_t share;
+	/* How many fewer a short hello has, or 0 if the scheme has none. */
+	uint16_t spared;
 	uint32_t hello;
 };
 
@@ -60,6 +63,8 @@ struct login_call {
 	const struct ioe_domain *domain;
 	const struct ioe_progress *progress;
 	const struct ioe_policy *policy;
+	/* At a provider that keeps its clients. */
+	const struct login_clients *clients;
 	struct login_sizes size;
 	/* The caller's key, or the one that it is making; and what it was given. */
 	struct login_record own, other;
@@ -70,6 +75,7 @@ struct login_call {
 	uint32_t now, window;
 	uint8_t time[LOGIN_TIME_SIZE];
 	struct ioe_kept_identity client;
+	bool is_short;
 	uint16_t message_len;
 	uint8_t message[IOE_LOGIN_MESSAGE_MAX];
 

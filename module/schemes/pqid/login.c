@@ -2,6 +2,9 @@
 
 /* pqid's registration and login: a signed credential, and two encapsulations. */
 
+#include <string.h>
+
+#include "schemes/login/records.h"
 #include "schemes/pqid/signature.h"
 
 #define PLAINTEXT_MAX (IOE_PQID_SIGNATURE_MAX_SIZE - IOE_HEADER_SIZE + IOE_LOGIN_MESSAGE_MAX)
@@ -25,6 +28,7 @@ static void measure(const struct login_suite *suite, struct login_sizes *size)
 	part[PART_PROVIDER_SECRET] = kem->secret_key_size;
 	size->unique = kem->ciphertext_size + kem->public_key_size;
 	size->share = kem->ciphertext_size;
+	size->spared = signature->public_key_size + signature->signature_size - LOGIN_HASH_SIZE;
 	size->hello = size->unique + IOE_IDENTITY_MAX_SIZE + signature->public_key_size +
 		      2U * signature->signature_size + LOGIN_TIME_SIZE + IOE_AEAD_TAG_SIZE;
 }
@@ -140,13 +144,50 @@ static int write_hello(struct login_call *call, uint8_t *body, size_t *len)
 
 	uint8_t *end = ioe_login_append_padded(plaintext, PART(call->own, ID));
 
-	end = ioe_append(end, PART(call->own, CLIENT_PUBLIC));
-	end = ioe_append(end, PART(call->own, CREDENTIAL));
+	if (call->is_short) {
+		IOE_TRY(ioe_pqid_digest_holder(&call->own, end));
+		end += LOGIN_HASH_SIZE;
+	} else {
+		end = ioe_append(end, PART(call->own, CLIENT_PUBLIC));
+		end = ioe_append(end, PART(call->own, CREDENTIAL));
+	}
 	end = ioe_append(end, (struct ioe_field){call->time, LOGIN_TIME_SIZE});
 	IOE_TRY(ioe_pqid_sign_statement(call, end, &statement));
 	end = ioe_append(end + pqid_signature(call->suite)->signature_size, login_message(call));
 	*len = call->size.hello + call->message_len;
 	return ioe_login_seal(call, plaintext, (size_t)(end - plaintext), call->secret.hello, h);
+}
+
+/* Puts what the provider has kept in the place of its hash, so that it is a whole hello's. */
+IOE_OWN_FRAME static int complete(const struct login_call *call, uint8_t *plaintext, size_t len)
+{
+	const size_t head = IOE_IDENTITY_MAX_SIZE + LOGIN_HASH_SIZE;
+	const uint16_t *size = call->size.part;
+	uint8_t *certified = plaintext + IOE_IDENTITY_MAX_SIZE;
+	uint8_t named[LOGIN_HASH_SIZE], kept[LOGIN_HASH_SIZE];
+	struct login_record holder = call->own;
+
+	IOE_TRY(len >= head ? 0 : IOE_ERR_LENGTH);
+	IOE_TRY(ioe_login_read_padded(&PART(holder, ID), plaintext));
+	memcpy(named, certified, sizeof(named));
+	memmove(plaintext + head + call->size.spared, plaintext + head, len - head);
+	IOE_TRY(call->clients->recall(call->clients->context, PART(holder, ID), certified,
+				      call->size.spared + LOGIN_HASH_SIZE));
+	PART(holder, CLIENT_PUBLIC) = (struct ioe_field){certified, size[PART_CLIENT_PUBLIC]};
+	PART(holder, CREDENTIAL) =
+		(struct ioe_field){certified + size[PART_CLIENT_PUBLIC], size[PART_CREDENTIAL]};
+	IOE_TRY(ioe_pqid_digest_holder(&holder, kept));
+	return memcmp(named, kept, sizeof(kept)) == 0 ? 0 : IOE_ERR_NOT_FOUND;
+}
+
+IOE_OWN_FRAME static int remember(const struct login_call *call, const uint8_t *plaintext)
+{
+	const struct ioe_field certified = {plaintext + IOE_IDENTITY_MAX_SIZE,
+					    call->size.spared + LOGIN_HASH_SIZE};
+	struct policy_peer client = {0};
+
+	ioe_login_peer(&client, &call->own, ioe_kept(&call->client));
+	return call->clients->remember(call->clients->context, &client, certified);
 }
 
 static int check_login(struct login_call *call, struct ioe_reader *reader,
@@ -175,22 +216,28 @@ static int answer(struct login_call *call, uint8_t *share, struct ioe_reader *he
 {
 	const uint8_t *exchange = ioe_read(hello, call->size.unique);
 	const struct ioe_field sealed = ioe_read_rest(hello, IOE_AEAD_TAG_SIZE);
+	const size_t len = sealed.len + (call->is_short ? call->size.spared : 0);
 	uint8_t plaintext[PLAINTEXT_MAX];
 	uint8_t h[LOGIN_HASH_SIZE];
 
 	IOE_TRY(hello->error);
-	IOE_TRY(ioe_input_check(sealed.data, sealed.len, sizeof(plaintext)));
+	IOE_TRY(ioe_input_check(sealed.data, len, sizeof(plaintext)));
 	kem_of(call->suite)
 		->decapsulate(call->secret.hello, PART(call->own, PROVIDER_SECRET).data, exchange);
 	IOE_TRY(hash_exchange(call, h, exchange));
 
 	int err = ioe_login_open(call, plaintext, sealed, call->secret.hello, h);
 
-	if (err == 0) {
-		err = check_login(call, &(struct ioe_reader){.data = plaintext, .len = sealed.len},
-				  h);
+	if (err == 0 && call->is_short) {
+		err = complete(call, plaintext, sealed.len);
 	}
-	ioe_wipe(plaintext, sealed.len);
+	if (err == 0) {
+		err = check_login(call, &(struct ioe_reader){.data = plaintext, .len = len}, h);
+	}
+	if (err == 0 && !call->is_short && call->clients != NULL) {
+		err = remember(call, plaintext);
+	}
+	ioe_wipe(plaintext, len);
 	IOE_TRY(err);
 	return encapsulate(call, share, call->secret.answer, exchange + call->size.share);
 }

@@ -66,7 +66,7 @@ int ioe_pqid_check_credential(const struct login_record *holder, const uint8_t *
 }
 
 /* Kilobytes long, and not of an attacker's choosing, so the quicker hash will do. */
-static int digest_holder(const struct login_record *holder, uint8_t digest[LOGIN_HASH_SIZE])
+int ioe_pqid_digest_holder(const struct login_record *holder, uint8_t digest[LOGIN_HASH_SIZE])
 {
 	return ioe_hash(&holder->suite->domain, digest, "holder",
 			IOE_FIELDS(PART(*holder, FINGERPRINT), PART(*holder, ID),
@@ -83,7 +83,7 @@ int ioe_pqid_sign_statement(const struct login_call *call, uint8_t *signature,
 {
 	uint8_t digest[LOGIN_HASH_SIZE];
 
-	IOE_TRY(digest_holder(&call->own, digest));
+	IOE_TRY(ioe_pqid_digest_holder(&call->own, digest));
 	return ioe_pqid_sign_fields(call, signature, PART(call->own, CLIENT_SECRET).data,
 				    STATED(digest, statement));
 }
@@ -93,7 +93,7 @@ int ioe_pqid_verify_statement(const struct login_record *holder, const uint8_t *
 {
 	uint8_t digest[LOGIN_HASH_SIZE];
 
-	IOE_TRY(digest_holder(holder, digest));
+	IOE_TRY(ioe_pqid_digest_holder(holder, digest));
 	return ioe_pqid_verify_fields(holder->suite, PART(*holder, CLIENT_PUBLIC).data, signature,
 				      STATED(digest, statement));
 }

@@ -29,6 +29,7 @@ int ioe_pqid_verify_fields(const struct login_suite *suite, const uint8_t *publi
 
 /* `holder` has an identity, a fingerprint, a client's public key and a credential. */
 int ioe_pqid_check_credential(const struct login_record *holder, const uint8_t *anchor);
+int ioe_pqid_digest_holder(const struct login_record *holder, uint8_t digest[LOGIN_HASH_SIZE]);
 
 /* Something that a client signs. */
 struct pqid_statement {

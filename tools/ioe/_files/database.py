@@ -139,6 +139,7 @@ GATEWAY = Schema(
         sender BLOB NOT NULL, message BLOB NOT NULL, PRIMARY KEY (is_prefix, target, serial));
     CREATE TABLE settled (serial BLOB, name BLOB, PRIMARY KEY (serial, name)) WITHOUT ROWID;
     """,
+        "CREATE TABLE clients (name BLOB PRIMARY KEY, record BLOB NOT NULL);",
     ),
     remedy="Move gateway.db out of the state, and start again. Earlier readings are then refused.",
 )

@@ -130,3 +130,12 @@ class LedgerStore:
             identity_of(device).name, bytes(ffi.buffer(session.bytes, session.len))
         )
         return 0
+
+    def client_of(self, device: Any, record: Any, length: Any) -> int:
+        query = "SELECT record FROM clients WHERE name = ?"
+        return _give(self._ledger.value(query, identity_of(device).name), record, length)
+
+    def keep_client(self, device: Any, record: Any, length: int) -> int:
+        row = identity_of(device).name, bytes(ffi.buffer(record, length))
+        self._db.execute("INSERT OR REPLACE INTO clients VALUES (?, ?)", row)
+        return 0
