@@ -2,9 +2,12 @@
 
 /* Every record and message of the login suites in SUITES. */
 
+#include <string.h>
+
 #include <ioe/pqid.h>
 
 #include "readers.h"
+#include "schemes/login/short_hello.h"
 #include "transport/command.h"
 #include "transport/epoch.h"
 #include "transport/signed_reading.h"
@@ -15,7 +18,7 @@ static const struct ioe_login_context calls = {&rng, &policy, NULL};
 
 static struct run {
 	struct blob master, authority, provider_key, provider, pending, request, response, key;
-	struct blob hello, answer, confirmation, signature;
+	struct blob hello, answer, confirmation, signature, short_hello, certified;
 	struct blob reading, announcement, command;
 	struct ioe_login client, server;
 } runs[sizeof(suites) / sizeof(suites[0])];
@@ -41,6 +44,28 @@ static struct ioe_login *copy_of(const struct ioe_login *state)
 	return &login;
 }
 
+static int recall(void *run, struct ioe_field id, uint8_t *certified, size_t len)
+{
+	(void)id;
+	memcpy(certified, ((const struct run *)run)->certified.bytes, len);
+	return 0;
+}
+
+static int remember(void *run, const struct policy_peer *client, struct ioe_field certified)
+{
+	(void)client;
+	memcpy(FIXED(((struct run *)run)->certified, certified.len), certified.data, certified.len);
+	return 0;
+}
+
+static int validate_among(const struct run *r, const uint8_t *hello, size_t len)
+{
+	const struct login_clients clients = {recall, remember, (void *)r};
+
+	return ioe_login_validate_among(&login, &calls, &clients, empty_cache(), OUT(scratch),
+					IN(r->provider_key), NO_AD, hello, len);
+}
+
 #define R (*(const struct run *)context)
 
 READER(inspect, ioe_login_inspect(&suite, &found, data, len))
@@ -56,6 +81,8 @@ READER(provider_key, ioe_login_validate(&login, &calls, empty_cache(), OUT(scrat
 					NO_AD, IN(R.hello)))
 READER(hello, ioe_login_validate(&login, &calls, empty_cache(), OUT(scratch), IN(R.provider_key),
 				 NO_AD, data, len))
+/* The whole hello would pass too. */
+READER(short_hello, len == R.hello.len ? IOE_ERR_LENGTH : validate_among(context, data, len))
 READER(answer,
        ioe_login_confirm(copy_of(&R.client), &calls, &session, scratch.bytes, IN(R.key), data, len))
 READER(confirmation, ioe_login_admit(copy_of(&R.server), &session, &found, OUT(scratch), data, len))
@@ -133,6 +160,10 @@ void add_readers(void)
 		if (suites[i] < IOE_CID_CSIDH512) {
 			REQUIRE(ioe_pqid_sign(&rng, OUT(r->signature), IN(r->key), NOW, NO_AD, NULL,
 					      0));
+			REQUIRE(validate_among(r, IN(r->hello)));
+			REQUIRE(ioe_login_start_short(&login, &calls, OUT(r->short_hello),
+						      IN(r->key), IN(r->provider), NO_AD, NULL, 0));
+			add_reader(short_hello, r, &r->short_hello, AUTHENTICATED);
 			add_reader(signature, r, &r->signature, AUTHENTICATED);
 			add_reader(authority, r, &r->authority, ANY_MAY_PASS);
 			add_statements(r);

@@ -46,6 +46,7 @@ int main(int argc, char *argv[])
 {
 	if (argc > 2 && strcmp(argv[1], "--login") == 0) {
 		login_walk((enum ioe_login_suite)strtoul(argv[2], NULL, 0), &rng, run_login_step);
+		login_walk_short(run_login_step);
 		return 0;
 	}
 #ifdef IOE_ADX

@@ -12,6 +12,7 @@ from model.wire import Domain, Identity, RefusedError, fields_of, record, requir
 
 MASTER_KEY, AUTHORITY, PROVIDER_KEY, PROVIDER, PENDING, REQUEST, RESPONSE, KEY = range(0x70, 0x78)
 HELLO, ANSWER, CONFIRMATION = range(0x78, 0x7B)
+SHORT_HELLO = 0x7C
 PARTS = {
     MASTER_KEY: "fingerprint anchor master",
     AUTHORITY: "fingerprint anchor",
@@ -112,12 +113,12 @@ class Login:
         named = provider.ID, provider.fingerprint, provider.provider_public
         return self.H.hash("binding", *named, bytes([self.cipher]), ad)
 
-    def start(self, random, key, provider, ad, message, now):
+    def start(self, random, key, provider, ad, message, now, kind=HELLO):
         """The hello, and what the client keeps."""
         client, provider, time = self.read(key), self.read(provider), now.to_bytes(4)
         binding = self.bind(provider, ad)
         seed = self.H.hash(
-            "hello",
+            "hello" if kind == HELLO else "short-hello",
             random,
             client.client_secret,
             client.ID,
@@ -126,8 +127,9 @@ class Login:
             time,
             message,
         )
-        body, secret, seed = self.write_hello(seed, client, provider, binding, time, message)
-        hello = record(HELLO, bytes([self.cipher]), body, suite=self.suite)
+        write = self.write_hello if kind == HELLO else self.write_short_hello
+        body, secret, seed = write(seed, client, provider, binding, time, message)
+        hello = record(kind, bytes([self.cipher]), body, suite=self.suite)
         return hello, (client, self.H.hash("transcript", binding, hello), secret, seed)
 
     def keys(self, transcript, share, secrets):
@@ -135,13 +137,18 @@ class Login:
         salt = self.H.hash("transcript", transcript, share)
         return split(HKDF(SHA256(), 88, salt, b"keys").derive(secrets), 16, 16)
 
-    def validate(self, random, key, ad, hello, now):
-        """The answer, and the client's identity, time and message."""
+    def validate(self, random, key, ad, hello, now, *clients):
+        """The answer, and the client's identity, time and message.
+
+        A short hello needs the public key and credential of each name that is known.
+        """
         provider = self.read(key)
         binding = self.bind(provider, ad)
         transcript = self.H.hash("transcript", binding, hello)
         seed = self.H.hash("answer", random, provider.provider_secret, transcript, now.to_bytes(4))
-        ID, time, message, share, secrets = self.answer(seed, provider, binding, hello[4:])
+        ID, time, message, share, secrets = self.answer(
+            seed, provider, binding, hello[4:], *clients
+        )
         answer = record(ANSWER, share, self.keys(transcript, share, secrets)[0], suite=self.suite)
         return answer, (Identity.decode(ID), int.from_bytes(time), message)
 

@@ -70,20 +70,27 @@ class Pqid(Login):
         self.check_fields(public, request.proof, "possession", fingerprint, request.ID, public)
         return self.sign_fields(seed, authority.master, "credential", fingerprint, ID, public)
 
-    def write_hello(self, seed, c, provider, binding, time, message):
+    def write_hello(self, seed, c, provider, binding, time, message, named=None):
         ct1, k1 = self.encapsulate(seed, provider.provider_public)
         exchange = ct1 + self.make_provider(seed)[0]
         h = self.H.hash("exchange", binding, exchange)
         sigma = self.sign_fields(seed, c.client_secret, "login", self.holder(c), time, h, message)
-        plaintext = pad(c.ID) + c.client_public + c.credential + time + sigma + message
+        plaintext = pad(c.ID) + (named or c.client_public + c.credential) + time + sigma + message
         return exchange + self.seal(k1, h, plaintext), k1, seed
 
-    def answer(self, seed, provider, binding, body):
+    def write_short_hello(self, seed, c, *others):
+        return self.write_hello(seed, c, *others, named=self.holder(c))
+
+    def answer(self, seed, provider, binding, body, clients=None):
         ct1, ek_e, sealed = split(body, self.share_size, self.kem.public_key_size)
         k1 = self.kem.decapsulate(provider.provider_secret, ct1)
         h, size = self.H.hash("exchange", binding, ct1 + ek_e), self.dsa.signature_size
+        plaintext, named = self.open(k1, h, sealed), None
+        if clients is not None:
+            padded, named, rest = split(plaintext, PADDED, 32)
+            plaintext = padded + clients[Identity.decode(unpad(padded)).name] + rest
         padded, public, credential, time, sigma, message = split(
-            self.open(k1, h, sealed), PADDED, self.dsa.public_key_size, size, 4, size
+            plaintext, PADDED, self.dsa.public_key_size, size, 4, size
         )
         c = SimpleNamespace(
             fingerprint=provider.fingerprint,
@@ -91,6 +98,7 @@ class Pqid(Login):
             client_public=public,
             credential=credential,
         )
+        require(named in (None, self.holder(c)))
         self.check_statement(provider.checker, c, sigma, "login", time, h, message)
         ct2, k2 = self.encapsulate(seed, ek_e)
         return c.ID, time, message, ct2, k1 + k2

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "schemes/login/short_hello.h"
+
 #define NOW          1800000000
 #define WRONG_RESULT 1
 
@@ -238,5 +240,61 @@ void login_walk(enum ioe_login_suite suite, const struct ioe_rng *rng,
 		} else if (steps[i].run == admit && suite >= IOE_CID_CSIDH512) {
 			break;
 		}
+	}
+}
+
+static uint8_t kept[IOE_PQID_(IOE_PQ_PUBLIC_ + IOE_PQ_SIGNATURE_) + 1];
+
+static int recall(void *context, struct ioe_field id, uint8_t *certified, size_t len)
+{
+	(void)context;
+	(void)id;
+	memcpy(certified, kept, len);
+	return 0;
+}
+
+static int remember(void *context, const struct policy_peer *client, struct ioe_field certified)
+{
+	(void)context;
+	(void)client;
+	memcpy(kept, certified.data, certified.len);
+	return 0;
+}
+
+static int start_short(void *unused)
+{
+	(void)unused;
+	return wrote(NULL, &f.hello,
+		     ioe_login_start_short(&f.client, &f.context,
+					   OUT(hello, IOE_LOGIN_HELLO_MAX_SIZE), IN(key),
+					   IN(pinned), NULL, 0, message, sizeof(message)));
+}
+
+static int validate_among(void *unused)
+{
+	static const struct login_clients clients = {recall, remember, NULL};
+
+	(void)unused;
+	return wrote(NULL, &f.answer,
+		     ioe_login_validate_among(&f.provider, &f.context, &clients, &f.cache,
+					      OUT(answer, IOE_LOGIN_ANSWER_MAX_SIZE),
+					      IN(provider_key), NULL, 0, IN(hello)));
+}
+
+void login_walk_short(void (*visit)(const struct login_step *step))
+{
+	static const struct login_step steps[][2] = {
+		{{"start_again", start, IOE_PQID_STACK_SIZE},
+		 {"validate_and_keep", validate_among, IOE_PQID_STACK_SIZE}},
+		{{"start_short", start_short, IOE_PQID_STACK_SIZE},
+		 {"validate_short", validate_among, IOE_PQID_STACK_SIZE}},
+	};
+
+	for (size_t i = 0; f.suite < IOE_CID_CSIDH512 && i < 2; i++) {
+		used = (size_t)(f.hello.bytes - arena);
+		(void)ioe_login_cache_init(&f.cache, &f.slot, 1, 30);
+		visit(&steps[i][0]);
+		(void)keep(&f.hello);
+		visit(&steps[i][1]);
 	}
 }

@@ -20,6 +20,8 @@ struct login_step {
  */
 void login_walk(enum ioe_login_suite suite, const struct ioe_rng *rng,
 		void (*visit)(const struct login_step *step));
+/* After that, in a pqid suite: a whole hello that the provider keeps, and a short one. */
+void login_walk_short(void (*visit)(const struct login_step *step));
 size_t login_secret_size(void);
 size_t login_public_size(void);
 

@@ -116,6 +116,7 @@ __attribute__((noinline)) static void walk(unsigned int login_suite)
 #ifdef CONFIG_IOE_LOGIN
 	if (login_suite != 0) {
 		login_walk(login_suite, &rng, visit_login);
+		login_walk_short(visit_login);
 	}
 #endif
 	compare("planted", leave_a_secret, NULL);

@@ -21,6 +21,7 @@
 #include "fleet/shell/commands.h"
 #include "port/host/host.h"
 #include "schemes/gsc/periods.h"
+#include "schemes/login/short_hello.h"
 #include "schemes/policy.h"
 #include "transport/courier.h"
 #include "transport/issuing.h"

@@ -155,6 +155,9 @@ int ioe_node_disconnect(struct ioe_node *node, ioe_address address)
 				    ? ioe_service_keep_session(own->service, 0, 0)
 				    : IOE_ERR_NOT_FOUND;
 
+	if (IOE_HAS(PQID) && address == IOE_TO_GATEWAY) {
+		ioe_logins_choose_gateway(own);
+	}
 	IOE_TRY(node_resolve(own, &address));
 
 	const bool was_connecting = ioe_sessions_close(own, address, PEER_CONNECTING) == 0;

@@ -71,12 +71,20 @@ static struct peer *make_room(struct node *node, uint64_t bar)
 	struct peer *victim = NULL;
 
 	EACH_PEER(node) {
-		if (each->state == PEER_FREE && each->waiter == WAITER_NONE) {
+		if (each->state != PEER_FREE || each->waiter != WAITER_NONE) {
+			continue;
+		}
+		/* Its lane may still have a login's notice, which the next letter would replace. */
+		if (!is_login(each) || !each->is_sending) {
 			return each;
 		}
+		victim = each;
 	}
 	if (node->peers_used < node->peer_count) {
 		return &node->peers[node->peers_used++];
+	}
+	if (victim != NULL) {
+		return victim;
 	}
 	EACH_PEER(node) {
 		if (each->state != PEER_ANSWERING) {

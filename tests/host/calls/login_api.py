@@ -17,7 +17,7 @@ from host.calls.binding import (
 )
 from host.calls.channel_api import Session
 from host.calls.scenarios import AD, GATEWAY, RANDOM, READING, SENSOR
-from ioe._core import NULL, lib
+from ioe._core import NULL, constant, ffi, lib
 from model import session
 from model.cid import Cid
 from model.lpqs import Lpqs
@@ -45,6 +45,27 @@ class Cache(Memory):
         library.call("ioe_login_cache_init", self, self.slots, slots, window)
 
 
+class Clients(Memory):
+    """A provider's memory: each name's public key and credential."""
+
+    def __init__(self, known=()):
+        def recall(_, ID, out, length):
+            found = self.known.get(bytes(ID.data[1 : 1 + ID.data[0]]), b"")
+            if len(found) != length:
+                return constant("ERR_NOT_FOUND")
+            ffi.memmove(out, found, length)
+            return 0
+
+        def remember(_, client, certified):
+            ID = bytes(client.id.bytes)
+            self.known[ID[1 : 1 + ID[0]]] = bytes(certified.data[0 : certified.len])
+            return 0
+
+        self.known, members = dict(known), dict(ffi.typeof("struct login_clients").fields)
+        self.lent = [ffi.callback(members[each.__name__].type, each) for each in (recall, remember)]
+        super().__init__(bytes(ffi.buffer(ffi.new("struct login_clients *", self.lent))))
+
+
 class Side(Memory):
     def __init__(self, library, policy):
         super().__init__(library.new("ioe_login").size)
@@ -63,11 +84,13 @@ class Client(Side):
         message=READING,
         policy=None,
         progress=None,
+        is_short=False,
     ):
         super().__init__(library, policy)
         self.key, self.buffer = key, Output(ROOMY)
         context = Context(random, self.policy, progress)
-        library.call("ioe_login_start", self, context, self.buffer, key, provider, ad, message)
+        name = "ioe_login_start_short" if is_short else "ioe_login_start"
+        library.call(name, self, context, self.buffer, key, provider, ad, message)
         self.hello = self.buffer.written()
 
     def confirm(self, answer):
@@ -80,13 +103,25 @@ class Client(Side):
 
 class Provider(Side):
     def __init__(
-        self, library, key, hello, *, random=RANDOM, ad=AD, policy=None, cache=None, progress=None
+        self,
+        library,
+        key,
+        hello,
+        *,
+        random=RANDOM,
+        ad=AD,
+        policy=None,
+        cache=None,
+        progress=None,
+        clients=None,
     ):
         super().__init__(library, policy)
         answer, context = Output(ROOMY), Context(random, self.policy, progress)
-        library.call(
-            "ioe_login_validate", self, context, cache or Cache(library), answer, key, ad, hello
-        )
+        rest = cache or Cache(library), answer, key, ad, hello
+        if clients:
+            library.call("ioe_login_validate_among", self, context, clients, *rest)
+        else:
+            library.call("ioe_login_validate", self, context, *rest)
         self.answer = answer.written()
 
     def admit(self, confirmation):

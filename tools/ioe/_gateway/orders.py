@@ -4,18 +4,18 @@
 import json
 import time
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ioe import Error, RefusedError
+from ioe import Error, Identity, RefusedError
 from ioe._core import constant, lib
 from ioe._files.records import HEADER_SIZE, Kind
 from ioe._files.values import parse_id
 from ioe._fleet import Event, Node
 from ioe._gateway.downlink import Lane, Letter
 from ioe._gateway.gateway import Gateway
+from ioe._identity import new_identity
 
 # A device drops its idlest session without a word, so an older one is not trusted to deliver.
 FRESH_SECONDS = 120
@@ -64,14 +64,29 @@ class Orders:
         except Error as error:
             self._tell_of(name, str(error))
 
+    def _connect(self, address: int, name: bytes) -> None:
+        """Not to a device that logs in, nor without a cls key."""
+        try:
+            self._gateway.core.run("admit_classical", new_identity(Identity(name)))
+            self._node.call("connect", address, name)
+        except Error as error:
+            if error.reason not in ("denied", "not_found"):
+                raise
+            cause = "it has no session, and a post-quantum device must begin its own"
+            raise RefusedError("not_found", cause) from None
+
     def _say(self, name: str, payload: bytes) -> None:
         address = self._address_of(name.encode())
         if address is None:
             raise RefusedError("not_found", "the gateway has not heard from it")
         # An empty message only keeps a lasting session, and one that is refused needs a new one.
         if payload and (lasting := self._gateway.ledger.next_in_session(name.encode())):
-            with suppress(RefusedError):
+            try:
                 sealed = self._gateway.core.seal(*lasting, payload)
+            except Error as error:
+                if not isinstance(error, RefusedError) and error.reason != "denied":
+                    raise
+            else:
                 letter = Letter.of(address, sealed, partial(self._tell_end, name))
                 self._post(Lane.SESSIONS, sealed, replace(letter, follows=name.encode()))
                 return
@@ -81,7 +96,7 @@ class Orders:
             if is_fresh:
                 self._send(address, name, payload)
                 return
-            self._node.call("connect", address, name.encode())
+            self._connect(address, name.encode())
         awaited, unsent = self._unsent.setdefault(address, (name, []))
         if awaited != name or len(unsent) == UNSENT_MAX:
             raise Error("busy", "too much is waiting for that address")
