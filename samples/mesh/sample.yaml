@@ -52,6 +52,16 @@ tests:
     <<: *story
     extra_args: STORY=small
     extra_configs: *provisioner
+  ioe.mesh.post_quantum:
+    <<: *story
+    extra_args:
+      - EXTRA_CONF_FILE=post_quantum.conf
+      - EXTRA_DTC_OVERLAY_FILE=../post_quantum/socs/nrf52840.overlay
+      - STORY=post_quantum
+    # Renode's radio loses nothing by itself, and these shorten the broadcasts.
+    extra_configs:
+      - CONFIG_BT_MESH_SAR_TX_MULTICAST_RETRANS_COUNT=0
+      - CONFIG_IOE_MESH_GROUP_ROUNDS=1
   ioe.mesh.sensor_of_2000:
     platform_allow: nrf52840dk/nrf52840
     extra_args: EXTRA_CONF_FILE=sensor.conf

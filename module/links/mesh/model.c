@@ -124,7 +124,7 @@ static int start_node(const struct ioe_mesh_config *config)
 		.renewal = CONFIG_IOE_MESH_RENEWAL_SECONDS * MSEC_PER_SEC,
 		/* Time for each message to use all its retries, and a hello to follow a reading. */
 		.handshake = 3 * (CONFIG_IOE_MESH_RETRIES + 1) * CONFIG_IOE_MESH_RETRY_MS +
-			     IS_ENABLED(CONFIG_IOE_PQID) * 2 * CONFIG_IOE_MESH_PATIENCE_MS,
+			     IS_ENABLED(CONFIG_IOE_PQID) * CONFIG_IOE_MESH_PATIENCE_MS,
 		.patience = CONFIG_IOE_MESH_PATIENCE_MS,
 		.pool = OF_FORWARDER(MIX_DELAY_MS),
 	};

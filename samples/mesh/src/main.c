@@ -24,13 +24,14 @@ static uint8_t uuid[16];
 static const struct bt_mesh_prov provisioning = {.uuid = uuid};
 
 /* One line at a time, with other people's bytes made harmless to a terminal. */
-static char line[4 * CONFIG_IOE_MESH_MESSAGE_SIZE + 1];
+#define SHOWN_MAX MIN(CONFIG_IOE_MESH_MESSAGE_SIZE, 2048)
+static char line[4 * SHOWN_MAX + 1];
 
 static const char *as_text(char *out, const uint8_t *bytes, size_t len)
 {
 	char *end = out;
 
-	for (size_t i = 0; i < len; i++) {
+	for (size_t i = 0; i < MIN(len, SHOWN_MAX); i++) {
 		const bool is_plain = bytes[i] >= ' ' && bytes[i] <= '~' && bytes[i] != '\\';
 
 		end += snprintk(end, sizeof("\\xff"), is_plain ? "%c" : "\\x%02x", bytes[i]);
