@@ -211,7 +211,10 @@ IOE_CHECKED int ioe_node_send_report_directly(struct ioe_node *node, struct ioe_
 IOE_CHECKED int ioe_node_send_bulletin(struct ioe_node *node, ioe_address to,
 				       struct ioe_bytes bulletin);
 
-/** Begins a session with the device of that name, in place of any with that address. */
+/**
+ * Begins a session with the device of that name, in place of any with that address. With its
+ * gateway, a post-quantum node does so by a login, which needs the time: see docs/post-quantum.md.
+ */
 IOE_CHECKED int ioe_node_connect(struct ioe_node *node, ioe_address to, struct ioe_bytes name);
 
 /** @retval IOE_ERR_NOT_FOUND There is no session with that address. */
