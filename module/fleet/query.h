@@ -46,9 +46,9 @@ enum ioe_notice_kind {
 	IOE_NOTICE_COMMAND_REFUSED = 4,
 	/* From a gateway, with the highest counter that it has taken in the session. */
 	IOE_NOTICE_STALE_COUNTER = 5,
-	/* From a gateway that keeps the credential of a login, with its generation. */
+	/* From a gateway, with the first bytes of a hello's body: it keeps that credential, or not.
+	 */
 	IOE_NOTICE_KNOWN_CLIENT = 6,
-	/* From a gateway, with the first bytes of a short hello's body. */
 	IOE_NOTICE_UNKNOWN_CLIENT = 7,
 };
 

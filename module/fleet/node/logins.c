@@ -117,10 +117,9 @@ int ioe_logins_take_unknown(struct node *node, ioe_address source, const uint8_t
 }
 
 /* In the peer's own lane, since that for answers may carry long news for minutes. */
-void ioe_logins_notify(struct node *node, struct peer *peer, enum ioe_notice_kind kind,
-		       const uint8_t *subject)
+void ioe_logins_notify(struct node *node, struct peer *peer, enum ioe_notice_kind kind)
 {
-	const struct ioe_notice notice = notice_of(kind, subject);
+	const struct ioe_notice notice = notice_of(kind, peer->hello);
 
 	(void)node_send(node, lane_of(node, peer), peer->address,
 			IOE_BYTES((const uint8_t *)&notice, sizeof(notice)));

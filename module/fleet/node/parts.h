@@ -43,8 +43,7 @@ int ioe_logins_greet(struct node *node, struct peer *peer, uint8_t *buffer, bool
 /* These two send a whole hello, if the clock has been put forward or the short one is refused. */
 int ioe_logins_follow_clock(struct node *node, struct peer *peer);
 int ioe_logins_take_unknown(struct node *node, ioe_address source, const uint8_t *mark);
-void ioe_logins_notify(struct node *node, struct peer *peer, enum ioe_notice_kind kind,
-		       const uint8_t *subject);
+void ioe_logins_notify(struct node *node, struct peer *peer, enum ioe_notice_kind kind);
 
 /* news.c: a gateway's announcements and answers. */
 int64_t ioe_news_run(struct node *node);

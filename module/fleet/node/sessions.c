@@ -245,10 +245,7 @@ static int step(struct node *node, struct peer *peer, struct ioe_identity *ident
 	}
 	open_session(node, peer, identity);
 	if (is_login(peer) && HAS_LEDGER(node)) {
-		uint8_t generation[4];
-
-		ioe_put_be32(generation, identity->generation);
-		ioe_logins_notify(node, peer, IOE_NOTICE_KNOWN_CLIENT, generation);
+		ioe_logins_notify(node, peer, IOE_NOTICE_KNOWN_CLIENT);
 	}
 	return 0;
 }
@@ -350,7 +347,7 @@ static int answer_hello(struct node *node, struct ioe_identity *identity, ioe_ad
 	}
 	release(node, peer, err);
 	if (err == IOE_ERR_NOT_FOUND) {
-		ioe_logins_notify(node, peer, IOE_NOTICE_UNKNOWN_CLIENT, mark);
+		ioe_logins_notify(node, peer, IOE_NOTICE_UNKNOWN_CLIENT);
 		return IOE_PENDING;
 	}
 	return err;

@@ -77,7 +77,7 @@ int ioe_op_apply_notice(struct job *job)
 			       : IOE_ERR_MISMATCH;
 	}
 	if (IOE_HAS(PQID) && notice->kind == IOE_NOTICE_KNOWN_CLIENT) {
-		return ioe_logins_note_known(device, notice->subject);
+		return ioe_logins_note_known(device);
 	}
 	if (!IOE_HAS(CLS) || notice->kind > IOE_NOTICE_UNKNOWN_KEY) {
 		return IOE_ERR_UNSUPPORTED;

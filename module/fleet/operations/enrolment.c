@@ -200,6 +200,7 @@ static int destroy(struct ioe_device *device, uint32_t key)
 	IOE_TRY(is_handle(device, key) ? 0 : IOE_ERR_ARGUMENT);
 	/* Whatever this build has: earlier firmware may have kept a session. */
 	IOE_TRY(ioe_lasting_session_end(device, NULL));
+	IOE_TRY(IOE_HAS(PQID) && key == IOE_HANDLE_LOGIN_KEY ? ioe_logins_forget_known(device) : 0);
 	lock_out_lanes(device);
 
 	const int err = ioe_key_destroy(device, key);
@@ -237,7 +238,6 @@ int ioe_op_erase(struct job *job)
 		IOE_TRY(ioe_store_delete(device, IOE_SHELF_KEYS, key));
 	}
 	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_CLS_PENDING));
-	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, KNOWN_CLIENT_INDEX));
 	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_STORED_RENEWAL_SEED));
 	IOE_TRY(ioe_held_policy_erase(device));
 	IOE_TRY(ioe_gateways_erase(device));

@@ -62,9 +62,9 @@ void ioe_enrolment_restore(struct ioe_device *device, bool must_lock);
 /* logins.c: what connecting or listening, and a handshake, do for a login key. */
 int ioe_logins_begin(struct job *job);
 int ioe_logins_step(struct job *job);
-/* Its provider has said that it keeps the credential of that generation. */
-#define KNOWN_CLIENT_INDEX (IOE_TYPE_STORED_KEY_HINT + 256)
-int ioe_logins_note_known(struct ioe_device *device, const uint8_t generation[4]);
+/* Its provider has said that it keeps its credential; or that credential is gone. */
+int ioe_logins_note_known(struct ioe_device *device);
+int ioe_logins_forget_known(struct ioe_device *device);
 struct ioe_login_context ioe_login_context_of(struct job *job, struct ioe_progress *progress);
 
 /* renewal.c: opens the request's parcel, and puts its cls key in that handle. */

@@ -34,32 +34,33 @@ struct ioe_login_context ioe_login_context_of(struct job *job, struct ioe_progre
 	return (struct ioe_login_context){&job->device->rng, &job->device->policy, progress};
 }
 
+/* A record with no fields, which says that the provider keeps the device's credential. */
+#define KNOWN_INDEX (IOE_TYPE_STORED_KEY_HINT + 256)
+
 /* Anyone can forge the notice, so only one is written between two logins. */
-int ioe_logins_note_known(struct ioe_device *device, const uint8_t generation[4])
+int ioe_logins_note_known(struct ioe_device *device)
 {
-	uint8_t held[4];
-	const int err = ioe_state_read(device, KNOWN_CLIENT_INDEX, held, sizeof(held));
+	const int err = ioe_state_read(device, KNOWN_INDEX, NULL, 0);
 
 	IOE_TRY(err == 0 ? IOE_ERR_REPEATED : own_failure(err));
-	return ioe_state_write(device, KNOWN_CLIENT_INDEX, generation, sizeof(held));
+	return ioe_state_write(device, KNOWN_INDEX, NULL, 0);
+}
+
+int ioe_logins_forget_known(struct ioe_device *device)
+{
+	lock_state(device);
+
+	const int err = ioe_store_delete(device, IOE_SHELF_STATE, KNOWN_INDEX);
+
+	unlock_state(device);
+	return err;
 }
 
 /* The note is used up, so after a login that fails for any reason, the next hello is whole. */
-static bool take_note(struct ioe_device *device, const struct key_record *key)
+static bool take_note(struct ioe_device *device)
 {
-	enum ioe_login_suite suite;
-	struct ioe_identity own;
-	uint8_t generation[4];
-
-	lock_state(device);
-
-	const bool has_note =
-		ioe_state_read(device, KNOWN_CLIENT_INDEX, generation, sizeof(generation)) == 0 &&
-		ioe_store_delete(device, IOE_SHELF_STATE, KNOWN_CLIENT_INDEX) == 0;
-
-	unlock_state(device);
-	return has_note && ioe_login_inspect(&suite, &own, RECORD(*key)) == 0 &&
-	       suite_is_post_quantum(suite) && own.generation == ioe_get_be32(generation);
+	return ioe_state_read(device, KNOWN_INDEX, NULL, 0) == 0 &&
+	       ioe_logins_forget_known(device) == 0;
 }
 
 static int start(struct job *job, struct step *step)
@@ -67,8 +68,9 @@ static int start(struct job *job, struct step *step)
 	IOE_TRY(ioe_key_read(job->device, &step->provider, job->request.peer, IOE_LOGIN_PROVIDER));
 	IOE_TRY(ioe_key_read(job->device, &step->key, job->request.key, IOE_LOGIN_KEY));
 
-	const bool is_short = IOE_HAS(PQID) && job->request.value == HELLO_MAY_BE_SHORT &&
-			      take_note(job->device, &step->key);
+	const bool is_short = job->request.value == HELLO_MAY_BE_SHORT &&
+			      key_is_post_quantum(job->device, job->request.key, IOE_LOGIN_KEY) &&
+			      take_note(job->device);
 
 	return (is_short ? ioe_login_start_short : ioe_login_start)(
 		&step->channel.login, &step->context, OUTPUT(job), RECORD(step->key),

@@ -299,6 +299,7 @@ int ioe_op_accept_renewal(struct job *job)
 	device_log(device, IOE_SEVERITY_INFO, "The keys are renewed", 0, 0);
 	/* The gateway would end it with the earlier key. */
 	IOE_TRY(HAS_LASTING_SESSION ? ioe_lasting_session_end(device, NULL) : 0);
+	IOE_TRY(IOE_HAS(PQID) ? ioe_logins_forget_known(device) : 0);
 	/* A power cut may have left it behind as the device moved over. */
 	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_CLS_PENDING));
 	return is_pqid ? ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_STORED_RENEWAL_SEED)

@@ -127,7 +127,7 @@ def test_a_gateway_in_firmware_answers_and_keeps_nobody():
     assert (site.gateway.payloads("private"), pump.payloads("private")) == ([b"up"], [b"down"])
     names = [node.events[-1].identity.name for node in (site.gateway, pump)]
     assert names == [b"pump", GATEWAY_NAME]
-    pump.hear(GATEWAY, notice(lib.IOE_NOTICE_KNOWN_CLIENT, (1).to_bytes(4)))
+    pump.hear(GATEWAY, notice(lib.IOE_NOTICE_KNOWN_CLIENT, bytes(4)))
     assert site.connect(pump) == [SHORT, NOTICE, HELLO, ANSWER, CONFIRMATION]
 
 
@@ -197,7 +197,7 @@ def test_a_full_gateway_lets_a_client_replace_its_own_attempt(site, pump):
 
 def test_a_notice_that_is_on_its_way_keeps_its_lane(site, pump):
     valve = site.join(3, b"valve")
-    pump.hear(GATEWAY, notice(lib.IOE_NOTICE_KNOWN_CLIENT, (1).to_bytes(4)))
+    pump.hear(GATEWAY, notice(lib.IOE_NOTICE_KNOWN_CLIENT, bytes(4)))
     site.gateway.link_result = PENDING
     site.gateway.hear(PUMP, hello_of(pump))
     site.gateway.hear(3, hello_of(valve))
