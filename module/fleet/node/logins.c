@@ -68,16 +68,15 @@ int ioe_logins_greet(struct node *node, struct peer *peer, uint8_t *buffer, bool
 					    .peer = IOE_HANDLE_PROVIDER,
 					    .value = may_be_short ? HELLO_MAY_BE_SHORT : 0};
 	struct ioe_reply reply = {.data = buffer, .len = node->message_max};
+	/* That of the hello which this one replaces, if there was one. */
+	__attribute__((unused)) const int closed =
+		ioe_service_close(node->service, peer->key, peer->channel);
 	const int err = node->service->call(node->service->context, &request, &reply);
 
 	if (err == IOE_ERR_NO_TIME) {
 		(void)ioe_catch_up_ask(node, peer->address);
 	}
 	IOE_TRY(err == IOE_ERR_BUFFER ? IOE_ERR_LENGTH : err);
-
-	/* That of the hello which this one replaces, if there was one. */
-	__attribute__((unused)) const int closed =
-		ioe_service_close(node->service, peer->key, peer->channel);
 
 	peer->channel = reply.value;
 	peer->login = buffer[0] == IOE_TYPE_LOGIN_SHORT_HELLO ? SHORT_LOGIN : WHOLE_LOGIN;

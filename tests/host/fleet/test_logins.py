@@ -7,15 +7,16 @@ import pytest
 
 from host.fleet.site import GATEWAY, NOW, Authority, PostQuantumAuthority, Site
 from ioe import Identity, KeyRole, Policy, bulletin, login
-from ioe._core import NULL, call, ffi, lib
+from ioe._core import NULL, Output, call, ffi, lib
 from ioe._files.records import Kind
 from ioe._fleet import PENDING, TO_ALL, TO_GATEWAY
 from ioe._gateway.ledger import Ledger
 from ioe._gateway.ledger_store import LedgerStore
+from ioe._gateway.renewal_requests import RenewalRequests
 from ioe._policy import state_of
 from support.nodes import AUTHORITY, GATEWAY_NAME, KEY, Chip, outcome
 
-PUMP = 2
+PUMP, LOGIN_KEY, PROVIDER = 2, lib.IOE_HANDLE_LOGIN_KEY, lib.IOE_HANDLE_PROVIDER
 HELLO, SHORT, ANSWER = Kind.LOGIN_HELLO, Kind.LOGIN_SHORT_HELLO, Kind.LOGIN_ANSWER
 CONFIRMATION, NOTICE, SEALED = Kind.LOGIN_CONFIRMATION, Kind.NOTICE, Kind.SEALED_MESSAGE
 LOGIN = [ANSWER, CONFIRMATION, NOTICE]
@@ -42,7 +43,12 @@ class LoginSite(Site):
         chip.call("set_time", NOW + self.now)
         self.gateway.start(b"")
         if self.state:
-            store = LedgerStore(self.state, None, lambda *_: None, lambda *_: None)
+            store = LedgerStore(
+                self.state,
+                RenewalRequests(self.state.folder / "requests"),
+                lambda *_: None,
+                lambda *_: None,
+            )
             names = [name for name, _ in ffi.typeof("struct ioe_ledger_store").fields]
             self.store = {n: chip.callback("ioe_ledger_store", n, getattr(store, n)) for n in names}
             self.ledger = ffi.new("struct ioe_ledger *", {"store": self.store, "threads": 1})
@@ -168,6 +174,16 @@ def test_a_forged_unknown_costs_one_whole_hello(site, pump):
     assert pump.hear(GATEWAY, overtaken) == "impostor"
     assert (site.kinds(), pump.results("connected")) == ([HELLO, *LOGIN], ["ok", "ok"])
     assert pump.hear(GATEWAY, unknown) == "mismatch"
+
+
+def test_the_whole_hello_needs_no_further_channel(site, pump):
+    site.connect(pump)
+    for _ in "12":
+        pump.chip.call(
+            "connect", LOGIN_KEY, PROVIDER, ffi.new("uint32_t *"), Output(8960), b"", b""
+        )
+    site.state.db.execute("DELETE FROM clients")
+    assert site.connect(pump) == [SHORT, NOTICE, HELLO, *LOGIN]
 
 
 def test_forged_knowns_write_the_flash_once(pump):
