@@ -140,8 +140,8 @@ class Star:
             return frame if self.chance.random() >= self.loss else None
         return None
 
-    def remote(self, name):
-        (made := Remote(name, self, self.frame_size)).settle()
+    def remote(self, name, **sizes):
+        (made := Remote(name, self, self.frame_size, **sizes)).settle()
         return made
 
     def texts(self):
