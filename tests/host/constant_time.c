@@ -48,6 +48,7 @@ int main(int argc, char *argv[])
 		const enum ioe_login_suite suite = strtoul(argv[2], NULL, 0);
 
 		login_walk(suite, &rng, run_login_step);
+		login_walk_short(run_login_step);
 		login_walk_renewal(suite, &rng, run_login_step);
 		return 0;
 	}

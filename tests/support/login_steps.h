@@ -20,6 +20,8 @@ struct login_step {
  */
 void login_walk(enum ioe_login_suite suite, const struct ioe_rng *rng,
 		void (*visit)(const struct login_step *step));
+/* After that, in a pqid suite: a whole hello that the provider keeps, and a short one. */
+void login_walk_short(void (*visit)(const struct login_step *step));
 /* The same for a renewal, which only pqid has. */
 void login_walk_renewal(enum ioe_login_suite suite, const struct ioe_rng *rng,
 			void (*visit)(const struct login_step *step));

@@ -20,9 +20,14 @@ extern struct k_sem ioe_mesh_wake;
 /* Frames are ignored until this. */
 void ioe_transfers_open(void);
 
-/* Copies the message, in place of the lane's last. Messages to one address keep their order. */
+/*
+ * Copies the message, in place of the lane's last, or gives IOE_ERR_BUSY if the outbox has no room.
+ * Messages to one address keep their order.
+ */
 int ioe_transfer_start(unsigned int lane, uint16_t address, struct ioe_bytes message);
 int ioe_transfer_wait(unsigned int lane);
+/* Whether the outbox has room for any message. */
+bool ioe_transfers_await_room(k_timeout_t timeout);
 /* True once for each transfer, when it has ended. */
 bool ioe_transfer_has_ended(unsigned int lane, int *result);
 
@@ -33,8 +38,9 @@ uint32_t ioe_transfers_charge(struct ioe_fragment_origin origin, uint32_t ms);
 void ioe_transfers_slow(uint16_t address);
 uint16_t ioe_mesh_own_address(void);
 
-/* bridge_role.c. The second never returns, and has `message` to work in. */
-int ioe_bridge_role_open(const struct device *uart);
+/* bridge_role.c. The buffer has IOE_BRIDGE_BUFFER_SIZE(MESSAGE_MAX) bytes. */
+int ioe_bridge_role_open(const struct device *uart, uint8_t *buffer);
+/* It never returns, and has `message` to work in. */
 void ioe_bridge_role_serve(const struct device *uart, uint8_t *message);
 
 #endif /* IOE_LINKS_MESH_TRANSFERS_H_ */

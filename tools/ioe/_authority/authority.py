@@ -406,7 +406,7 @@ class Authority:
         """For a gateway's inbox, in the order in which to write them."""
         forms = forms_of(self.setting("bulletin"))
         whole = records.pack(Kind.LISTS_FILE, [*forms, *(self.lists() or ())])
-        second = {POST_QUANTUM_FILE: each for each in forms[1:]}
+        second = {POST_QUANTUM_FILE: forms[1]} if forms[1:] else {}
         return {LISTS_FILE.name: whole, **second, BULLETIN_FILE.name: forms[0]}
 
     def publish(self) -> None:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Gives a fleet with pqid, which an earlier release founded, the post-quantum keys that it lacks."""
+"""Gives an earlier release's fleet with pqid the post-quantum keys that it lacks."""
 
 import time
 

@@ -80,8 +80,8 @@ def _in_order(authority: Authority, editions: Sequence[Edition]) -> list[Edition
     if not records.is_post_quantum(latest := shown[-1].bulletin):
         raise BadInput(
             f"there is only the classical form of bulletin {order(latest)[1]}",
-            f"Give its {POST_QUANTUM_FILE} too, or a gateway's folder `bulletins`. If the authority "
-            "never issued it, remove it.",
+            f"Give its {POST_QUANTUM_FILE} too, or a gateway's folder `bulletins`. If the "
+            "authority never issued it, remove it.",
         )
     return [each for each in shown if records.is_post_quantum(each.bulletin)]
 
@@ -89,7 +89,7 @@ def _in_order(authority: Authority, editions: Sequence[Edition]) -> list[Edition
 def _refusal_of(authority: Authority, path: Path, issued: bytes) -> BadInput:
     if not authority.is_post_quantum and is_authentic(authority.issuers, classical(issued)):
         return BadInput(
-            f"the fleet moved over after the backup, so the bulletin in {path} is of an unknown key",
+            f"the fleet moved over after the backup, and {path} is signed by a later key",
             "Restore it with its journal, or give the latest root with --root.",
         )
     cause = f"the bulletin in {path} is damaged, or is another authority's"

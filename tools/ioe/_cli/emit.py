@@ -79,8 +79,8 @@ class _Emitter:
         if self.form != "shell" and records.select(held, *handles.RESPONSES):
             cause = f"{path} answers a request, which only its device can finish"
             raise BadInput(cause, "Use shell.")
-        keys |= {handles.SECOND_ISSUER: each for each in second[:1]}
-        pin = keys.get(handles.SECOND_ISSUER)
+        if pin := next(iter(second), None):
+            keys[handles.SECOND_ISSUER] = pin
         latest = first_bulletin.latest(path, held, self.given, self.likely, pin)
         issuer = records.first(held, Kind.BULLETIN_ISSUER)
         if latest and issuer:

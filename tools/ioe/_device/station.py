@@ -92,9 +92,9 @@ def visit(
             if held.get(handle_of(record[0]), "").endswith("pending"):
                 firmware.give(record)
         return "enrolled"
-    if own.endswith("key") and not overwrite:
-        if is_ours and firmware.name_in(KEY_KINDS[scheme]) == name.encode():
-            return "enrolled"
+    is_enrolled = own.endswith("key") and is_ours and not overwrite
+    if is_enrolled and firmware.name_in(KEY_KINDS[scheme]) == name.encode():
+        return "enrolled"
     # A pending secret may be waiting for its answer under another id.
     if (own or handle_of(Kind.GSC_MEMBER_KEY) in held) and not overwrite:
         raise DeviceFailure(

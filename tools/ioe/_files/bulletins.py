@@ -34,7 +34,7 @@ def rank(issued: bytes) -> tuple[int, ...]:
 
 
 def classical(issued: bytes) -> bytes:
-    """The bulletin that a mixed fleet's post-quantum one holds. Any other is given back as it is."""
+    """The bulletin that a mixed fleet's post-quantum one holds. Any other comes back as it is."""
     if not is_post_quantum(issued) or not values(issued, lib.POLICY_CLASSICAL):
         return issued
     call("bulletin_classical", held := Output(len(issued)), issued)

@@ -147,6 +147,7 @@ GATEWAY = Schema(
         PRIMARY KEY (is_prefix, target, serial, is_post_quantum));
     INSERT INTO commands SELECT *, 0 FROM earlier_commands;
     DROP TABLE earlier_commands;
+    CREATE TABLE clients (name BLOB PRIMARY KEY, record BLOB NOT NULL);
     """,
     ),
     remedy="Move gateway.db out of the state, and start again. Earlier readings are then refused.",

@@ -51,7 +51,8 @@ def by_handle(held: Sequence[bytes]) -> dict[int, bytes]:
     second = second_issuers(held)
     others = [each for each in held if each[0] in HANDLE_NAMES and each not in second]
     placed = {handle_of(each[0]): each for each in reversed(others)}
-    placed |= {SECOND_ISSUER: each for each in second[:1]}
+    if second:
+        placed[SECOND_ISSUER] = second[0]
     return dict(sorted(placed.items()))
 
 

@@ -142,7 +142,7 @@ def key_hint(public_key: bytes) -> bytes:
 
 
 def key_digest(record: bytes) -> bytes:
-    """For pqid it is of the credential, which a response has as well as the key and its readings."""
+    """For pqid it is of the credential, which is in a response, a key and its readings alike."""
     if not is_post_quantum(record):
         return sha256(public_key_in(record)).digest()[:16]
     if record[0] == Kind.READING_WITH_NOTE:

@@ -21,9 +21,11 @@ from ioe._gateway.ledger_store import LedgerStore
 DATA_SIZE = constant("BULLETIN_ENTRIES_MAX") + constant("BULLETIN_MAX_OVERHEAD")
 # A session with every address that a mesh can have, and 4,096 handshakes.
 PEERS = 32768 + 4096
+# A hello may take long on a slow link. Its confirmation, not its time, shows that it is no replay.
+LOGIN_WINDOW = 3600
 BATCH = constant("LEDGER_BATCH")
 # What it may need several of, with those that it needs most first.
-SEVERAL = (Kind.GSC_RECEIVER_KEY, Kind.CLS_AUTHORITY, Kind.LOGIN_AUTHORITY)
+SEVERAL = (Kind.LOGIN_PROVIDER_KEY, Kind.GSC_RECEIVER_KEY, Kind.CLS_AUTHORITY, Kind.LOGIN_AUTHORITY)
 EARLIER_SERVER = lib.IOE_HANDLE_EARLIER_IDKA_SERVER
 SPARE_HANDLES = range(handles.SECOND_ISSUER + 1, 65)
 EARLIER = {
@@ -58,12 +60,15 @@ class GatewayCore:
             data_size=DATA_SIZE,
             policy_size=POLICY_SIZE,
             channels=PEERS,
+            login_slots=constant("LOGIN_SLOTS_MAX"),
+            login_window=LOGIN_WINDOW,
             record_max=2 * DATA_SIZE,
             tries_retired_keys=True,
         )
         standard = handles.by_handle([issuer, *bundle])
         for kind, handle in EARLIER.items():
-            standard |= {handle: each for each in records.select(bundle, kind)[1:2]}
+            for earlier in records.select(bundle, kind)[1:2]:
+                standard[handle] = earlier
         self.has_both_forms = handles.SECOND_ISSUER in standard
         self.has_classical_form = lib.IOE_HANDLE_KEY in standard
         others = [
