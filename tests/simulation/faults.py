@@ -39,12 +39,19 @@ FAULTS = {
         "broadcast",
         (
             RECEIVE,
-            "_offer(arrival->node, asker)",
-            "_offer_since(arrival->node, asker.address, 0, 0)",
+            "_offer(arrival->node, asker, query.data[2])",
+            "_offer_since(arrival->node, asker.address, query.data[2], 0, 0)",
         ),
     ),
     # A gateway takes a renewal request of any date.
-    "D8": ("replay moved", ("fleet/gateway/devices.c", "time <= known.asked &&", "false &&")),
+    "D8": (
+        "replay moved",
+        (
+            "fleet/gateway/devices.c",
+            "(ledger, &asker, known.asked, now)",
+            "(ledger, &asker, 0, now)",
+        ),
+    ),
 }
 
 

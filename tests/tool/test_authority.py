@@ -35,7 +35,10 @@ def test_files_are_private_and_hold_no_secret_in_the_clear(fleet):
     authority.unlock(PASSPHRASE)
     keys = [each for key in authority.all_keys() for each in authority.secrets_of(key)]
     # Past the public parts with which login keys begin.
-    secrets = [key[3:35] if key[0] in (0x10, 0x20, 0x25, 0x30, 0x50) else key[-40:] for key in keys]
+    secrets = [
+        key[3:35] if key[0] in (0x10, 0x20, 0x25, 0x30, 0x50) and key[2] == 1 else key[-40:]
+        for key in keys
+    ]
     secrets = [
         each for each, key in zip(secrets, keys, strict=True) if key[0] not in (0x15, 0x72, 0x77)
     ]

@@ -3,8 +3,8 @@
 
 from ioe import Identity, Policy, bulletin, cls, gsc, idka, login
 from ioe._core import call, lib
-from ioe._fleet import TO_ALL
 from ioe._files import bulletins
+from ioe._fleet import TO_ALL
 from ioe._policy import state_of
 from support.nodes import GATEWAY_NAME, MESSAGE_MAX, Sensor
 

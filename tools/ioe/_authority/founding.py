@@ -2,11 +2,11 @@
 """Creates an authority, and its gateway's keys."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
-from ioe import Identity, bulletin, cls, gsc, idka, login
-from ioe._authority import issuing, journal
+from ioe import Identity, cls, gsc, idka, login
+from ioe._authority import issuing, journal, root
 from ioe._authority.authority import DATABASE, JOURNAL, Authority, Key, position_rows, put, setting
 from ioe._authority.vault import Vault
 from ioe._files import files
@@ -29,14 +29,6 @@ def master_pair(scheme: str, suite: int) -> Pair:
     else:
         secret, public = gsc.setup() if scheme == "gsc" else login.setup(login.Suite(suite))
     return [secret], [public]
-
-
-def bulletin_pair(suites: Sequence[int]) -> Pair:
-    """A key in each form. A root is such a key too."""
-    made = [
-        bulletin.keygen(cls.Suite(e) if e in list(cls.Suite) else login.Suite(e)) for e in suites
-    ]
-    return [key for key, _ in made], [issuer for _, issuer in made]
 
 
 def _bulletin_suites(suites: Mapping[str, int]) -> list[int]:
@@ -113,7 +105,7 @@ def found(
     vault, connection = Vault(), AUTHORITY.in_memory()
     pairs = {scheme: master_pair(scheme, suite) for scheme, suite in suites.items()}
     pairs["gateway"] = gateway_pair(pairs, Identity(gateway_name.encode(), FIRST_GENERATION))
-    pairs["bulletin"] = bulletin_pair(_bulletin_suites(suites))
+    pairs["bulletin"] = root.bulletin_pair(_bulletin_suites(suites))
     keys = [Key.seal(vault, name, 1, public, secret) for name, (secret, public) in pairs.items()]
     settings = {
         "lock": vault.lock(passphrase),

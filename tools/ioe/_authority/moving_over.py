@@ -56,7 +56,7 @@ def begin(authority: Authority, root: Root | None) -> bool:
     suite, rows = _suite(authority), gateway_rows(authority)
     if not authority.is_post_quantum:
         keys, vault = authority.current_keys(), authority.vault
-        old, (secret, public) = keys["bulletin"], founding.bulletin_pair([suite])
+        old, (secret, public) = keys["bulletin"], roots.bulletin_pair([suite])
         secret, public = authority.secrets_of(old) + secret, [*old.public, *public]
         rows += [Key.seal(vault, "bulletin", old.number, public, secret).row]
         rows += [setting("moving_over", True)]

@@ -187,7 +187,7 @@ def check_root(authority: Authority, root: Root | None) -> Root:
 
 def new_bulletin_key(authority: Authority, root: Root, with_overlap: bool) -> list[Row]:
     old = authority.current_keys()["bulletin"]
-    secret, public = founding.bulletin_pair([each[2] for each in root.public])
+    secret, public = roots.bulletin_pair([each[2] for each in root.public])
     # A device that has not yet heard of the root still pins the old key. No post-quantum bulletin
     # has room for that one's signature.
     held = authority.secrets_of(old) if with_overlap else []

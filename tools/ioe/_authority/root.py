@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ioe._authority import founding
+from ioe import bulletin, cls, login
 from ioe._authority.authority import Authority, Row, setting
 from ioe._authority.vault import LOCK_SIZE, Vault
 from ioe._core import RNG, Output, call
@@ -13,6 +13,14 @@ from ioe._files import bulletins, files, records
 from ioe._files.failures import BadInput
 
 HEADER = records.header(records.Kind.ROOT_FILE)
+
+
+def bulletin_pair(suites: Sequence[int]) -> tuple[list[bytes], list[bytes]]:
+    """A key in each form, and its issuer. A root is such a key too."""
+    made = [
+        bulletin.keygen(cls.Suite(e) if e in list(cls.Suite) else login.Suite(e)) for e in suites
+    ]
+    return [key for key, _ in made], [issuer for _, issuer in made]
 
 
 @dataclass(frozen=True)
@@ -23,7 +31,7 @@ class Root:
 
     @classmethod
     def make(cls, suites: Sequence[int], beside: "Root | None" = None) -> "Root":
-        keys, public = founding.bulletin_pair(suites)
+        keys, public = bulletin_pair(suites)
         beside = beside or cls((), ())
         return cls((*beside.keys, *keys), (*beside.public, *public))
 

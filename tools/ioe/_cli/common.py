@@ -255,15 +255,15 @@ def trust_options(function: Decorated) -> Decorated:
 
 
 def read_bundle(path: Path) -> Trust:
+    held = files.read_records(path)
+    if files.read_binary(path)[0] == Kind.DEVICE_KEYS:
+        raise BadInput(f"{path} holds a device's keys", "`ioe export` makes a bundle.")
     try:
-        trust = Trust(files.read_records(path))
+        return Trust(held)
     except MalformedError as error:
         if error.reason == "insecure":
             raise
         raise BadInput(f"{path} is {error}", "`ioe export` makes a bundle.") from None
-    if files.read(path)[0] == Kind.DEVICE_KEYS:
-        raise BadInput(f"{path} holds a device's keys", "`ioe export` makes a bundle.")
-    return trust
 
 
 def open_trust(

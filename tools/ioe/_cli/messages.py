@@ -39,6 +39,7 @@ from ioe._cli.common import (
 from ioe._core import Bytes, constant
 from ioe._device import describe
 from ioe._files import files, json_forms, records
+from ioe._files.bulletins import POST_QUANTUM_FILE, classical
 from ioe._files.failures import BadInput, Refused
 from ioe._files.records import ANONYMOUS_READINGS, PLAIN_GSC, Kind
 from ioe._files.trust import Trust, period_of
@@ -180,10 +181,16 @@ def _judged(
     return judge()
 
 
-def _verify_whole(trust: Trust, message: bytes, ad: bytes) -> tuple[json_forms.Json, str]:
+def _verify_whole(
+    trust: Trust, path: Path, message: bytes, ad: bytes
+) -> tuple[json_forms.Json, str]:
     kind = message[0] if message else None
     if kind == Kind.BULLETIN:
-        trust.check_bulletin(message)
+        # Its post-quantum form vouches for it, if that lies beside it.
+        twin = path.with_name(POST_QUANTUM_FILE)
+        is_wanted = records.is_post_quantum(trust.bulletin) and twin.is_file()
+        longer = files.read_binary(twin) if is_wanted else message
+        trust.check_bulletin(longer if classical(longer) == message else message)
         number = records.numbers_in(message, "I")[0]
         return {"bulletin": number}, f"Valid: the authority's bulletin {number}."
     if kind in records.SIGNED_READINGS:
@@ -220,7 +227,7 @@ def verify(
     with _refusing(signature or path):
         if signature is None:
             whole, own = files.read_binary(path), None if bundle else folder
-            result, text = _judged(trust, own, whole, lambda: _verify_whole(trust, whole, ad))
+            result, text = _judged(trust, own, whole, lambda: _verify_whole(trust, path, whole, ad))
         else:
             parts = records.unpack(files.read_binary(signature))
             if public_key is not None:

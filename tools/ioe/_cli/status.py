@@ -10,6 +10,7 @@ from tabulate import tabulate
 
 from ioe._authority import survey
 from ioe._authority.authority import Authority
+from ioe._authority.moving_over import MOVE
 from ioe._authority.spellings import Spellings
 from ioe._cli.common import (
     FOLDER,
@@ -62,8 +63,9 @@ def _lines_of(about: Json, has_states: bool) -> list[str]:
         if each["issued"] is not None:
             progress = f"{each['issued']:,} have been issued a new key, and "
         verdict = "It can be finished." if each["can_finish"] else "It should not be finished yet."
+        what = "fleet is moving" if each["key"] == MOVE else f"{each['key']} is rolling"
         lines.append(
-            f"The {each['key']} is rolling over. Of {counted(each['devices'], 'device')}, "
+            f"The {what} over. Of {counted(each['devices'], 'device')}, "
             f"{progress}{each['in_use']:,} have been seen with it. {verdict}"
         )
     if ending := about["periods_ending"]:

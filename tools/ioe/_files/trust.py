@@ -112,6 +112,7 @@ class Trust:
     def check_bulletin(self, offered: bytes) -> None:
         if offered == classical(self.bulletin):
             return
+        offered = in_form(self.issuer, offered)
         own = issuer_for(offered, self.bulletin, self.issuer)
         known = records.select(self.records, Kind.BULLETIN_ISSUER)
         alike = [each for each in known if each[2:3] == offered[2:3]] or known
