@@ -60,6 +60,12 @@ class Adversary:
         altered = whole[:place] + bytes([whole[place] ^ self.choices.randint(1, 255)])
         return altered + whole[place + 1 :] * self.choices.randint(0, 1)
 
+    def _is_silent(self, board):
+        letters = board.outgoing()
+        for _, lane, _ in letters:
+            board.sent(lane, True)
+        return all(message[0] == Kind.QUERY and board.asks_anyone for *_, message in letters)
+
     def forge(self):
         """It changes nothing, and nobody sends anything for it."""
         self.network.carry()
@@ -67,7 +73,7 @@ class Adversary:
             before = state_of(board)
             for source in range(ADDRESS, ADDRESS + 6):
                 is_taken = self.network.hand(board, source, message := self._forgery(), True)
-                is_inert = not is_taken and state_of(board) == before and not board.outgoing()
+                is_inert = not is_taken and state_of(board) == before and self._is_silent(board)
                 require(is_inert or not board.is_up, "forgery", board.who, message.hex())
         for station in self._some(self.network.stations):
             self.network.hand(station, ADDRESS, message := self._forgery())

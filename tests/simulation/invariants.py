@@ -56,13 +56,14 @@ class Invariants:
         if message[0] in records.ANONYMOUS_READINGS:
             self._once(message[records.HEADER_SIZE + 8 :][:48], message)
 
-    def heard_epoch(self, board):
+    def heard_epoch(self, board, generation):
         """It falls only after a new bulletin, by which a gateway's wrong clock is undone."""
         epoch = board.chip.status.epoch
         place = board.who, epoch >> 32
         before, held = self._epochs.get(place, (0, 0))
         require(epoch >= before or board.bulletin != held, "epoch fell", board.who, before, epoch)
-        self._epochs[place] = epoch, board.bulletin
+        # Another gateway's announcement confirms no bulletin for this one.
+        self._epochs[place] = epoch, board.bulletin if generation == epoch >> 32 else held
 
     def rebooted(self, board):
         """The write of its latest epoch may have been cut."""

@@ -53,12 +53,12 @@ class Network:
         if is_taken and message[0] in records.ANNOUNCEMENTS:
             signer = records.identity_in(message)
             checks.accepted(party, (signer.name, signer.generation))
-            checks.heard_epoch(party)
+            checks.heard_epoch(party, signer.generation)
         return is_taken
 
     def post(self, sender, to, message):
         self.invariants.sent(sender, message)
-        if message[0] in FOR_GATEWAYS:
+        if message[0] in FOR_GATEWAYS and not (message[0] == Kind.QUERY and sender.asks_anyone):
             require(to in self.stations, "misdirected", sender.who, to)
         self.overheard[message[0]].append((sender.address, to, message))
         self.counts["letters"] += 1

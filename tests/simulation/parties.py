@@ -49,6 +49,11 @@ class Board(Sensor):
     def is_up(self):
         return self.is_awake and self.chip.has_power
 
+    @property
+    def asks_anyone(self):
+        """Until it has a gateway, since it does not verify a classical announcement."""
+        return (status := self.chip.status).is_post_quantum and not status.gateway_address
+
     def reboot(self):
         self.chip.restart()
         self.letters = []

@@ -134,6 +134,9 @@ class Story:
 
     def _fault_of(self, board, peer):
         gateway = self.network.stations.get(board.chip.status.gateway_address)
+        # It logs in, and only the first gateway is a provider.
+        if board.chip.status.is_post_quantum:
+            gateway = self.operator.stations[0]
         checks = {
             "bulletin": lambda: board.bulletin == self.operator.bulletin[1],
             "clock": lambda: abs(board.chip.status.time - self.machine.now) < CLOCK_ERROR_MAX,
@@ -143,7 +146,7 @@ class Story:
             "peer": lambda: self.talk(board, peer.address, peer.who[0]),
         }
         if not board.has_cls:
-            checks = {name: checks[name] for name in ("bulletin", "clock", "reading")}
+            checks = {name: checks[name] for name in ("bulletin", "clock", "reading", "gateway")}
         return next(((board.who, name) for name, check in checks.items() if not check()), None)
 
     def calm(self):
