@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from host.fleet.test_shell import Shell
-from ioe import Error, Policy, bulletin
+from ioe import Error, Policy, bulletin, login
 from ioe._authority.authority import Authority, Key, put
 from ioe._core import constant, lib
 from ioe._device import flash_image
@@ -386,7 +386,15 @@ def test_a_released_fleet_of_pqid_alone_gets_its_gateway(make_mesh):
     ioe("export", *AT, "--out", "bundle")
     assert "rollover post-quantum" in gateway_says("bundle", "state")
     assert not ioe(*MOVE)["overlapping"]
-    all_is_well(make_mesh())
+    all_is_well(mesh := make_mesh())
+
+    # Its devices had no login authority, and take only the one that their own key names.
+    pump = mesh.sensors[PUMP]
+    pump.chip.call("destroy", lib.IOE_HANDLE_LOGIN_AUTHORITY)
+    pump.start()
+    assert pump.hear(BRIDGE, login.setup()[1]) == "not_found"
+    ioe("bulletin", *AT)
+    all_is_well(mesh)
 
 
 def test_a_fleet_without_pqid_cannot_move_over():

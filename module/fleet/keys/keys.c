@@ -201,7 +201,7 @@ int ioe_key_load_destinations(const struct ioe_gsc_destination **destinations,
 }
 #endif
 
-int ioe_key_check_vacant(struct ioe_device *device, uint32_t key)
+int ioe_key_check_vacant(const struct ioe_device *device, uint32_t key)
 {
 	if (!is_handle(device, key)) {
 		return IOE_ERR_ARGUMENT;

@@ -37,7 +37,7 @@ int ioe_key_load_destinations(const struct ioe_gsc_destination **destinations,
 			      const struct job *job);
 
 /* These are for the slow lane. Writing checks the record first, by loading it. */
-int ioe_key_check_vacant(struct ioe_device *device, uint32_t key);
+int ioe_key_check_vacant(const struct ioe_device *device, uint32_t key);
 int ioe_key_write(struct ioe_device *device, ioe_handle key, struct ioe_bytes record);
 /* With the lanes locked out. */
 int ioe_key_destroy(struct ioe_device *device, uint32_t key);

@@ -101,9 +101,9 @@ void ioe_catch_up_overhear(struct node *node, ioe_address source, bool is_to_all
 	const struct ioe_status status = node_status(node);
 	const bool knows_none = node->config->link->can_broadcast && status.gateway_address == 0;
 	/* A gateway that has restarted broadcasts no long form until it is asked again. */
-	const size_t number = IOE_HEADER_SIZE + 12;
-	const bool is_behind = announcement.len >= number + 4 &&
-			       ioe_get_be32(announcement.data + number) > status.bulletin;
+	const bool is_behind =
+		announcement.len >= ANNOUNCED_BULLETIN_OFFSET + 4 &&
+		ioe_get_be32(announcement.data + ANNOUNCED_BULLETIN_OFFSET) > status.bulletin;
 	ioe_address gateway = IOE_TO_GATEWAY;
 
 	if (!status.is_post_quantum || node->catch_up.query_due != NEVER ||

@@ -64,6 +64,41 @@ static int next_lacking(struct ioe_device *device, struct ioe_field *listed,
 	return err;
 }
 
+/* 0.1.0 gave a device with pqid alone no login authority, but its key has the fingerprint. */
+static bool lacks_own_authority(const struct ioe_device *device)
+{
+	return key_is_post_quantum(device, IOE_HANDLE_ISSUER, IOE_BULLETIN_ISSUER) &&
+	       key_is_post_quantum(device, IOE_HANDLE_LOGIN_KEY, IOE_LOGIN_KEY) &&
+	       ioe_key_type(device, IOE_HANDLE_AUTHORITY) == KEY_NONE &&
+	       ioe_key_check_vacant(device, IOE_HANDLE_LOGIN_AUTHORITY) == 0;
+}
+
+static int read_own_fingerprint(struct ioe_device *device, uint8_t *start, size_t len,
+				struct key_record *scratch)
+{
+	const int err = ioe_key_read(device, scratch, IOE_HANDLE_LOGIN_KEY, IOE_LOGIN_KEY);
+
+	if (err == 0) {
+		memcpy(start, login_fingerprint_in(scratch->bytes).data, len);
+	}
+	ioe_wipe(scratch, sizeof(*scratch));
+	return err;
+}
+
+/* Writing it checks that the fingerprint is that of its public key. */
+static int take_own_authority(struct ioe_device *device, struct key_record *scratch,
+			      struct ioe_bytes authority)
+{
+	uint8_t own[LOGIN_FINGERPRINT_SIZE];
+
+	IOE_TRY(read_own_fingerprint(device, own, sizeof(own), scratch));
+	if (authority.len < IOE_HEADER_SIZE + sizeof(own) ||
+	    memcmp(authority.data + IOE_HEADER_SIZE, own, sizeof(own)) != 0) {
+		return IOE_ERR_NOT_FOUND;
+	}
+	return ioe_key_write(device, IOE_HANDLE_LOGIN_AUTHORITY, authority);
+}
+
 static int find_question(struct ioe_question *question, const struct job *job)
 {
 	struct ioe_device *device = job->device;
@@ -77,9 +112,13 @@ static int find_question(struct ioe_question *question, const struct job *job)
 		question->topic = IOE_TOPIC_PROOF;
 		return ioe_tree_key(question->subject, own.name, own.name_len);
 	}
+	question->topic = IOE_TOPIC_KEY;
+	if (lacks_own_authority(device)) {
+		return read_own_fingerprint(device, question->subject, sizeof(question->subject),
+					    &scratch);
+	}
 	IOE_TRY(ioe_policy_entries(&device->policy, &entries));
 	IOE_TRY(next_lacking(device, &listed, &entries, &scratch));
-	question->topic = IOE_TOPIC_KEY;
 	memcpy(question->subject, listed.data + 1, sizeof(question->subject));
 	return 0;
 }
@@ -128,6 +167,9 @@ static int take_key(struct ioe_device *device, struct key_record *scratch, struc
 	struct ioe_field entries;
 	struct ioe_field listed;
 
+	if (key.data[0] == IOE_LOGIN_AUTHORITY && lacks_own_authority(device)) {
+		return take_own_authority(device, scratch, key);
+	}
 	IOE_TRY(hash_of(digest, key));
 	IOE_TRY(ioe_policy_entries(&device->policy, &entries));
 	do {

@@ -166,4 +166,6 @@ class News:
         if topic == lib.IOE_TOPIC_PROOF:
             return self.edition.tree.prove(subject) if self.edition.tree else None
         named = (each for each in self.edition.annexes if sha256(each).digest().startswith(subject))
-        return next(named, None)
+        authorities = records.select(self._trust.records, Kind.LOGIN_AUTHORITY)
+        own = (each for each in authorities if each.startswith(subject, records.HEADER_SIZE))
+        return next(named, None) or next(own, None)
