@@ -19,7 +19,8 @@ ZTEST(keys, test_a_handle_takes_one_valid_key)
 	EXPECT(EXISTS,
 	       CALL(&second, ENROL_BEGIN, .key = KEY, .peer = AUTHORITY, .name = TEXT("x")));
 	EXPECT(ARGUMENT, DO(IMPORT, .key = 0, .data = BYTES_OF(first)));
-	EXPECT(ARGUMENT, DO(IMPORT, .key = CONFIG_IOE_SERVICE_HANDLES + 1, .data = BYTES_OF(first)));
+	EXPECT(ARGUMENT,
+	       DO(IMPORT, .key = CONFIG_IOE_SERVICE_HANDLES + 1, .data = BYTES_OF(first)));
 	EXPECT(LENGTH, DO(IMPORT, .key = VACANT));
 	first.bytes[9] ^= 1;
 	EXPECT(CORRUPT, DO(IMPORT, .key = VACANT, .data = BYTES_OF(first)));
