@@ -2,11 +2,15 @@
 
 /* Every record and message of the login suites in SUITES. */
 
+#include <string.h>
+
 #include <ioe/pqid.h>
 
 #include "readers.h"
+#include "schemes/login/short_hello.h"
 #include "transport/command.h"
 #include "transport/epoch.h"
+#include "transport/renewal_pqid.h"
 #include "transport/signed_reading.h"
 
 static const enum ioe_login_suite suites[] = {SUITES};
@@ -15,8 +19,8 @@ static const struct ioe_login_context calls = {&rng, &policy, NULL};
 
 static struct run {
 	struct blob master, authority, provider_key, provider, pending, request, response, key;
-	struct blob hello, answer, confirmation, signature;
-	struct blob reading, announcement, command;
+	struct blob hello, answer, confirmation, signature, short_hello, certified;
+	struct blob reading, announcement, command, renewal, parcel;
 	struct ioe_login client, server;
 } runs[sizeof(suites) / sizeof(suites[0])];
 
@@ -41,6 +45,28 @@ static struct ioe_login *copy_of(const struct ioe_login *state)
 	return &login;
 }
 
+static int recall(void *run, struct ioe_field id, uint8_t *certified, size_t len)
+{
+	(void)id;
+	memcpy(certified, ((const struct run *)run)->certified.bytes, len);
+	return 0;
+}
+
+static int remember(void *run, const struct policy_peer *client, struct ioe_field certified)
+{
+	(void)client;
+	memcpy(FIXED(((struct run *)run)->certified, certified.len), certified.data, certified.len);
+	return 0;
+}
+
+static int validate_among(const struct run *r, const uint8_t *hello, size_t len)
+{
+	const struct login_clients clients = {recall, remember, (void *)r};
+
+	return ioe_login_validate_among(&login, &calls, &clients, empty_cache(), OUT(scratch),
+					IN(r->provider_key), NO_AD, hello, len);
+}
+
 #define R (*(const struct run *)context)
 
 READER(inspect, ioe_login_inspect(&suite, &found, data, len))
@@ -56,6 +82,8 @@ READER(provider_key, ioe_login_validate(&login, &calls, empty_cache(), OUT(scrat
 					NO_AD, IN(R.hello)))
 READER(hello, ioe_login_validate(&login, &calls, empty_cache(), OUT(scratch), IN(R.provider_key),
 				 NO_AD, data, len))
+/* The whole hello would pass too. */
+READER(short_hello, len == R.hello.len ? IOE_ERR_LENGTH : validate_among(context, data, len))
 READER(answer,
        ioe_login_confirm(copy_of(&R.client), &calls, &session, scratch.bytes, IN(R.key), data, len))
 READER(confirmation, ioe_login_admit(copy_of(&R.server), &session, &found, OUT(scratch), data, len))
@@ -91,6 +119,28 @@ static void add_statements(struct run *r)
 	add_reader(reading, r, &r->reading, AUTHENTICATED);
 	add_reader(announcement, r, &r->announcement, AUTHENTICATED);
 	add_reader(command, r, &r->command, AUTHENTICATED);
+}
+
+static const uint8_t seed[IOE_RENEWAL_SEED_SIZE];
+
+#define PENDING(run)                                                                               \
+	(&(struct ioe_pqid_pending){                                                               \
+		.seed = seed, .device = &device, .authority = {IN((run).authority)}})
+
+READER(renewal, ioe_pqid_renewal_verify(&(struct ioe_pqid_order){0}, IN(R.authority), data, len))
+READER(order, ioe_pqid_parcel_seal(&rng, OUT(scratch), OUT(more_scratch), IN(R.master), data, len,
+				   &device, NULL, 0))
+READER(parcel, ioe_pqid_parcel_open(OUT(scratch), OUT(more_scratch), PENDING(R), data, len))
+
+static void add_renewal(struct run *r)
+{
+	REQUIRE(ioe_pqid_renewal_request(&rng, OUT(r->renewal), IN(r->key), PENDING(*r),
+					 &(struct ioe_renewal_details){.time = NOW}));
+	REQUIRE(ioe_pqid_parcel_seal(&rng, OUT(r->parcel), OUT(scratch), IN(r->master),
+				     IN(r->renewal), &device, device.name, device.name_len));
+	add_reader(renewal, r, &r->renewal, AUTHENTICATED);
+	add_reader(order, r, &r->renewal, ANY_MAY_PASS);
+	add_reader(parcel, r, &r->parcel, AUTHENTICATED);
 }
 
 static void log_in(struct run *r, enum ioe_login_suite id)
@@ -133,9 +183,14 @@ void add_readers(void)
 		if (suites[i] < IOE_CID_CSIDH512) {
 			REQUIRE(ioe_pqid_sign(&rng, OUT(r->signature), IN(r->key), NOW, NO_AD, NULL,
 					      0));
+			REQUIRE(validate_among(r, IN(r->hello)));
+			REQUIRE(ioe_login_start_short(&login, &calls, OUT(r->short_hello),
+						      IN(r->key), IN(r->provider), NO_AD, NULL, 0));
+			add_reader(short_hello, r, &r->short_hello, AUTHENTICATED);
 			add_reader(signature, r, &r->signature, AUTHENTICATED);
 			add_reader(authority, r, &r->authority, ANY_MAY_PASS);
 			add_statements(r);
+			add_renewal(r);
 		}
 	}
 }

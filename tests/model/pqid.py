@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 from model import pq, session
 from model.login import PADDED, Login, pad, split, unpad
-from model.transport import BULLETIN, BULLETIN_KEY, ISSUER
-from model.wire import Identity, fields_of, record, require
+from model.transport import BULLETIN, BULLETIN_KEY, ISSUER, PARCEL
+from model.wire import Identity, encode_name, fields_of, record, require
 
 SIGNATURE = 0x7B
 SUITES = {
@@ -70,20 +70,27 @@ class Pqid(Login):
         self.check_fields(public, request.proof, "possession", fingerprint, request.ID, public)
         return self.sign_fields(seed, authority.master, "credential", fingerprint, ID, public)
 
-    def write_hello(self, seed, c, provider, binding, time, message):
+    def write_hello(self, seed, c, provider, binding, time, message, named=None):
         ct1, k1 = self.encapsulate(seed, provider.provider_public)
         exchange = ct1 + self.make_provider(seed)[0]
         h = self.H.hash("exchange", binding, exchange)
         sigma = self.sign_fields(seed, c.client_secret, "login", self.holder(c), time, h, message)
-        plaintext = pad(c.ID) + c.client_public + c.credential + time + sigma + message
+        plaintext = pad(c.ID) + (named or c.client_public + c.credential) + time + sigma + message
         return exchange + self.seal(k1, h, plaintext), k1, seed
 
-    def answer(self, seed, provider, binding, body):
+    def write_short_hello(self, seed, c, *others):
+        return self.write_hello(seed, c, *others, named=self.holder(c))
+
+    def answer(self, seed, provider, binding, body, clients=None):
         ct1, ek_e, sealed = split(body, self.share_size, self.kem.public_key_size)
         k1 = self.kem.decapsulate(provider.provider_secret, ct1)
         h, size = self.H.hash("exchange", binding, ct1 + ek_e), self.dsa.signature_size
+        plaintext, named = self.open(k1, h, sealed), None
+        if clients is not None:
+            padded, named, rest = split(plaintext, PADDED, 32)
+            plaintext = padded + clients[Identity.decode(unpad(padded)).name] + rest
         padded, public, credential, time, sigma, message = split(
-            self.open(k1, h, sealed), PADDED, self.dsa.public_key_size, size, 4, size
+            plaintext, PADDED, self.dsa.public_key_size, size, 4, size
         )
         c = SimpleNamespace(
             fingerprint=provider.fingerprint,
@@ -91,6 +98,7 @@ class Pqid(Login):
             client_public=public,
             credential=credential,
         )
+        require(named in (None, self.holder(c)))
         self.check_statement(provider.checker, c, sigma, "login", time, h, message)
         ct2, k2 = self.encapsulate(seed, ek_e)
         return c.ID, time, message, ct2, k1 + k2
@@ -121,6 +129,29 @@ class Pqid(Login):
         self.check_fields(c.anchor, credential, "credential", c.fingerprint, ID, public)
         self.check_fields(public, sigma, "statement", c.fingerprint, purpose, ad, signed)
         return head, Identity.decode(ID), body
+
+    def renewal_keys(self, seed, name, fingerprint, cls_authority=b""):
+        """The pairs of ML-KEM and of ML-DSA that follow from a device's stored seed."""
+        own = self.H.hash("renewal", seed, name, fingerprint, cls_authority)
+        return self.make_provider(own), self.make_authority(own)
+
+    def open_renewal(self, authority, request):
+        """Who asks, its time and flag, and the five fields of its order."""
+        _, device, body = self.open_statement(authority, request, 0, b"\6")
+        sizes = 32, self.kem.public_key_size, self.dsa.public_key_size, body[5]
+        return device, body[:5], split(body[6:], *sizes)
+
+    def seal_parcel(self, random, master_key, identity, order, contents, certified=None):
+        own, ID, (fingerprint, ek, public, *_) = self.read(master_key), identity.encode(), order
+        digest = self.H.hash("order", identity.name, *order)
+        seed = self.H.hash("seal parcel", random, own.master, digest, ID, contents)
+        ct, k = self.encapsulate(seed, ek)
+        head = record(PARCEL, encode_name(identity.name), digest, ct, suite=self.suite)
+        fields = fingerprint, ID, certified or public
+        text = ID + self.sign_fields(seed, own.master, "credential", *fields) + contents
+        key = self.H.expand(28, "parcel key", k, head)
+        body = head + session.encrypt(session.GCM, key, b"", text)
+        return body + self.sign_fields(seed, own.master, "parcel", own.fingerprint, body)
 
     def bulletin_keygen(self, random):
         public, secret = self.make_authority(self.H.hash("issuer", random))

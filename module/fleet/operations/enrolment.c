@@ -180,7 +180,7 @@ int ioe_op_enrol_finish(struct job *job)
 	int err = ioe_key_read(job->device, &pending, job->request.key,
 			       is_login ? IOE_LOGIN_PENDING : IOE_CLS_PENDING);
 
-	if (err == 0 && IOE_HAS(RENEWAL) && job->request.data.len > 0 &&
+	if (err == 0 && IOE_HAS(RENEWAL) && IOE_HAS(CLS) && job->request.data.len > 0 &&
 	    job->request.data.data[0] == IOE_TYPE_PARCEL) {
 		err = ioe_parcel_install(job, &key, job->request.key,
 					 (struct ioe_bytes){RECORD(pending)});
@@ -200,6 +200,7 @@ static int destroy(struct ioe_device *device, uint32_t key)
 	IOE_TRY(is_handle(device, key) ? 0 : IOE_ERR_ARGUMENT);
 	/* Whatever this build has: earlier firmware may have kept a session. */
 	IOE_TRY(ioe_lasting_session_end(device, NULL));
+	IOE_TRY(IOE_HAS(PQID) && key == IOE_HANDLE_LOGIN_KEY ? ioe_logins_forget_known(device) : 0);
 	lock_out_lanes(device);
 
 	const int err = ioe_key_destroy(device, key);
@@ -237,6 +238,7 @@ int ioe_op_erase(struct job *job)
 		IOE_TRY(ioe_store_delete(device, IOE_SHELF_KEYS, key));
 	}
 	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_CLS_PENDING));
+	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_STORED_RENEWAL_SEED));
 	IOE_TRY(ioe_held_policy_erase(device));
 	IOE_TRY(ioe_gateways_erase(device));
 	if (device->config->port->scrub != NULL) {

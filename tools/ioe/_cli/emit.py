@@ -3,7 +3,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import click
@@ -21,6 +21,7 @@ from ioe._cli.common import (
     progress,
     report,
     research_option,
+    say,
     say_causes,
     typed_options,
     warn_if_long,
@@ -32,7 +33,7 @@ from ioe._device.flash_image import Contents
 from ioe._device.partition import WRITE_BLOCKS, Partition
 from ioe._device.settings_stores import STORES
 from ioe._files import files, handles, records
-from ioe._files.bulletins import number_and_time, signer_of, values
+from ioe._files.bulletins import number_and_time, pin_in, signer_of, values
 from ioe._files.failures import BadInput
 from ioe._files.records import Kind
 
@@ -41,6 +42,7 @@ IMAGES = ("flash", "bin")
 # A programmer goes by these, so a file must not be called so and hold something else.
 IMAGE_SUFFIXES = (".hex", ".bin", ".elf", ".uf2", ".srec", ".s19", ".dfu")
 PARTITION_OPTIONS = ("store", "address", "size", "sector_size", "write_block")
+NO_ROOM = "the partition has no room for the post-quantum issuer, so the device stays classical."
 
 
 class _Lapsed(BadInput):
@@ -56,13 +58,18 @@ class _Emitter:
     # Files that hold a bulletin, as first_bulletin.latest() takes them.
     given: Sequence[Path]
     likely: Sequence[Path]
+    warnings: set[str] = field(default_factory=set)
 
     def contents(self, path: Path) -> Contents:
         held = key_files.with_files_beside(path)
-        if not records.select(held, *SECRET_KINDS):
+        second = handles.second_issuers(held)
+        held = [each for each in held if each not in second]
+        if files.read_binary(path)[0] == Kind.GATEWAY_BUNDLE and second:
+            second = [pin_in([*held, *second])]
+        if not records.select(held, *SECRET_KINDS, *handles.RESPONSES):
             # A trust file's other keys are for those who verify, and a sensor's build refuses them.
             unwanted = (Kind.GSC_GROUP_KEY, Kind.LOGIN_AUTHORITY)
-            held = [each for each in held if each[0] not in unwanted]
+            held, second = [each for each in held if each[0] not in unwanted], []
         if self.form not in IMAGES:
             # Only some firmware has a place for periods, and that asks for them.
             held = [each for each in held if each[0] != Kind.GSC_PERIODS]
@@ -72,7 +79,9 @@ class _Emitter:
         if self.form != "shell" and records.select(held, *handles.RESPONSES):
             cause = f"{path} answers a request, which only its device can finish"
             raise BadInput(cause, "Use shell.")
-        latest = first_bulletin.latest(path, held, self.given, self.likely)
+        keys |= {handles.SECOND_ISSUER: each for each in second[:1]}
+        pin = keys.get(handles.SECOND_ISSUER)
+        latest = first_bulletin.latest(path, held, self.given, self.likely, pin)
         issuer = records.first(held, Kind.BULLETIN_ISSUER)
         if latest and issuer:
             keys[handles.handle_of(issuer[0])] = issuer = signer_of(latest) or issuer
@@ -91,17 +100,33 @@ class _Emitter:
                 raise _Lapsed(cause, "Enrol the device again.", reason=error.reason) from None
         return Contents(keys, latest, self.lock)
 
+    def _image_of(self, contents: Contents) -> bytes:
+        try:
+            return flash_image.build(self.partition, contents)
+        except BadInput:
+            if handles.SECOND_ISSUER not in contents.keys:
+                raise
+        # Nor would it have room for a post-quantum bulletin.
+        unused = (handles.SECOND_ISSUER, lib.IOE_HANDLE_LOGIN_AUTHORITY)
+        keys = {handle: key for handle, key in contents.keys.items() if handle not in unused}
+        image = flash_image.build(self.partition, replace(contents, keys=keys))
+        self.warnings.add(NO_ROOM)
+        return image
+
     def render(self, path: Path, contents: Contents) -> bytes:
-        keys = list(contents.keys.values())
+        keys = [key for handle, key in contents.keys.items() if handle != handles.SECOND_ISSUER]
+        second = contents.keys.get(handles.SECOND_ISSUER)
         if self.form == "c":
-            return c_header.render(keys, contents.bulletin).encode()
+            return c_header.render(keys, contents.bulletin, second).encode()
         if self.form == "shell":
             lines = [handles.command_for(each) for each in (*keys, contents.bulletin) if each]
             if files.read_binary(path)[0] in (Kind.PARCEL, Kind.RENEWAL_FILE):
                 lines[0] = f"ioe renew {keys[0].hex()}"
+            # From then on it would refuse that bulletin.
+            lines += [handles.command_for(second, handles.SECOND_ISSUER)] if second else []
             lines += ["ioe enrol lock"] * self.lock
             return "".join(f"{line}\n" for line in lines).encode()
-        image = flash_image.build(self.partition, contents)
+        image = self._image_of(contents)
         return image if self.form == "bin" else flash_image.to_hex(image, self.address).encode()
 
 
@@ -261,3 +286,5 @@ def emit(
         _emit_folder(emitter, path, out)
     else:
         _emit_file(emitter, path, out)
+    for warning in emitter.warnings:
+        say(f"warning: {warning}")
