@@ -1,6 +1,6 @@
 sample:
   name: A post-quantum sensor
-  description: Bulletins and readings with no elliptic curve, on a serial line
+  description: Bulletins, readings, logins and renewal with no elliptic curve, on a serial line
 common:
   tags: ioe
 tests:
@@ -10,7 +10,7 @@ tests:
     extra_configs:
       - CONFIG_INIT_STACKS=y
     harness: ctest
-    timeout: 300
+    timeout: 600
   ioe.post_quantum.board:
     platform_allow: nrf52840dk/nrf52840
     build_only: true

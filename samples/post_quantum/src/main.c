@@ -33,6 +33,21 @@ static const struct ioe_node_config config = {
 	.handler = on_event,
 };
 
+/* A signature takes 6 KB, so readings go in a session. The first of those begins a login. */
+static int send_next(void)
+{
+	static bool has_greeted;
+
+	if (has_greeted) {
+		return ioe_node_send_sealed(&node, IOE_TEXT("21.5 C"));
+	}
+
+	const int err = ioe_node_send_reading(&node, IOE_TO_GATEWAY, IOE_TEXT("started"));
+
+	has_greeted = err == 0;
+	return err;
+}
+
 int main(void)
 {
 	static uint8_t message[CONFIG_IOE_SERVICE_DATA_SIZE];
@@ -43,13 +58,12 @@ int main(void)
 	}
 	for (int64_t due = 0;;) {
 		if (k_uptime_get() >= due) {
-			const int err =
-				ioe_node_send_reading(&node, IOE_TO_GATEWAY, IOE_TEXT("21.5 C"));
+			const int err = send_next();
 
 			if (err != 0) {
 				printk("Not sent: %s\n", ioe_strerror(err));
 			}
-			due = k_uptime_get() + (err == 0 ? 60000 : 5000);
+			due = k_uptime_get() + (err == 0 ? 20000 : 5000);
 		}
 
 		const int64_t wait_ms = ioe_node_poll(&node);

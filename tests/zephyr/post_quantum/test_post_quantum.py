@@ -6,9 +6,10 @@ import re
 import time
 from pathlib import Path
 
+from command import AT, PASSPHRASE, ioe
 from elftools.elf.elffile import ELFFile
 from pqid_fleet import LOGIN_AUTHORITY, LOGIN_KEY, MESSAGE_MAX, Fleet
-from qemu import boot, least_unused_stack
+from qemu import boot, ending, least_unused_stack, lines_of, serve_until_renewed
 
 from ioe import Identity
 from ioe._core import NULL, Output
@@ -16,6 +17,7 @@ from ioe._fleet import Device
 
 ELF = Path(os.environ["IOE_ELF"])
 RAM_START = 0x20000000
+MORE_RAM = ("-global", "nrf51-soc.sram-size=131072")
 CURVES = re.compile(r"p(160|192|256|384)|fp381|curve|ioe_(cls|gsc|bls|idka|relic)_")
 
 
@@ -61,26 +63,36 @@ def test_it_obeys_the_longest_bulletins_and_signs_a_reading(tmp_path, monkeypatc
     stolen, gateway = Gateway(fleet, generation=1), Gateway(fleet, generation=2)
     first = fleet.longest_bulletin(1, revoked=stolen.identity)
     Path("pump.hex").write_text(fleet.flash_image(Identity(b"pump"), first, 0x30000, 0x10000))
-    device = boot("pump.hex", "-global", "nrf51-soc.sram-size=131072")
 
     def answer(message, pattern):
         print(message.hex(), file=device.stdin, flush=True)
-        for line in map(str.strip, device.stdout):
-            print(line[:100], flush=True)
-            assert "FATAL" not in line
-            if re.fullmatch(pattern, line):
-                return line
-        raise AssertionError("QEMU has ended")
+        return next(line for _, line in lines if re.fullmatch(pattern, line))
 
-    try:
+    with ending(boot("pump.hex", *MORE_RAM)) as device:
+        lines = lines_of(device.stdout)
         answer(b"", "Not sent: .*")
         assert "revoked" in answer(stolen.announce(), "Refused: .*|[0-9a-f]{8000,}")
         reading = bytes.fromhex(answer(gateway.announce(), "Refused: .*|[0-9a-f]{8000,}"))
-        assert gateway.payload_of(reading) == b"21.5 C"
+        assert gateway.payload_of(reading) == b"started"
         second = fleet.longest_bulletin(2, revoked=gateway.identity)
         assert answer(second, "Refused: .*|A new .*") == "A new bulletin applies"
         assert "revoked" in answer(gateway.announce(), "Refused: .*")
+
+
+def test_a_bulletin_a_renewal_and_a_login_with_the_real_gateway(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("IOE_PASSPHRASE", PASSPHRASE)
+    ioe("init", "fleet", "--schemes", "pqid")
+    soon = int(time.time()) + 864000
+    Path("fleet.csv").write_text(f"id,expires\npump,{soon}\nstolen,")
+    ioe("enrol", *AT, "--csv", "fleet.csv", "--out", "keys")
+    partition = ("--format", "flash", "--address", "0x30000", "--size", "0x10000")
+    ioe("emit", "keys/pump.keys", *AT, *partition, "--lock", "--out", "pump.hex")
+    ioe("revoke", *AT, "stolen")
+    ioe("export", *AT, "--out", "bundle")
+
+    with ending(boot("pump.hex", *MORE_RAM)) as device:
+        said = serve_until_renewed(device, "private", soon)
         assert least_unused_stack("z_main_stack", "ioe_slow") >= 256
-    finally:
-        device.kill()
-        device.wait()
+    (row,) = ioe("status", *AT, "--state", "state", "pump")["devices"]
+    assert (said["text"], row["bulletin"]) == ("21.5 C", 2)
