@@ -14,6 +14,8 @@ from emulation import Emulation
 from ioe._device.shell import Shell, ShellRefusal, open_port
 
 PATIENCE_SECONDS = 300
+# That which a device with pqid obeys.
+BULLETIN = Path("fleet/public/post-quantum.ioe")
 ODD_NAME = 'Zoë "7" \\x41 *'
 
 
@@ -67,7 +69,8 @@ def check_every_key(board, name, has_pqid=True):
         ioe("export", *AT, "--out", "bundle")
         gateway = ("gateway", "--bundle", "bundle", "--state", "state")
         ioe(*gateway)
-        shell.run(f"device hear {Path('state/announcement.ioe').read_bytes().hex()}")
+        announcement = Path(f"state/{'post-quantum-' * has_pqid}announcement.ioe")
+        shell.run(f"device hear {announcement.read_bytes().hex()}")
         sent = [shell.ask(f"device {kind} 21.5").hex() for kind in ("reading", "report")]
     lines = ioe(*gateway, lines="\n".join(sent * 2))
     assert [(each["id"], each["text"]) for each in lines] == [(name, "21.5"), (None, "21.5")]
@@ -80,7 +83,7 @@ def check_locked_with_bulletin(board):
         with pytest.raises(ShellRefusal, match="locked"):
             shell.run("ioe enrol destroy 1")
         with pytest.raises(ShellRefusal, match="repeated"):
-            shell.run(f"ioe bulletin 3 {Path('fleet/public/bulletin.ioe').read_bytes().hex()}")
+            shell.run(f"ioe bulletin 3 {BULLETIN.read_bytes().hex()}")
 
 
 def test_enrolment_over_the_port_is_killed_and_then_finished(board):
@@ -132,7 +135,7 @@ def test_a_flash_image(board):
     Path("fleet.csv").write_text("id\nmeter\nstolen")
     ioe("enrol", *AT, "--csv", "fleet.csv", "--out", "keys")
     ioe("revoke", *AT, "stolen")
-    latest = ("--bulletin", "fleet/public/bulletin.ioe")
+    latest = ("--bulletin", BULLETIN)
     ioe("emit", "keys/meter.keys", "--format", "flash", *latest, "--lock", "--out", "meter.hex")
     board.flash(Path("meter.hex"))
     check_every_key(board, "meter")
@@ -145,7 +148,7 @@ def test_a_flash_image(board):
         ioe("revoke", *AT, *(f"{n:064}" for n in range(24)))
         for _ in range(14):
             ioe("bulletin", *AT)
-            shell.run(f"ioe bulletin 3 {Path(latest[1]).read_bytes().hex()}")
+            shell.run(f"ioe bulletin 3 {BULLETIN.read_bytes().hex()}")
     board.on(1, "machine Reset")
     board.await_start()
     check_every_key(board, "meter")
