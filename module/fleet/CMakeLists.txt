@@ -2,8 +2,8 @@
 
 # An operation that the options leave out is never linked.
 target_sources(ioe PRIVATE
-  keys/bulletin.c keys/bulletin_keys.c keys/clock.c keys/entropy.c keys/key_types.c keys/keys.c
-  keys/statements.c keys/store.c
+  keys/bulletin.c keys/bulletin_keys.c keys/bulletin_store.c keys/clock.c keys/entropy.c
+  keys/key_types.c keys/keys.c keys/statements.c keys/store.c
   operations/annex.c operations/announcing.c operations/calls.c operations/channel_table.c
   operations/channels.c operations/commands.c operations/compact.c operations/lasting_session.c
   operations/enrolment.c operations/gateways.c operations/login_renewal.c

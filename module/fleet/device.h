@@ -170,8 +170,10 @@ struct ioe_device {
 		bool is_lost;
 		/* Lost only because the backend failed as it was verified. */
 		bool is_unchecked;
-		/* Not 0 while the record holds a bulletin that is in force but not stored. */
-		size_t unsaved_len;
+		/* While the record holds a bulletin that is in force but not stored. */
+		bool is_unsaved;
+		/* The store has only the classical form of the one in force. */
+		bool is_stored_short;
 		/* Within the record. */
 		struct ioe_bytes in_force;
 	} bulletin;

@@ -283,14 +283,29 @@ static int read_term_in_force(struct term *term, const struct ioe_policy *policy
 	return term->number > 0 ? 0 : IOE_ERR_NOT_FOUND;
 }
 
+static int write_issuer(uint8_t *issuer, size_t *issuer_len, const struct term *term,
+			const struct ioe_field *key)
+{
+	IOE_TRY(ioe_output_check(issuer, issuer_len, IOE_FRAME_SIZE + key->len));
+	*issuer_len = ioe_record_write(issuer, IOE_TYPE_BULLETIN_ISSUER, term->suite.id, key, 1);
+	return 0;
+}
+
+int ioe_bulletin_signer(uint8_t *issuer, size_t *issuer_len, struct ioe_field bulletin)
+{
+	struct parts parts;
+
+	IOE_TRY(read_parts(&parts, bulletin));
+	IOE_TRY(parts.term.number > 0 ? 0 : IOE_ERR_NOT_FOUND);
+	return write_issuer(issuer, issuer_len, &parts.term, &parts.term.issuer);
+}
+
 int ioe_bulletin_root(const struct ioe_policy *policy, uint8_t *root, size_t *root_len)
 {
 	struct term term;
 
 	IOE_TRY(read_term_in_force(&term, policy));
-	IOE_TRY(ioe_output_check(root, root_len, IOE_FRAME_SIZE + term.root.len));
-	*root_len = ioe_record_write(root, IOE_TYPE_BULLETIN_ISSUER, term.suite.id, &term.root, 1);
-	return 0;
+	return write_issuer(root, root_len, &term, &term.root);
 }
 
 void ioe_bulletin_follow_term(const struct ioe_policy *policy, uint8_t *issuer, size_t issuer_len,

@@ -36,4 +36,7 @@ bool ioe_bulletin_pqid_suite(struct bulletin_suite *suite, unsigned int id);
 void ioe_bulletin_follow_term(const struct ioe_policy *policy, uint8_t *issuer, size_t issuer_len,
 			      struct ioe_field bulletin);
 
+/* The record of the key that its term names. It verifies nothing. */
+int ioe_bulletin_signer(uint8_t *issuer, size_t *issuer_len, struct ioe_field bulletin);
+
 #endif /* IOE_TRANSPORT_BULLETIN_H_ */

@@ -2,6 +2,7 @@
 
 #include "fleet/keys/bulletin.h"
 
+#include "fleet/keys/bulletin_store.h"
 #include "fleet/keys/clock.h"
 #include "schemes/policy.h"
 #include "transport/bulletin.h"
@@ -125,25 +126,24 @@ static void keep(struct ioe_device *device, const struct key_record *issuer,
 
 	ioe_put_be16(head, (uint16_t)issuer->len);
 	memcpy(head + 2, RECORD(*issuer));
-	device->bulletin.unsaved_len =
-		ioe_frame(record, IOE_TYPE_STORED_BULLETIN, 1,
-			  (struct ioe_bytes){head, 2 + issuer->len}, bulletin);
+	device->bulletin.is_unsaved = true;
+	(void)ioe_frame(record, IOE_TYPE_STORED_BULLETIN, 1,
+			(struct ioe_bytes){head, 2 + issuer->len}, bulletin);
 	device->bulletin.in_force =
 		(struct ioe_bytes){record + IOE_HEADER_SIZE + 2 + issuer->len, bulletin.len};
 }
 
-static int save(struct ioe_device *device)
+static int save(struct ioe_device *device, struct key_record *scratch)
 {
 	const uint64_t order = ioe_policy_order(&device->policy);
 	const size_t len = order >> 32 != 0 ? 8 : 4;
 	uint8_t bytes[8];
 
 	ioe_put_be64(bytes, order);
-	IOE_TRY(ioe_store_write(device, IOE_SHELF_STATE, IOE_TYPE_STORED_BULLETIN,
-				device->config->bulletin_record, device->bulletin.unsaved_len));
+	IOE_TRY(ioe_bulletin_store(device, scratch));
 	IOE_TRY(ioe_state_write(device, IOE_TYPE_STORED_BULLETIN_NUMBER, bytes + 8 - len, len));
 	device->bulletin.stored_order = order;
-	device->bulletin.unsaved_len = 0;
+	device->bulletin.is_unsaved = false;
 	return 0;
 }
 
@@ -224,13 +224,13 @@ int ioe_held_bulletin_replace(struct job *job)
 	let_in_lanes(device);
 	if (err == 0) {
 		keep(device, &issuer, bulletin);
-	} else if (err != IOE_ERR_REPEATED || device->bulletin.unsaved_len == 0) {
+	} else if (err != IOE_ERR_REPEATED || !device->bulletin.is_unsaved) {
 		return err;
 	}
 
 	job->reply.value = ioe_held_bulletin_number(device);
 	err = pin(device, job->request.key, &issuer);
-	err = err == 0 ? save(device) : err;
+	err = err == 0 ? save(device, &issuer) : err;
 	device_log(device, err != 0 ? IOE_SEVERITY_ERROR : IOE_SEVERITY_INFO,
 		   err != 0 ? "Bulletin %u applies but is not stored" : "Bulletin %u applies",
 		   job->reply.value, err);
@@ -244,7 +244,7 @@ int ioe_held_policy_erase(struct ioe_device *device)
 	IOE_TRY(ioe_store_delete(device, IOE_SHELF_STATE, IOE_TYPE_STORED_TIME));
 	if (HAS_POLICY) {
 		lock_out_lanes(device);
-		device->bulletin.unsaved_len = 0;
+		device->bulletin.is_unsaved = false;
 		/* Those caches remember the time. */
 		memset(device->has_login_cache, 0, sizeof(device->has_login_cache));
 		ioe_held_policy_restore(device);

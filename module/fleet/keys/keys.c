@@ -3,6 +3,7 @@
 #include "fleet/keys/keys.h"
 
 #include "fleet/keys/bulletin_keys.h"
+#include "fleet/keys/bulletin_store.h"
 #include "fleet/keys/entropy.h"
 #include "fleet/keys/key_types.h"
 
@@ -268,7 +269,7 @@ int ioe_key_write(struct ioe_device *device, ioe_handle key, struct ioe_bytes re
 	ioe_entropy_add_key(device, record);
 	lock_out_lanes(device);
 
-	const int err = ioe_store_write(device, IOE_SHELF_KEYS, key, BYTES(record));
+	const int err = ioe_bulletin_make_way(device, key, record);
 
 	if (err == 0) {
 		device->suites[key - 1] = record.data[IOE_HEADER_SIZE - 1];

@@ -26,6 +26,7 @@ struct ioe_host {
 	struct ioe_device_config config;
 	struct ioe_rng rng;
 	struct record *records[BUCKETS];
+	size_t store_size;
 	int64_t uptime;
 	uint32_t changes_left;
 	bool has_power;
@@ -94,11 +95,27 @@ static int read_record(void *context, enum ioe_shelf shelf, uint16_t index, uint
 	return 0;
 }
 
+static size_t bytes_stored(const struct ioe_host *host)
+{
+	size_t sum = 0;
+
+	for (size_t i = 0; i < BUCKETS; i++) {
+		for (const struct record *each = host->records[i]; each != NULL;
+		     each = each->next) {
+			sum += each->len;
+		}
+	}
+	return sum;
+}
+
 static int write_record(void *context, enum ioe_shelf shelf, uint16_t index, const uint8_t *record,
 			size_t len)
 {
 	struct ioe_host *host = context;
 
+	if (len > 0 && host->store_size != 0 && bytes_stored(host) + len > host->store_size) {
+		return IOE_ERR_FULL;
+	}
 	host->has_power &= host->changes_left > 0;
 	IOE_TRY(host->has_power ? 0 : IOE_ERR_STORAGE);
 	host->changes_left -= host->changes_left != NO_CUT;
@@ -160,6 +177,7 @@ struct ioe_host *ioe_host_create(const struct ioe_host_options *options)
 	}
 	host->service = (struct ioe_service){call, uptime, host};
 	host->rng = *options->rng;
+	host->store_size = options->store_size;
 	host->output = calloc(1, options->data_size);
 	host->port = (struct ioe_port){
 		.read = read_record,

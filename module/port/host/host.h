@@ -28,6 +28,8 @@ struct ioe_host_options {
 	uint32_t login_window;
 	/* The longest record of the store, or 0 for 1,024 bytes. */
 	size_t record_max;
+	/* The bytes that the store has room for, or 0 for no limit. */
+	size_t store_size;
 	/* For a device with a ledger. */
 	bool tries_retired_keys;
 };
