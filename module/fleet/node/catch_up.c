@@ -36,9 +36,11 @@ static bool hears_unasked(const struct node *node)
 static int64_t end_of_patience(const struct node *node)
 {
 	const int64_t period = node->pace->announce;
+	const int rounds =
+		IOE_HAS(PQID) && node_status(node).is_post_quantum ? POST_QUANTUM_ROUNDS : 1;
 
 	return hears_unasked(node)
-		       ? some_time_within(node, node->pace->announce / 2) + period * 9 / 4
+		       ? some_time_within(node, node->pace->announce / 2) + period * rounds * 9 / 4
 		       : node_now(node) + period;
 }
 

@@ -29,12 +29,12 @@ static uint8_t in_form(const struct node *node, uint8_t wants, enum ioe_form for
 	       ((wants & WANT_ANNOUNCEMENT) != 0 ? WANT_POST_QUANTUM_ANNOUNCEMENT : 0);
 }
 
-static void tell_everyone(struct node *node, uint8_t wants)
+static void tell_everyone(struct node *node, uint8_t wants, bool in_both_forms)
 {
 	const uint8_t classical = in_form(node, wants, IOE_FORM_CLASSICAL);
 
 	node->news.everyone.wants |= classical;
-	if (classical == 0 || node->news.has_post_quantum_nodes) {
+	if (in_both_forms && (classical == 0 || node->news.has_post_quantum_nodes)) {
 		node->news.everyone.wants |= in_form(node, wants, IOE_FORM_POST_QUANTUM);
 	}
 }
@@ -78,7 +78,7 @@ void ioe_news_offer_since(struct node *node, ioe_address address, enum ioe_form 
 	    result == 0 && node->config->link->can_broadcast &&
 	    node_now(node) >= news->may_broadcast_at[with_bulletin]) {
 		news->may_broadcast_at[with_bulletin] = node_now(node) + BROADCAST_GAP_MS;
-		tell_everyone(node, wants);
+		tell_everyone(node, wants, true);
 	}
 }
 
@@ -161,13 +161,14 @@ static void begin_round(struct node *node)
 	struct news *news = &node->news;
 	const uint32_t bulletin = node_status(node).bulletin;
 	const bool is_new = bulletin != news->bulletin;
+	const bool can_broadcast = node->config->link->can_broadcast;
 
 	news->rounds = is_new ? 0 : (news->rounds + 1) % BULLETIN_ROUNDS;
 	news->everyone.address = IOE_TO_ALL;
 	tell_everyone(node,
-		      announcements(node) | (news->rounds == 0 && node->config->link->can_broadcast
-						     ? WANT_BULLETIN
-						     : 0));
+		      announcements(node) |
+			      (news->rounds == 0 && can_broadcast ? WANT_BULLETIN : 0),
+		      !can_broadcast || news->due == 0 || news->rounds % POST_QUANTUM_ROUNDS == 0);
 	news->bulletin = bulletin;
 	news->due = node_now(node) + node->pace->announce;
 	/* Readings wait for the epoch, so it must not wait for the link. */
@@ -193,6 +194,7 @@ int64_t ioe_news_run(struct node *node)
 		if (result < 0) {
 			news->due = node_now(node) + RETRY_MS;
 			/* The bulletin may not have left either. */
+			news->rounds = BULLETIN_ROUNDS - 1;
 			news->bulletin = 0;
 			node_warn(node, result, IOE_TEXT("No epoch announced yet"));
 		}

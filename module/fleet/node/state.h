@@ -17,6 +17,9 @@
 
 #define NEVER INT64_MAX
 
+/* Only one round in so many broadcasts the post-quantum announcement, which can take minutes. */
+#define POST_QUANTUM_ROUNDS 6
+
 #define ASKERS_MAX  8
 #define DEBTORS_MAX 10
 

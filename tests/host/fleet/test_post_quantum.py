@@ -76,6 +76,13 @@ def test_a_fleet_with_no_classical_key_announces_reads_and_revokes(pure):
     assert pure.gateway.hear(2, pump.reading()) == "revoked"
 
 
+def test_the_long_announcement_goes_to_all_once_an_hour_and_nobody_has_to_ask(pure):
+    joined(pure)
+    assert [len(pure.settle(600)) for _ in range(12)] == [0, 0, 0, 0, 0, 1] * 2
+    pure.gateway.call("announce")
+    assert pure.settle() == [(GATEWAY, TO_ALL, ANNOUNCEMENT)]
+
+
 def test_statements_agree_with_the_model(pure):
     def opened(statement, head_size, purpose):
         head, signer, body = Pqid().open_statement(
