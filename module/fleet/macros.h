@@ -14,8 +14,13 @@
 #define IOE_HAS_SPLIT_(one_or_two)      IOE_HAS_SECOND_(one_or_two 1, 0, 0)
 #define IOE_HAS_SECOND_(first, is, ...) is
 
-#define HAS_READINGS        (IOE_HAS(READING) && (IOE_HAS(CLS) || IOE_HAS(PQID)))
-#define HAS_LASTING_SESSION (HAS_READINGS && IOE_HAS(SESSION))
+#if defined(CONFIG_IOE_READING) && (defined(CONFIG_IOE_CLS) || defined(CONFIG_IOE_PQID))
+#define HAS_READINGS        1
+#define HAS_LASTING_SESSION IOE_HAS(SESSION)
+#else
+#define HAS_READINGS        0
+#define HAS_LASTING_SESSION 0
+#endif
 
 #define IOE_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define IOE_MIN(a, b)    ((a) < (b) ? (a) : (b))

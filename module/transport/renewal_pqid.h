@@ -39,7 +39,7 @@ struct ioe_pqid_order {
 };
 
 /* The longest request in that suite, or 0 if the build lacks it. */
-size_t ioe_pqid_renewal_size(uint8_t suite);
+size_t ioe_pqid_renewal_size(uint8_t id);
 
 int ioe_pqid_renewal_request(const struct ioe_rng *rng, uint8_t *request, size_t *request_len,
 			     const uint8_t *key, size_t key_len,

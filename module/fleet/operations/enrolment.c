@@ -177,10 +177,11 @@ int ioe_op_enrol_finish(struct job *job)
 	const bool is_login = is_for_login(ioe_key_type(job->device, job->request.key));
 	struct key_record key = {.len = sizeof(key.bytes)};
 	struct key_record pending;
+	const bool takes_parcels = IOE_HAS(RENEWAL) && IOE_HAS(CLS);
 	int err = ioe_key_read(job->device, &pending, job->request.key,
 			       is_login ? IOE_LOGIN_PENDING : IOE_CLS_PENDING);
 
-	if (err == 0 && IOE_HAS(RENEWAL) && IOE_HAS(CLS) && job->request.data.len > 0 &&
+	if (err == 0 && takes_parcels && job->request.data.len > 0 &&
 	    job->request.data.data[0] == IOE_TYPE_PARCEL) {
 		err = ioe_parcel_install(job, &key, job->request.key,
 					 (struct ioe_bytes){RECORD(pending)});
