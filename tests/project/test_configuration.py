@@ -103,3 +103,31 @@ def test_each_scheme_stands_alone(options, present, absent):
     needed = set(re.findall(r" U (ioe_(?!relic)\w+)", symbols))
     needed -= set(re.findall(r"(\w+)\(", (ROOT / "module/include/ioe/engine.h").read_text()))
     assert needed <= set(re.findall(r" [^U ] (\w+)", symbols))
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        "PQID",
+        "PQID BULLETIN",
+        "PQID READING",
+        "PQID RENEWAL",
+        "CLS PQID",
+        "CLS PQID BULLETIN",
+        "CLS PQID RENEWAL",
+        "CLS CID BULLETIN RENEWAL",
+    ],
+)
+def test_the_fleet_core_links_with_only_some_of_the_life_cycle(chosen):
+    """As Zephyr's service does, which leaves it to the linker to drop what the options omit."""
+    names = ("CLS", "GSC", "BLS", "IDKA", "PQID", "CID", "BULLETIN", "READING", "RENEWAL")
+    options = [f"CONFIG_IOE_{each}={'ON' if each in chosen.split() else 'OFF'}" for each in names]
+    folder = BUILD / "alone"
+    shutil.rmtree(folder, ignore_errors=True)
+    flags = "CMAKE_C_COMPILER_LAUNCHER=ccache", "CONFIG_IOE_SERVICE=ON", "IOE_OPTIMISATION=-O1"
+    assert configure(folder, *flags, *options).returncode == 0
+    assert run("ninja", "-C", folder, "ioe").returncode == 0
+    roots = ("device_start", "operation_call", "node_receive", "node_poll", "node_send_sealed")
+    kept = (f"-Wl,--require-defined=ioe_{each}" for each in roots)
+    linker = "cc", "-nostartfiles", "-Wl,--gc-sections,-eioe_node_start", "-o", folder / "linked"
+    assert run(*linker, *kept, folder / "module/libioe.a").stderr == ""

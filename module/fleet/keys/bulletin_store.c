@@ -62,7 +62,7 @@ static bool is_long(const struct ioe_device *device)
 /* A gateway must pass on both forms. */
 static bool has_short_form(const struct ioe_device *device)
 {
-	return IOE_HAS(CLS) && is_long(device) && device->config->replay_slot_count == 0 &&
+	return IOE_HAS(CLS) && device->config->replay_slot_count == 0 &&
 	       ioe_policy_order(&device->policy) >> 32 != 0 &&
 	       ioe_policy_find(&device->policy, POLICY_CLASSICAL).len > 0;
 }
@@ -75,6 +75,9 @@ static int take_out(struct ioe_device *device)
 
 int ioe_bulletin_store(struct ioe_device *device, struct key_record *scratch)
 {
+	if (!IOE_HAS(PQID) || !is_long(device)) {
+		return write_whole(device);
+	}
 	if (has_short_form(device) && is_signed_by_own_root(device, scratch) &&
 	    write_classical(device, scratch) == 0) {
 		return 0;
@@ -82,7 +85,7 @@ int ioe_bulletin_store(struct ioe_device *device, struct key_record *scratch)
 
 	int err = write_whole(device);
 
-	if (err == IOE_ERR_FULL && is_long(device)) {
+	if (err == IOE_ERR_FULL) {
 		IOE_TRY(take_out(device));
 		err = write_whole(device);
 	}
