@@ -24,7 +24,7 @@ BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites co
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls sanitize-engine valgrind valgrind-small \
 	cortex-m0 cortex-m3 cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
-.PHONY: help demo uno card bench figures papers profile import test fleet simulate broker mutants fuzz format deps clean \
+.PHONY: help demo uno card bench figures papers profile import test fleet simulate broker prove mutants fuzz format deps clean \
 	engine engine-model synth
 
 help:
@@ -37,6 +37,7 @@ help:
 	@echo "make broker   time one gateway and two on an MQTT broker"
 	@echo "make engine   run the longer tests of the Verilog engine"
 	@echo "make synth    place and route the engine on an ECP5, and report its size and clock"
+	@echo "make prove    check the parsers, the field kernels and the protocols for all inputs (ARGS='-k store')"
 	@echo "make mutants  remove each check in turn, and see that a test fails (ARGS=gsc/)"
 	@echo "make fuzz     fuzz each parser for ten minutes (ARGS='keys --seconds 60')"
 	@echo "make bench    measure the library and its peers; write build/bench.json (ARGS=--quick)"
@@ -102,6 +103,9 @@ build-sanitize-engine build-cortex-m4-engine: engine-model
 engine-model: packages-build+engine $(VENV)/tools
 	@echo "==> Building the engine's model"
 	@$(PYTHON) -m lab.engine.rtl
+
+prove: packages-build+test deps $(VENV)/test
+	@$(PYTHON) -m pytest -n 2 tests/proofs/*_*.py $(ARGS)
 
 mutants: packages-build+test deps $(VENV)/test build-python build-sanitize-32 build-sanitize-mbedtls
 	@PYTHONPATH=tests $(PYTHON_WITH_ASAN) -m mutants $(ARGS)
