@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0
 
-"""Builds the mutants, runs the host's tests, and then runs again those that each check refused."""
+"""Builds the mutants, runs the host's tests, and then runs again those that each check refused.
+
+An argument is a pattern that chooses checks by their "file:line: text", or else a path that begins
+with tests/, to be run in place of the usual tests.
+"""
 
 import ctypes
 import json
@@ -11,6 +15,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -38,9 +43,14 @@ STORIES = (
     "status",
     "small_frames",
     "commands",
+    "logins",
+    "post_quantum",
+    "post_quantum_renewal",
 )
 COVERAGE_MIN = 95
-SECONDS_FOR_A_CHECK = 60
+# Of the processor's time, so that a busy machine gives the same result. The quickest tests go first.
+SECONDS_FOR_A_CHECK, SECONDS_IF_REDUNDANT = 20, 2
+NO_CHECK = -1
 
 
 def build():
@@ -72,6 +82,10 @@ def build():
     return checks
 
 
+def processor_time():
+    return time.process_time() + os.times().children_user + os.times().children_system
+
+
 class Mutants:
     """A plugin for pytest."""
 
@@ -81,37 +95,44 @@ class Mutants:
         self.removed = ctypes.c_int.in_dll(library, "probe_removed")
         self.fired = (ctypes.c_ubyte * len(checks)).in_dll(library, "probe_fired")
         self.write_counts = library.probe_write_counts
+        # A test that fails whenever it is run again would seem to catch every mutant.
+        self.is_repeatable = cache(lambda item: not self.fails_without(NO_CHECK, item, 60))
 
     def fails_without(self, number, item, seconds):
         if (child := os.fork()) == 0:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-            signal.alarm(30 + 5 * int(seconds))
+            signal.alarm(60 + 20 * int(seconds))
             self.removed.value = number
             os._exit(any(report.failed for report in runtestprotocol(item, log=False)))
         return os.waitpid(child, 0)[1] != 0
 
     def is_caught(self, number, tests):
-        deadline = time.monotonic() + SECONDS_FOR_A_CHECK
+        is_listed = is_redundant(self.checks[number])
+        deadline = processor_time() + (SECONDS_IF_REDUNDANT if is_listed else SECONDS_FOR_A_CHECK)
         return any(
-            self.fails_without(number, item, seconds)
+            self.fails_without(number, item, seconds) and self.is_repeatable(item)
             for seconds, item in sorted(tests, key=lambda test: test[0])
-            if time.monotonic() < deadline
+            if processor_time() < deadline
         )
 
     def pytest_runtestloop(self, session):
         refused, items = defaultdict(list), session.items
         for item, following in zip(items, [*items[1:], None], strict=True):
             ctypes.memset(self.fired, 0, len(self.fired))
-            start = time.monotonic()
+            start = processor_time()
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             for number in (number for number, fired in enumerate(self.fired) if fired):
-                refused[number].append((time.monotonic() - start, item))
+                refused[number].append((processor_time() - start, item))
         self.write_counts()
-        for number, check in enumerate(self.checks if not session.testsfailed else []):
+        print(f"\nRemoving each of {len(self.chosen)} checks", flush=True)
+        for number, check in enumerate(self.checks):
             if check in self.chosen and not self.is_caught(number, refused[number]):
-                self.survivors.append(
-                    (check, "fails without" if refused[number] else "is refused by")
-                )
+                self.survivors.append(check)
+                if not is_redundant(check):
+                    how = "fails without" if refused[number] else "is refused by"
+                    print(f"\nNo test {how} {check}", flush=True)
+                    for _, item in refused[number][:3]:
+                        print(f"  tried: {item.nodeid}", flush=True)
         return True
 
 
@@ -129,7 +150,10 @@ def coverage(folder):
 
 def main():
     checks = build()
-    chosen = [each for each in checks if re.search("|".join(sys.argv[1:]), str(each))]
+    named = [each.removeprefix("tests/") for each in sys.argv[1:] if each.startswith("tests/")]
+    pattern = "|".join(each for each in sys.argv[1:] if not each.startswith("tests/"))
+    if not (chosen := [each for each in checks if re.search(pattern, str(each))]):
+        sys.exit(f"error: no check matches {pattern}")
     binding.BUILD = nodes.BUILD = BUILT.parent
     # So that `ioe gateway` runs the mutants too, where the tests call it in this process.
     Device.__init__.__defaults__ = (nodes.sanitized(),)
@@ -138,6 +162,8 @@ def main():
     is_fleet_alone = all(each.file.startswith("fleet/") for each in chosen)
     tests = ("host/fleet" if is_fleet_alone else "host", *(f"tool/test_{e}.py" for e in STORIES))
     folders = ("fleet",) if is_fleet_alone else ("schemes", "wire", "fleet")
+    if named:
+        tests, folders = named, ()
     arguments = [f"--ignore={ROOT}/tests/host/backends"]
     arguments += [
         "-q",
@@ -145,22 +171,21 @@ def main():
         "-k",
         " and ".join(f"not {preset}" for preset in (*OTHER_PRESETS, "manuals")),
     ]
-    if pytest.main([*(str(ROOT / "tests" / each) for each in tests), *arguments], [plugin]) != 0:
-        sys.exit("error: tests fail with every check in place")
+    code = pytest.main([*(str(ROOT / "tests" / each) for each in tests), *arguments], [plugin])
+    if code not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+        sys.exit("error: the tests did not run")
     shares = {folder: coverage(folder) for folder in folders}
-    print(
-        *(f"{share:.1f} % of the lines of {folder}/ ran" for folder, share in shares.items()),
-        sep="\n",
-    )
-    missed = [(check, how) for check, how in plugin.survivors if not is_redundant(check)]
-    for check, how in missed:
-        print(f"No test {how} {check}")
+    for folder, share in shares.items():
+        print(f"{share:.1f} % of the lines of {folder}/ ran")
+    missed = [check for check in plugin.survivors if not is_redundant(check)]
     caught = len(chosen) - len(plugin.survivors)
     print(
         f"A test fails without each of {caught} of {len(chosen)} checks;"
         f" {len(plugin.survivors) - len(missed)} of the rest are listed in redundant.py"
     )
-    sys.exit(bool(missed) or min(shares.values()) < COVERAGE_MIN)
+    if code != pytest.ExitCode.OK:
+        sys.exit("error: tests fail with every check in place")
+    sys.exit(bool(missed) or any(share < COVERAGE_MIN for share in shares.values()))
 
 
 main()
