@@ -4,6 +4,8 @@ import pytest
 from host.calls.api import Cls, Gsc
 from host.calls.binding import Library
 from host.calls.transport_api import Transport
+from ioe._core import lib
+from support import nodes
 
 
 @pytest.fixture(scope="session", params=["sanitize", "sanitize-32", "sanitize-mbedtls"])
@@ -37,3 +39,14 @@ def gsc(library):
 @pytest.fixture
 def transport(library):
     return Transport(library)
+
+
+@pytest.fixture
+def sanitized_calls(monkeypatch):
+    """The package's calls go to the build that has ASan, and that `make mutants` changes."""
+
+    class Either:
+        def __getattr__(self, name):
+            return getattr(nodes.sanitized() if name.startswith("ioe_") else lib, name)
+
+    monkeypatch.setattr("ioe._core.lib", Either())

@@ -7,8 +7,9 @@ LATER = "A later check gives the same error"
 CANCELLED = "It fails only when cancelled, and then so does the next step"
 OPTION = "Only a build without that option gets here"
 
-# By file, how the check's text begins.
+# By file, a part of the check's text.
 REDUNDANT = {
+    "fleet/gateway/clients.c": {"err == IOE_ERR_CORRUPT": LATER},
     "fleet/gateway/verdicts.c": {"verify_under": "It fails only if the authority cannot be read"},
     "fleet/keys/bulletin.c": {
         "issuer.len >": LATER,
@@ -16,17 +17,28 @@ REDUNDANT = {
         "bulletin.len >": EARLIER,
         "issuer->len >": LATER,
     },
+    "fleet/keys/bulletin_store.c": {"ioe_statement_signature_size": LATER},
     "fleet/keys/keys.c": {"kind == NULL": OPTION, "IOE_ERR_UNSUPPORTED": OPTION},
+    "fleet/keys/statements.c": dict.fromkeys(
+        ("!is_handle", "KEY_NONE", "KEY_DAMAGED", ": IOE_ERR_UNSUPPORTED;"), OPTION
+    ),
     "fleet/keys/store.c": {"IOE_ERR_CORRUPT": "A record that lacks a piece fails its checksum"},
     "fleet/node/node.c": {"(config->is_gateway": OPTION},
     "fleet/node/proof.c": {"!HAS_PROOFS": OPTION},
     "fleet/node/sessions.c": {"IOE_ERR_TAKEN": "Any result but IOE_PENDING does the same"},
     "fleet/operations/annex.c": {"IOE_ERR_FULL": "Only a port with fewer handles gets here"},
     "fleet/operations/channels.c": {"ioe_type_lane": LATER, "!IOE_HAS": OPTION},
+    "fleet/operations/compact.c": {"!IOE_HAS": OPTION},
     "fleet/operations/messages.c": {"IOE_ERR_DENIED": OPTION},
     "fleet/operations/operations.c": {
         "operations[request->op].run": OPTION,
         "ioe_operation_lane": "Only in Zephyr's queue can a key change while a request waits",
+    },
+    "fleet/operations/renewal.c": {
+        **dict.fromkeys(
+            ("ask_with_cls", ": IOE_ERR_UNSUPPORTED;", ": IOE_ERR_NOT_FOUND);"), OPTION
+        ),
+        **dict.fromkeys(("find_record(contents", "IOE_HANDLE_LOGIN_KEY) !="), LATER),
     },
     "fleet/operations/replay_caches.c": {"IOE_ERR_EXHAUSTED": LATER},
     "schemes/cid/login.c": {"c2.len > sizeof": EARLIER},
@@ -64,4 +76,4 @@ REDUNDANT = {
 
 
 def is_redundant(check):
-    return check.text.startswith(tuple(REDUNDANT.get(check.file, ())))
+    return any(part in check.text for part in REDUNDANT.get(check.file, ()))

@@ -45,9 +45,11 @@ def rewrite(file, text, checks):
     insertions, covered = [], set()
 
     def switch(start, end, before, after):
-        number = len(checks)
+        number, shown = len(checks), text[start:end]
         line = text.count("\n", 0, end) + 1
-        checks.append(Check(file, line, " ".join(text[start:end].split())))
+        # An error's name alone would not tell one check from the next.
+        shown = text.splitlines()[line - 1] if re.fullmatch(ERROR, shown) else shown
+        checks.append(Check(file, line, " ".join(shown.split())))
         insertions.extend([(start, before.format(number)), (end, after.format(number))])
 
     for pattern, joint in CONDITIONS.items():

@@ -14,7 +14,7 @@ from ioe._gateway.ledger import Ledger
 from ioe._gateway.ledger_store import LedgerStore
 from ioe._gateway.renewal_requests import RenewalRequests
 from ioe._policy import state_of
-from support.nodes import AUTHORITY, GATEWAY_NAME, KEY, Chip, outcome
+from support.nodes import AUTHORITY, GATEWAY_NAME, KEY, Chip, Sensor, outcome
 
 PUMP, LOGIN_KEY, PROVIDER = 2, lib.IOE_HANDLE_LOGIN_KEY, lib.IOE_HANDLE_PROVIDER
 HELLO, SHORT, ANSWER = Kind.LOGIN_HELLO, Kind.LOGIN_SHORT_HELLO, Kind.LOGIN_ANSWER
@@ -30,6 +30,8 @@ class LoginSite(Site):
     def __init__(self, authority, folder=None):
         super().__init__(authority)
         options = {"data_size": authority.message_max, "login_slots": 64, "login_window": WINDOW}
+        # More than its node has peers.
+        options["channels"] = 5
         self.gateway.chip = Chip(
             authority.keys_of(GATEWAY_NAME), record_max=8960, tries_retired_keys=True, **options
         )
@@ -156,6 +158,14 @@ def test_a_client_whose_record_is_lost_or_damaged_says_it_all(site, pump, record
     assert site.connect(pump) == [SHORT, *LOGIN]
 
 
+def test_a_record_that_has_grown_is_not_recalled(site, pump):
+    site.connect(pump)
+    site.state.db.execute(
+        "UPDATE clients SET record = ?", (site.state.value("SELECT record FROM clients") + b"?",)
+    )
+    assert site.connect(pump) == [SHORT, NOTICE, HELLO, *LOGIN]
+
+
 def test_a_new_credential_is_sent_whole_at_once(site, pump):
     site.connect(pump)
     pump.chip.replace(site.authority.login_key(Identity(b"pump", 2)))
@@ -168,6 +178,7 @@ def test_a_forged_unknown_costs_one_whole_hello(site, pump):
     overtaken = answer_to(site, short)
     unknown = notice(lib.IOE_NOTICE_UNKNOWN_CLIENT, short[4:8])
     assert pump.hear(3, unknown) == pump.hear(GATEWAY, unknown[:4] + bytes(4)) == "mismatch"
+    assert pump.hear(GATEWAY, unknown + b"?") == "length"
     assert pump.hear(GATEWAY, unknown) == "ok"
     whole = pump.letters[0][2]
     assert pump.hear(GATEWAY, unknown) == pump.hear(GATEWAY, unknown[:4] + whole[4:8]) == "mismatch"
@@ -196,7 +207,7 @@ def test_forged_knowns_write_the_flash_once(pump):
 def test_a_repeat_or_junk_does_not_undo_a_login_under_way(site, pump):
     hello = hello_of(pump)
     answer = answer_to(site, hello)
-    heard = [site.gateway.hear(PUMP, each) for each in (hello, hello[:4] + hello[:3:-1], hello[:7])]
+    heard = [site.gateway.hear(PUMP, each) for each in (hello, hello[:4] + hello[:3:-1], hello[:9])]
     assert heard == ["ok", "forged", "length"]
     assert (site.gateway.hear(3, hello), site.gateway.letters) == ("repeated", [])
     assert [pump.hear(GATEWAY, answer) for _ in "12"] == ["ok", "not_found"]
@@ -270,6 +281,9 @@ def test_what_stops_a_login_before_it_begins(site):
         "not_found",
     )
     assert site.connect(unset) == [HELLO, *LOGIN]
+    small = Sensor(site.authority.keys_of(b"small"), message_max=8524).start()
+    small.chip.call("set_time", NOW)
+    assert result(small) == "length"
 
 
 def test_sealed_readings_outlast_restarts_with_no_new_hello(site, sealing):
@@ -379,6 +393,18 @@ class TestMixedFleet:
         assert site.kinds()[0] == site.connect(valve)[0] == Kind.CLS_HANDSHAKE_1
         assert pump.results("connected") == valve.results("connected") == ["ok"]
         assert site.connect(pump) == [HELLO, *LOGIN]
+
+    def test_no_report_goes_through_a_login(self, site, pump):
+        assert outcome(pump.call, "send_report", GATEWAY, GATEWAY_NAME, b"door") == "unsupported"
+
+    def test_a_hello_does_not_displace_the_gateways_own_handshakes(self, site, pump):
+        for address in range(10, 14):
+            site.gateway.connect("cls", address, b"valve")
+        assert site.gateway.hear(PUMP, hello_of(pump)) == "full"
+
+    def test_a_renewal_must_ask_the_current_cls_authority(self, site, pump):
+        site.gateway.chip.replace(Authority().authority)
+        assert site.gateway.hear(PUMP, pump.request(anyway=True)) == "stale"
 
     @pytest.mark.parametrize("name", [GATEWAY_NAME, GATEWAY_NAME + b"/north"])
     def test_no_classical_session_begins_in_the_gateways_name(self, site, pump, name):

@@ -3,6 +3,7 @@
 
 import pytest
 
+from host.calls import binding
 from host.fleet.site import GATEWAY, NOW, Authority, PostQuantumAuthority, Site
 from ioe import Identity, Policy, bulletin, cls, login
 from ioe._core import NULL, RNG, Output, call, ffi, lib, pointer_to
@@ -258,7 +259,7 @@ def test_the_root_of_a_classical_bulletin_counts_no_more_once_the_device_has_mov
     assert chip.status.bulletin == 1
 
 
-def test_the_classical_bulletin_comes_out_whole_or_not_at_all(mixed, pure):
+def test_the_classical_bulletin_comes_out_whole_or_not_at_all(mixed, pure, sanitized_calls):
     def classical(both, room=SIZE):
         call("bulletin_classical", made := Output(room), both)
         return made.take()
@@ -268,4 +269,14 @@ def test_the_classical_bulletin_comes_out_whole_or_not_at_all(mixed, pure):
     assert outcome(policy.check, Identity(b"pump", 1)) == "revoked"
     assert outcome(classical, both, len(classical(both)) - 1) == "buffer"
     assert [outcome(classical, both[:end]) for end in (-1, 20)] == ["encoding", "length"]
-    assert outcome(classical, pure.authority.bulletin(4)) == "not_found"
+    assert outcome(classical, pure.authority.bulletin(4, b"pump")) == "not_found"
+    empty = both[:11] + bytes([lib.POLICY_CLASSICAL, 0, 0]) + both[-2420:]
+    assert outcome(classical, empty) == "not_found"
+
+
+def test_a_bulletin_without_a_term_names_no_root_or_signer(
+    authority, sanitized_calls, default_library
+):
+    bulletin.apply(authority.issuer, policy := Policy(), issued := authority.bulletin(1))
+    assert outcome(call, "bulletin_root", state_of(policy), Output(SIZE)) == "not_found"
+    assert default_library.result("ioe_bulletin_signer", binding.Output(99), issued) == "NOT_FOUND"

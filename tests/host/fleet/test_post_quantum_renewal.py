@@ -8,17 +8,18 @@ from itertools import count
 
 import pytest
 
+from host.calls.binding import Rng
 from host.calls.scenarios import RANDOM
 from host.fleet.site import NOW, Authority, PostQuantumAuthority
 from ioe import Identity, Policy, bulletin, cls, gsc, login, pqid, renewal
 from ioe._authority import askers
-from ioe._core import call, lib
+from ioe._core import call, lib, pointer_to
 from ioe._files import handles, records
 from ioe._files.records import Kind
 from ioe._policy import state_of
 from model import pqid as model
 from model import wire
-from support.nodes import KEY, MEMBER, Chip, outcome
+from support.nodes import AUTHORITY, KEY, MEMBER, Chip, outcome
 
 DAY, SIZE = 86400, PostQuantumAuthority.message_max
 OLD = Identity(b"n" * 64, 1, 0, NOW + 100 * DAY)
@@ -213,7 +214,11 @@ def test_a_new_login_authority_ends_the_earlier_order():
     asker = asker_of(request := ask(chip, anyway=False), later.authority)
     assert asker.lacks_keys
     assert not {*order_in(first)} & {*order_in(request)}
-    assert take(chip, askers.seal_with_pqid(later.master_key, request, NEW, [])[0]) == "ok"
+    parcel, _ = askers.seal_with_pqid(later.master_key, request, NEW, [])
+    chip.put("k", lib.IOE_HANDLE_NEXT_PROVIDER, later.provider[:-1])
+    assert take(chip, parcel) == "corrupt"
+    chip.put("k", lib.IOE_HANDLE_NEXT_PROVIDER, later.provider)
+    assert take(chip, parcel) == "ok"
     assert signer(chip, later.authority) == NEW
     assert chip.export(lib.IOE_HANDLE_PROVIDER) == later.provider
     assert not ask(chip, anyway=False)
@@ -234,12 +239,33 @@ def test_a_damaged_seed_is_replaced_and_an_erased_one_is_gone():
     chip = device("pqid")
     for damaged in (wire.record(SEED, bytes(31)), wire.record(SEED, bytes(32))[:-1] + b"?"):
         chip.put("s", SEED, damaged)
+        assert take(chip, b"any parcel") == "corrupt"
         assert take(chip, answer(ask(chip, anyway=False))) == "ok"
     parcel = answer(ask(chip))
     chip.call("erase")
     for handle, record in ((LOGIN_KEY, keys_of("pqid")[0]), (LOGIN_AUTHORITY, FLEET.authority)):
         chip.call("import", handle, record)
     assert take(chip, parcel) == "not_found"
+
+
+def test_it_asks_for_nothing_with_a_damaged_key_or_no_random_bytes():
+    for handle, damaged, verdict in (
+        (MEMBER, wire.record(Kind.GSC_MEMBER_KEY, bytes(9))[:-1], "corrupt"),
+        (AUTHORITY, wire.record(Kind.CLS_AUTHORITY, bytes(99)), "unsupported"),
+    ):
+        (chip := device("mixed")).put("k", handle, damaged)
+        assert outcome(ask, chip) == verdict
+    broken = Rng(None)
+    chip = Chip(keys_of("pqid"), data_size=SIZE, record_max=SIZE, rng=broken.pointer)
+    assert (outcome(ask, chip), take(chip, b"any parcel")) == ("random", "not_found")
+
+
+def test_the_authority_that_it_lacks_must_come_whole():
+    chip = chip_with([each for each in keys_of("pqid") if each != FLEET.authority])
+    # The rest of the fingerprint lies beyond the end.
+    assert outcome(chip.call, "apply_annex", (pointer_to(FLEET.authority), 34)) == "not_found"
+    chip.call("apply_annex", FLEET.authority)
+    assert chip.export(LOGIN_AUTHORITY) == FLEET.authority
 
 
 @pytest.mark.parametrize("kind", ["pqid", "mixed"])
@@ -308,4 +334,18 @@ def test_it_stays_classical_without_room_or_a_new_credential():
     assert not ask(chip, anyway=False, size=8192)
     assert not askers.by_cls([CLASSICAL.authority], ask(chip, size=8192)).login_request
     assert take(chip, moving_parcel(ask(chip), has_credential=False)) == "ok"
+    assert not chip.status.is_post_quantum
+
+
+def test_it_stays_classical_if_it_cannot_use_its_new_credential():
+    parcel = moving_parcel(ask(chip := invited()))
+    chip.put("k", lib.IOE_HANDLE_PROVIDER, FLEET.provider[:-1])
+    assert (take(chip, parcel), chip.status.is_post_quantum) == ("ok", False)
+
+
+def test_the_parcel_of_an_enrolment_moves_no_device_over():
+    (chip := invited()).call("destroy", KEY)
+    request = chip.make("enrol_begin", [KEY, AUTHORITY], [OLD.name, b""])
+    contents = [cls.issue(CLASSICAL.master_key, request, NEW), FLEET.authority, FLEET.issuer]
+    chip.call("enrol_finish", KEY, renewal.seal_parcel(CLASSICAL.master_key, request, contents))
     assert not chip.status.is_post_quantum

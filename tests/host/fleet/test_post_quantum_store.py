@@ -27,12 +27,13 @@ def signed_term(number):
     return term_of(signer[0], number, FLEET.issuer, root[1])
 
 
-def issued(kind, term, number):
+def issued(kind, term, number, classical_suite=1):
     policy, entries = Policy(NOW), [(lib.POLICY_TERM, signed_term(term))]
     if kind == "mixed":
         own = term_of(CLASSICAL.bulletin_key, term, CLASSICAL.issuer, CLASSICAL.issuer)
         other = with_term(CLASSICAL.bulletin_key, own, number)
-        entries += [(lib.POLICY_CLASSICAL, other[2:3] + other[-65:]), (lib.POLICY_TERM, own)]
+        entries += [(lib.POLICY_CLASSICAL, bytes([classical_suite]) + other[-65:])]
+        entries += [(lib.POLICY_TERM, own)]
     for entry in entries:
         call("policy_add", state_of(policy), *entry)
     return bulletin.issue(FLEET.bulletin_key, policy, number)
@@ -64,6 +65,11 @@ def test_a_gateway_stores_both_forms_and_a_sensor_with_no_room_the_short_one():
     cramped.take_bulletin(issued("mixed", 2, 1))
     assert stored_size(gateway) == len(whole)
     assert stored_size(cramped) < 300
+
+
+def test_a_short_form_that_it_could_not_verify_is_not_stored():
+    (chip := device("mixed")).take_bulletin(whole := issued("mixed", 1, 1, classical_suite=9))
+    assert stored_size(chip) == len(whole)
 
 
 def test_after_a_power_cut_it_has_a_bulletin_or_refuses_everyone_until_one_comes():

@@ -59,6 +59,7 @@ def test_no_key_is_read_or_destroyed_outside_the_handles(chip, handle):
         (record(Kind.CLS_SIGNATURE, bytes(64)), "corrupt"),
         (record(Kind.CLS_MASTER_KEY, bytes(65)), "unsupported"),
         (record(Kind.CLS_AUTHORITY, bytes(33)), "infinity"),
+        (record(Kind.LOGIN_AUTHORITY, bytes(32), suite=0x10), "length"),
         (record(Kind.CLS_PENDING, bytes(32)), "type"),
         (record(Kind.LOGIN_PENDING, bytes(32)), "type"),
         (record(Kind.STORED_BLS_KEY, bytes(32)), "type"),
@@ -105,6 +106,13 @@ def test_a_request_is_whole_and_its_reply_has_room(chip):
     assert outcome(chip.call, "export", KEY, ffi.new("uint8_t[999]"), NULL) == "argument"
     assert outcome(chip.make, "export", [KEY], [], len(chip.export(KEY)) - 1) == "buffer"
     assert outcome(chip.make, "get_bulletin", [0, NULL]) == "not_found"
+
+
+def test_a_notice_has_its_version_and_its_length(chip):
+    notice = bytes([Kind.NOTICE, 1, 1, lib.IOE_NOTICE_KNOWN_CLIENT, 0, 0, 0, 0])
+    offered = (notice[:1] + b"\2" + notice[2:], notice + b"\0", notice)
+    verdicts = [outcome(chip.call, "apply_notice", KEY, each) for each in offered]
+    assert verdicts == ["unsupported", "length", "ok"]
 
 
 def test_a_key_serves_only_as_what_it_is(authority, chip):

@@ -167,9 +167,9 @@ def test_a_report_to_a_node_that_is_absent_or_no_forwarder_goes_nowhere(site, se
 @pytest.mark.parametrize("content", [b"", b"\2" + bytes([Kind.ANONYMOUS_READING]), b"\1no report"])
 def test_a_forwarder_takes_only_reports_and_private_messages(site, senders, content):
     relay = site.nodes[RELAY]
-    # Leaves that kind of content in its buffer.
-    report(site, senders[1], b"door")
     connect(site, senders[0], RELAY, b"relay")
+    # Its buffer is then wiped, and so begins as a private message does.
+    assert relay.hear(2, senders[0].private(b"hello", RELAY)) == "ok"
     assert relay.hear(2, senders[0].chip.make("seal", [KEY, 1], [b"", content])) == "type"
 
 

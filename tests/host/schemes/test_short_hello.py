@@ -121,6 +121,15 @@ def test_a_sealed_part_that_ends_early(check, length):
     assert check(hello) == "LENGTH"
 
 
+def test_a_badly_padded_identity_is_refused_before_it_is_looked_up(check):
+    class Cheat(Pqid):
+        def seal(self, secret, salt, text):
+            return super().seal(secret, salt, text[:76] + b"?" + text[77:])
+
+    hello, _ = Cheat().start(RANDOM, F.key, F.provider, AD, b"", NOW, SHORT_HELLO)
+    assert check(hello, {}) == "ENCODING"
+
+
 def test_only_pqid_has_one(default_library, short):
     fleet = fleet_of(default_library, CID)
     assert outcome(Client, fleet.library, fleet.key, fleet.provider, is_short=True) == "UNSUPPORTED"
