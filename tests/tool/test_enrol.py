@@ -4,9 +4,12 @@
 import os
 import pty
 import subprocess
+from base64 import b64decode
 from pathlib import Path
+from threading import Thread
 
 import pytest
+from smp import packet
 
 from ioe import Identity, cls, login, renewal
 from ioe._files import records
@@ -191,6 +194,21 @@ def test_a_port_that_is_missing_or_silent(fleet, monkeypatch):
         code, about = failure("enrol", *AT, "--port", port, "--id", "new", "--timeout", "0.2")
         assert (code, words in about["cause"]) == (4, True)
     assert "new" not in statuses()
+
+
+@pytest.mark.parametrize("answer", [b"\6\tA\n", b"\6\t\n", b"\x0b", b"\7", b"\xa1", b"\xa1\1\1"])
+def test_whatever_mcumgr_answers_gives_no_traceback(fleet, answer):
+    """Bad Base64, an empty packet, a short header; and CBOR that is no map, cut, or of numbers."""
+    device, terminal = pty.openpty()
+
+    def respond():
+        header = b"\x0b\0\0" + bytes([len(answer)]) + b64decode(os.read(device, 99)[2:18])[6:10]
+        packets = packet.encode(answer if answer == b"\x0b" else header + answer)
+        os.write(device, answer if answer.endswith(b"\n") else b"".join(packets))
+
+    Thread(target=respond, daemon=True).start()
+    code, about = failure("enrol", *AT, "--port", os.ttyname(terminal), "--mcumgr", "--id", "new")
+    assert (code, about["cause"]) == (4, "the device's answer was garbled")
 
 
 def test_firmware_built_with_the_header_signs(fleet):

@@ -9,9 +9,7 @@ from typing import Any, ClassVar
 
 import serial
 from smp import error, message
-from smp.exceptions import SMPException
 from smpclient import SMPClient
-from smpclient.exceptions import SMPClientException
 from smpclient.transport import SMPTransportDisconnected
 from smpclient.transport.serial import BufferSize, SMPSerialTransport
 
@@ -58,7 +56,13 @@ class Mcumgr(Console):
     def run(self, command: str, starts_with: str = "") -> list[str]:
         words = command.removeprefix("ioe ").removeprefix("enrol ").split()
         request: Any = Request(argv=list(map(_unquoted, words)))
-        answer: Answer | Refusal = self._runner.run(self._client.request(request))
+        try:
+            answer: Answer | Refusal = self._runner.run(self._client.request(request))
+        except (TimeoutError, serial.SerialException, SMPTransportDisconnected):
+            raise
+        except Exception:
+            # A bad answer can make Base64, the header, CBOR or its model raise nearly anything.
+            raise DeviceFailure("the device's answer was garbled", "Run this again.") from None
         if not isinstance(answer, Answer):
             raise DeviceFailure(f"the device's MCUmgr answered {answer.rc.name}", ADVICE)
         if answer.error:
@@ -82,8 +86,6 @@ def open_mcumgr(name: str, baud: int, timeout: float) -> Iterator[Console]:
             yield Mcumgr(runner, client)
         except TimeoutError:
             raise DeviceFailure(f"no answer from {name} in {timeout:g} s", ADVICE) from None
-        except (SMPException, SMPClientException):
-            raise DeviceFailure("the device's answer was garbled", "Run this again.") from None
         except (serial.SerialException, SMPTransportDisconnected):
             raise DeviceFailure(
                 f"{name} has gone", "Check the cable, and run this again."
