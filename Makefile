@@ -110,7 +110,8 @@ prove: packages-build+test deps $(VENV)/test
 mutants: packages-build+test deps $(VENV)/test build-python build-sanitize-32 build-sanitize-mbedtls
 	@PYTHONPATH=tests $(PYTHON_WITH_ASAN) -m mutants $(ARGS)
 
-fuzz: packages-build+fuzz $(VENV)/fuzz $(LIBRARIES) build-fuzz build-python
+# It builds each fuzzer itself, so that one which does not build stops no other.
+fuzz: packages-build+fuzz+test $(VENV)/test $(VENV)/fuzz $(LIBRARIES) build-python
 	@$(PYTHON) -m lab.fuzz $(ARGS)
 
 format: packages-build+test $(VENV)/test

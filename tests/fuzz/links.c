@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * Fragments, statuses and the serial bridge. An input is a series of steps: an action, how much
- * time passes, a length, and that many bytes.
+ * Fragments, statuses, the courier and the serial bridge. An input is a series of steps: an action,
+ * how much time passes, a length, and that many bytes.
  */
 
 #include <stdlib.h>
 #include <string.h>
 
 #include <ioe/bridge.h>
-#include <ioe/fragment.h>
+
+#include "transport/courier.h"
 
 #define MESSAGE_MAX   300
 #define REQUIRE(fact) ((fact) ? (void)0 : abort())
@@ -20,7 +21,10 @@ static uint8_t slot_memory[2 * MESSAGE_MAX];
 static uint8_t bridge_memory[2][IOE_BRIDGE_BUFFER_SIZE(64)];
 static const uint8_t message[MESSAGE_MAX] = "a message";
 
-static struct ioe_reassembler reassembler;
+static const struct ioe_fragment_pace pace = {16, 10, 100, 3, 2};
+
+static struct ioe_transfer transfers[2];
+static struct ioe_courier courier;
 static struct ioe_fragmenter fragmenter;
 static struct ioe_bridge bridges[2];
 static uint32_t now;
@@ -30,9 +34,11 @@ static void receive(uint8_t sender, const uint8_t *frame, size_t len)
 	const struct ioe_fragment_origin origin = {sender % 4, (sender & 4) != 0};
 	struct ioe_fragment_status status;
 
-	if (ioe_reassembler_receive(&reassembler, &status, origin, frame, len, now) == 0) {
+	if (ioe_courier_take_frame(&courier, &status, origin, frame, len, now) == 0) {
 		REQUIRE(status.len == 0 || status.len == sizeof(status.bytes));
 		(void)ioe_fragmenter_take_status(&fragmenter, status.bytes, status.len);
+		(void)ioe_courier_take_frame(&courier, &(struct ioe_fragment_status){0}, origin,
+					     status.bytes, status.len, now);
 	}
 }
 
@@ -42,7 +48,8 @@ static void take(void)
 	struct ioe_fragment_origin origin;
 	uint8_t whole[MESSAGE_MAX];
 	size_t len = sizeof(whole);
-	const int err = ioe_reassembler_take(&reassembler, &status, &origin, whole, &len, now);
+	const int err =
+		ioe_reassembler_take(&courier.reassembler, &status, &origin, whole, &len, now);
 
 	REQUIRE(err == 0 || err == IOE_ERR_NOT_FOUND);
 }
@@ -55,6 +62,26 @@ static void send_next(uint8_t sender)
 
 	if (ioe_fragmenter_next(&fragmenter, frame, &len, &wait, now) > 0 && len > 0) {
 		receive(sender, frame, len);
+	}
+}
+
+static void end_lane(__attribute__((unused)) void *context, size_t lane, int result)
+{
+	REQUIRE(lane < 2 && result <= 0);
+}
+
+/* With a length, it starts a message. Without, it hands the next frame to itself. */
+static void use_courier(uint8_t who, size_t message_len)
+{
+	const struct ioe_fragment_origin to = {who % 4, (who & 4) != 0};
+	uint8_t frame[16];
+	size_t len = sizeof(frame);
+	uint32_t wait;
+
+	if (message_len > 0) {
+		(void)ioe_courier_start(&courier, who / 8 % 2, &pace, to, message, message_len);
+	} else if (ioe_courier_next(&courier, frame, &len, &wait, now) != NULL) {
+		receive(who, frame, len);
 	}
 }
 
@@ -107,6 +134,9 @@ static void step(uint8_t action, const uint8_t *bytes, size_t len)
 		(void)ioe_bridge_send(&bridges[who % 2],
 				      &(struct ioe_bridge_packet){who, 0, 1, bytes, len});
 		break;
+	case 6:
+		use_courier(who, len);
+		break;
 	default:
 		carry(who, bytes, len);
 	}
@@ -116,11 +146,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 {
 	const struct ioe_reassembler_config config = {sources,     3,           slots, 2,
 						      slot_memory, MESSAGE_MAX, 5000,  1000};
-	const struct ioe_fragment_pace pace = {16, 10, 100, 3, 2};
 
+	memset(transfers, 0, sizeof(transfers));
+	courier = (struct ioe_courier){.transfers = transfers, .lanes = 2, .ended = end_lane};
 	/* It wraps soon. */
 	now = UINT32_MAX - 10000;
-	REQUIRE(ioe_reassembler_init(&reassembler, &config, now) == 0);
+	REQUIRE(ioe_reassembler_init(&courier.reassembler, &config, now) == 0);
 	REQUIRE(ioe_fragmenter_start(&fragmenter, &pace, 1, false, message, sizeof(message)) == 0);
 	for (uint32_t i = 0; i < 2; i++) {
 		REQUIRE(ioe_bridge_init(&bridges[i], bridge_memory[i], 64, i + 1) == 0);

@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "arch/bytes.h"
-#include "backends/symmetric/symmetric.h"
 #include "fixture.h"
-#include "schemes/cls/verify.h"
+#include "leniency.h"
+#include "wire/record.h"
 
 #define LENIENT 0x80
 
@@ -19,7 +19,6 @@ static struct reader {
 	enum kind kind;
 } readers[LENIENT];
 static size_t count;
-static bool is_lenient;
 static uint32_t seed = 1;
 
 const struct ioe_rng rng = {fixture_fill, &seed};
@@ -32,33 +31,6 @@ void add_reader(int (*read)(const void *context, const uint8_t *data, size_t len
 	REQUIRE(count == LENIENT);
 	readers[count++] = (struct reader){read, context, valid, kind};
 }
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
-__typeof__(ioe_gcm_open) __real_ioe_gcm_open;
-__typeof__(ioe_cls_verify_bare) __real_ioe_cls_verify_bare;
-
-int __wrap_ioe_gcm_open(const struct ioe_aead_key *key, uint8_t *out, const uint8_t *ad,
-			size_t ad_len, const uint8_t *sealed, size_t len)
-{
-	static uint8_t opened[2 * BLOB_MAX];
-
-	if (!is_lenient) {
-		return __real_ioe_gcm_open(key, out, ad, ad_len, sealed, len);
-	}
-	/* In counter mode, sealing a ciphertext gives its plaintext. */
-	REQUIRE(ioe_gcm_seal(key, opened, ad, ad_len, sealed, len));
-	if (len > 0) {
-		memcpy(out, opened, len);
-	}
-	return 0;
-}
-
-int __wrap_ioe_cls_verify_bare(const struct cls_suite *suite, const uint8_t *public_key,
-			       enum cls_purpose purpose, struct ioe_field object)
-{
-	return is_lenient ? 0 : __real_ioe_cls_verify_bare(suite, public_key, purpose, object);
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static bool has_checksum(const uint8_t *data, size_t len)
 {
@@ -85,6 +57,7 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv)
 			REQUIRE(fclose(file));
 		}
 	}
+	probe_forget_coverage();
 	return 0;
 }
 
@@ -104,14 +77,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 			     ioe_checksum(data, len - IOE_CHECKSUM_SIZE));
 	}
 	seed = 1;
-	is_lenient = (input[0] & LENIENT) != 0;
+	probe_is_lenient = (input[0] & LENIENT) != 0;
 
 	const bool is_new =
 		len != reader->valid->len || memcmp(data, reader->valid->bytes, len) != 0;
 	const int result = reader->read(reader->context, data, len);
 
 	REQUIRE(result > 0);
-	REQUIRE(result == 0 && is_new && reader->kind == AUTHENTICATED && !is_lenient);
+	REQUIRE(result == 0 && is_new && reader->kind == AUTHENTICATED && !probe_is_lenient);
 	free(data);
 	return 0;
 }

@@ -2,7 +2,7 @@
 
 /*
  * A fuzzer for the calls that read records. An input's first byte chooses the reader, and may also
- * make every tag and bulletin's signature pass, which opens the parsers behind them.
+ * make the tags and signatures pass: see leniency.h.
  */
 
 #ifndef READERS_H_

@@ -59,6 +59,7 @@ for group in "$@"; do
 	fuzz)
 		need clang-14 "Clang" clang-14 --version
 		need libclang-rt-14-dev "libFuzzer" has_libfuzzer clang-14
+		need llvm-14 "llvm-cov" llvm-cov-14 --version
 		;;
 	test)
 		need git "lists the files to lint" git --version
