@@ -25,7 +25,7 @@ TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls sanitize-engine valgri
 	cortex-m0 cortex-m3 cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
 .PHONY: help demo uno card bench figures papers profile import test fleet simulate broker prove mutants fuzz format deps clean \
-	engine engine-model synth
+	engine engine-model synth docs
 
 help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
@@ -45,6 +45,7 @@ help:
 	@echo "make papers   the same as bench, and write the papers' tables to build/papers"
 	@echo "make profile  one row's instructions and cycles by function (OP=cls.p256.sign)"
 	@echo "make import   add a board's times to docs/ (LOG=... BOARD=... SCHEME=...)"
+	@echo "make docs     build the manual, with its reference, in build/docs/html"
 	@echo "make format   format the C, C++ and Python sources"
 	@echo "make deps     only download the third-party sources and tools"
 	@echo "make clean    remove build/; downloads stay in .deps/"
@@ -79,8 +80,8 @@ profile: packages-build+riscv deps build/tracer
 PYTHON_WITH_ASAN = LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 	ASAN_OPTIONS=detect_leaks=0:detect_odr_violation=0 $(PYTHON)
 
-test: packages-build+peers+avr+riscv+card+test deps $(VENV)/test $(VENV)/sim build/tracer \
-		$(TEST_BUILDS:%=build-%)
+test: packages-build+peers+avr+riscv+card+docs+test deps $(VENV)/test $(VENV)/sim build/tracer \
+		$(VENV)/docs $(TEST_BUILDS:%=build-%)
 	@$(PYTHON_WITH_ASAN) -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 fleet: packages-build+test deps $(VENV)/test build-python build-sanitize
@@ -112,6 +113,12 @@ mutants: packages-build+test deps $(VENV)/test build-python build-sanitize-32 bu
 
 fuzz: packages-build+fuzz $(VENV)/fuzz $(LIBRARIES) build-fuzz build-python
 	@$(PYTHON) -m lab.fuzz $(ARGS)
+
+# Afresh each time, so that a warning is not forgotten with the page that gave it.
+docs: packages-build+docs $(VENV)/docs $(LIBRARIES) build-python
+	@rm -rf build/docs
+	@$(PYTHON) -m sphinx -M html docs build/docs --fail-on-warning --quiet
+	@echo "Open build/docs/html/index.html"
 
 format: packages-build+test $(VENV)/test
 	@git ls-files -co --exclude-standard '*.c' '*.cc' '*.h' '*.inc' | xargs clang-format -i
@@ -166,7 +173,7 @@ $(VENV)/sim: $(VENV)/tools
 	@$(PYTHON) -m pip install --quiet --no-deps "$$(grep -o 'ns3==[^"]*' pyproject.toml)"
 	@touch $@
 
-$(VENV)/fuzz $(VENV)/synth: $(VENV)/tools
+$(VENV)/docs $(VENV)/fuzz $(VENV)/synth: $(VENV)/tools
 	@$(INSTALL_CHECKOUT) '.[lab,$(@F)]'
 	@touch $@
 

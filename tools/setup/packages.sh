@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Usage: packages.sh GROUP...   (build, peers, avr, riscv, engine, card, fuzz, test)
+# Usage: packages.sh GROUP...   (build, peers, avr, riscv, engine, card, docs, fuzz, test)
 # Installs the system packages that are missing on Debian 12; lists them on other systems.
 . "$(dirname "$0")/common.sh"
 
@@ -56,6 +56,9 @@ for group in "$@"; do
 		need opensc "opensc-tool" command -v opensc-tool
 		need iproute2 "ip" command -v ip
 		;;
+	docs)
+		need doxygen "Doxygen, for the C reference" doxygen --version
+		;;
 	fuzz)
 		need clang-14 "Clang" clang-14 --version
 		need libclang-rt-14-dev "libFuzzer" has_libfuzzer clang-14
@@ -79,7 +82,7 @@ for group in "$@"; do
 		need libgcc-12-dev-armhf-cross "its runtime" \
 			test -f /usr/lib/gcc-cross/arm-linux-gnueabihf/12/libgcc.a
 		;;
-	*) die "unknown package group '$group'" "Choose from: build, peers, avr, riscv, engine, card, fuzz, test." ;;
+	*) die "unknown package group '$group'" "Choose from: build, peers, avr, riscv, engine, card, docs, fuzz, test." ;;
 	esac
 done
 

@@ -24,7 +24,10 @@ extern "C" {
 /** The compiler warns if the result is ignored. */
 #define IOE_CHECKED __attribute__((warn_unused_result))
 
-/** @name Enrolment @{ */
+/**
+ * @name Enrolment
+ * @{
+ */
 
 IOE_CHECKED int ioe_service_import(const struct ioe_service *service, ioe_handle key,
 				   struct ioe_bytes record);
@@ -51,7 +54,12 @@ IOE_CHECKED int ioe_service_public_key(const struct ioe_service *service, ioe_ha
 IOE_CHECKED int ioe_service_export(const struct ioe_service *service, ioe_handle key,
 				   uint8_t *record, size_t *record_len);
 
-/** @} @name Messages @{ */
+/** @} */
+
+/**
+ * @name Messages
+ * @{
+ */
 
 /** With a cls or bls key. */
 IOE_CHECKED int ioe_service_sign(const struct ioe_service *service, ioe_handle key,
@@ -80,7 +88,12 @@ IOE_CHECKED int ioe_service_unsigncrypt(const struct ioe_service *service, ioe_h
 					ioe_handle group, uint8_t *plaintext, size_t *plaintext_len,
 					struct ioe_bytes ad, struct ioe_bytes message);
 
-/** @} @name Handshakes and sessions @{ */
+/** @} */
+
+/**
+ * @name Handshakes and sessions
+ * @{
+ */
 
 /** `anchor` is a cls key's authority, a login key's provider, and 0 for idka. */
 IOE_CHECKED int ioe_service_connect(const struct ioe_service *service, ioe_handle key,
@@ -103,7 +116,12 @@ IOE_CHECKED int ioe_service_open(const struct ioe_service *service, ioe_handle k
 IOE_CHECKED int ioe_service_close(const struct ioe_service *service, ioe_handle key,
 				  uint32_t channel);
 
-/** @} @name The life cycle, which a node runs for you @{ */
+/** @} */
+
+/**
+ * @name The life cycle, which a node runs for you
+ * @{
+ */
 
 IOE_CHECKED int ioe_service_set_time(const struct ioe_service *service, uint32_t time);
 IOE_CHECKED int ioe_service_apply_bulletin(const struct ioe_service *service, ioe_handle issuer,

@@ -37,7 +37,10 @@ enum ioe_cls_suite {
 #define IOE_CLS_SCALAR_MAX_SIZE 48
 #endif
 
-/** @name Buffer sizes that suffice for any suite and name @{ */
+/**
+ * @name Buffer sizes that suffice for any suite and name
+ * @{
+ */
 #define IOE_CLS_MASTER_KEY_MAX_SIZE (8 + 2 * IOE_CLS_SCALAR_MAX_SIZE)
 #define IOE_CLS_AUTHORITY_MAX_SIZE  (8 + IOE_CLS_SCALAR_MAX_SIZE)
 #define IOE_CLS_PENDING_MAX_SIZE    (9 + IOE_NAME_MAX + 2 * IOE_CLS_SCALAR_MAX_SIZE)

@@ -73,7 +73,10 @@ extern "C" {
 /** The engine failed, or Mbed TLS or PSA did, usually because its heap or key slots ran out. */
 #define IOE_ERR_BACKEND     (-ENOMEM)
 
-/** @name From a login @{ */
+/**
+ * @name From a login
+ * @{
+ */
 /** The credential is not the authority's: made up, or with its identity or key altered. */
 #define IOE_ERR_CREDENTIAL (-ECONNREFUSED)
 /** The answer is not from the provider that the client pinned. */
@@ -82,7 +85,10 @@ extern "C" {
 #define IOE_ERR_ORDINARY   (-EPROTOTYPE)
 /** @} */
 
-/** @name From the service and the mesh @{ */
+/**
+ * @name From the service and the mesh
+ * @{
+ */
 /** The queue is full, or a node has done enough for this stranger for now. */
 #define IOE_ERR_BUSY      (-EBUSY)
 #define IOE_ERR_TIMEOUT   (-ETIMEDOUT)

@@ -18,7 +18,10 @@
 extern "C" {
 #endif
 
-/** @name Exact sizes @{ */
+/**
+ * @name Exact sizes
+ * @{
+ */
 #define IOE_GSC_MANAGER_KEY_SIZE     135
 #define IOE_GSC_GROUP_KEY_SIZE       103
 #define IOE_GSC_MEMBER_KEY_SIZE      183
@@ -82,7 +85,10 @@ struct ioe_gsc_batch_item {
 	int result;
 };
 
-/** @name Manager @{ */
+/**
+ * @name Manager
+ * @{
+ */
 
 /**
  * Creates a group.
@@ -134,7 +140,12 @@ int ioe_gsc_revoke(uint8_t revocation[IOE_GSC_REVOCATION_SIZE], const uint8_t *r
  */
 int ioe_gsc_revoke_lapsed(struct ioe_gsc_group *group, const uint8_t *roster, size_t roster_len);
 
-/** @} @name Member @{ */
+/** @} */
+
+/**
+ * @name Member
+ * @{
+ */
 
 /** Loads a key that ioe_gsc_join() made. Without CONFIG_IOE_GSC_SMALL, it builds a table. */
 int ioe_gsc_member_load(struct ioe_gsc_member *member, const uint8_t *member_key,
@@ -156,7 +167,12 @@ int ioe_gsc_signcrypt(const struct ioe_gsc_member *member, const struct ioe_rng 
 		      const uint8_t *ad, size_t ad_len, const uint8_t *plaintext,
 		      size_t plaintext_len);
 
-/** @} @name Receiver and relay @{ */
+/** @} */
+
+/**
+ * @name Receiver and relay
+ * @{
+ */
 
 /**
  * Creates a receiver's key pair. It is tied to no group.

@@ -81,7 +81,10 @@
 #define IOE_PQID_SIGNATURE_MAX_SIZE                                                                \
 	(7 + IOE_IDENTITY_MAX_SIZE + IOE_PQ_PUBLIC_ + 2 * IOE_PQ_SIGNATURE_)
 
-/** @name Stack that any call of a scheme needs on a Cortex-M, apart from the generator's @{ */
+/**
+ * @name Stack that any call of a scheme needs on a Cortex-M, apart from the generator's
+ * @{
+ */
 /* A provider holds a decrypted hello, which is a signature and a message. */
 #define IOE_PQID_STACK_SIZE                                                                        \
 	IOE_LARGER_(IOE_PQ_STACK_,                                                                 \

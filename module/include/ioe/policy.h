@@ -21,7 +21,10 @@
 extern "C" {
 #endif
 
-/** @name Bytes of storage that each entry takes @{ */
+/**
+ * @name Bytes of storage that each entry takes
+ * @{
+ */
 #define IOE_POLICY_IDENTITY_SIZE(name_len) (7 + (name_len))
 #define IOE_POLICY_MEMBER_SIZE             43
 #define IOE_POLICY_KEY_SIZE(key_len)       (3 + (key_len))

@@ -20,7 +20,10 @@
 extern "C" {
 #endif
 
-/** @name Bulletins @{ */
+/**
+ * @name Bulletins
+ * @{
+ */
 
 #define IOE_BULLETIN_KEY_MAX_SIZE                                                                  \
 	(7 + IOE_LARGER_(1 + 2 * IOE_CLS_SCALAR_MAX_SIZE, IOE_PQID_(IOE_PQ_SECRET_)))
@@ -103,7 +106,12 @@ int ioe_bulletin_apply_proof(struct ioe_policy *policy, const uint8_t *proof, si
 int ioe_bulletin_reveal(struct ioe_policy *policy, const uint8_t *receiver_key,
 			size_t receiver_key_len);
 
-/** @} @name Epochs and the replay cache @{ */
+/** @} */
+
+/**
+ * @name Epochs and the replay cache
+ * @{
+ */
 
 /**
  * An epoch: the generation of the gateway's identity, and a number that the gateway counts up. A
@@ -207,7 +215,12 @@ int ioe_epoch_accept(const struct ioe_cls_verifier *verifier, struct ioe_announc
 		     const uint8_t *gateway_name, size_t gateway_name_len,
 		     const uint8_t *announcement, size_t announcement_len);
 
-/** @} @name Readings @{ */
+/** @} */
+
+/**
+ * @name Readings
+ * @{
+ */
 
 /** A signed reading is at most this much longer than its payload. */
 #define IOE_READING_MAX_OVERHEAD (17 + IOE_IDENTITY_MAX_SIZE + 3 * IOE_CLS_SCALAR_MAX_SIZE)

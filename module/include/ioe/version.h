@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/** @file The release. CMake and the Python package read it from here. */
+/**
+ * @file
+ * The release. CMake and the Python package read it from here.
+ */
 
 #ifndef IOE_VERSION_H_
 #define IOE_VERSION_H_
