@@ -2,7 +2,6 @@
 """The directive `kconfig-options FILE`, which describes the options of one of module/'s files."""
 
 import io
-
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -56,9 +55,7 @@ def _fields(node: Any) -> Iterator[tuple[str, str]]:
         if kind == "bool" and (not defaults or " if " in defaults[-1]):
             defaults.append("`n`")
     yield "Default", ", else ".join(defaults)
-    ranges = [
-        _when(f"{_code(low)} to {_code(high)}", when) for low, high, when in node.orig_ranges
-    ]
+    ranges = [_when(f"{_code(low)} to {_code(high)}", when) for low, high, when in node.orig_ranges]
     yield "Range", ", else ".join(ranges)
     if not is_chosen and _code(node.dep) != "`y`":
         yield "Needs", _code(node.dep)
