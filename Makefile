@@ -24,7 +24,7 @@ BENCH_BUILDS := cortex-m4 cortex-m4-portable cortex-m4-peers cortex-m4-suites co
 TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls sanitize-engine valgrind valgrind-small \
 	cortex-m0 cortex-m3 cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
-.PHONY: help demo uno card bench figures papers profile import test fleet simulate broker prove mutants fuzz format deps clean \
+.PHONY: help demo uno card bench figures pages papers profile import test fleet simulate broker prove mutants fuzz format deps clean \
 	engine engine-model synth
 
 help:
@@ -42,6 +42,7 @@ help:
 	@echo "make fuzz     fuzz each parser for ten minutes (ARGS='keys --seconds 60')"
 	@echo "make bench    measure the library and its peers; write build/bench.json (ARGS=--quick)"
 	@echo "make figures  the same, and rewrite the tables in docs/"
+	@echo "make pages    rewrite those tables from the committed figures, and measure nothing"
 	@echo "make papers   the same as bench, and write the papers' tables to build/papers"
 	@echo "make profile  one row's instructions and cycles by function (OP=cls.p256.sign)"
 	@echo "make import   add a board's times to docs/ (LOG=... BOARD=... SCHEME=...)"
@@ -64,6 +65,9 @@ figures: $(VENV)/sim
 bench figures papers: packages-build+peers+avr+riscv deps build/tracer $(BENCH_BUILDS:%=build-%) build-host-logins
 	@$(PYTHON) -m lab.benchmark $@ $(ARGS)
 	@$(ZEPHYR_HINT)
+
+pages: packages-build $(VENV)/sim $(LIBRARIES) build-python
+	@$(PYTHON) -m lab.pages
 
 # Passed as typed: make would otherwise expand a dollar sign in them.
 import: override export LOG := $(value LOG)

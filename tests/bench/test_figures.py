@@ -9,7 +9,7 @@ import pytest
 
 from lab.bench.figures import AVR, COMMITTED, HOST, Figures, Row, changes
 from lab.checkout import ToolError
-from lab.pages import marked_tables, papers, tables
+from lab.pages import marked_tables, papers, summaries, tables
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +29,23 @@ def written(figures, folder):
     }
 
 
-def test_the_page_is_that_of_the_committed_figures(committed):
-    """Its tables are not edited by hand: run `make figures`."""
-    assert marked_tables.benchmarks(committed) == marked_tables.BENCHMARKS.read_text()
+def test_the_pages_are_those_of_the_committed_figures(committed):
+    """Their tables are not edited by hand: run `make pages`."""
+    for path, text in marked_tables.pages(committed).items():
+        assert text == path.read_text(), path
+
+
+def test_a_summary_adds_up_a_sides_calls_and_names_only_rows_that_exist(committed):
+    assert tables.MISSING not in summaries.headline(committed) + summaries.costs(committed)
+    start, confirm = (
+        Row(op, "cortex-m4", cycles=cycles, stack_bytes=stack)
+        for op, cycles, stack in zip(
+            summaries.PQID_CLIENT, (6_000_000, 400_000), (10, 20), strict=True
+        )
+    )
+    step = "`pqid`: the client's side of a login"
+    assert cells(summaries.costs(Figures([start, confirm])), step) == ["6.40", "100", "20", "-"]
+    assert cells(summaries.costs(Figures([start])), step)[:2] == [tables.MISSING] * 2
 
 
 def test_every_row_is_on_the_page(committed):

@@ -101,7 +101,7 @@ def main() -> None:
     if not all(vars(arguments).values()):
         raise ToolError(f"LOG, BOARD and SCHEME are all needed, as in:\n{USAGE}")
     times = read_times(read_log(Path(arguments.log).expanduser()))
-    marked_tables.publish(
+    marked_tables.publish_boards(
         with_board(Figures.read(COMMITTED), arguments.board, arguments.scheme, times)
     )
     for name, seconds in times.items():

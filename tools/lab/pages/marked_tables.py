@@ -13,9 +13,11 @@ from ioe._sim.units import DAY, YEAR
 from lab import mesh_check, mesh_hops, network_growth, studies
 from lab.bench.figures import COMMITTED, Figures
 from lab.checkout import ROOT, ToolError, replace_file
-from lab.pages import engine_tables, tables
+from lab.pages import engine_tables, summaries, tables
 
 BENCHMARKS = ROOT / "docs/benchmarks.md"
+README = ROOT / "README.md"
+CHOOSING = ROOT / "docs/choosing.md"
 ENGINE = ROOT / "docs/engine.md"
 NETWORK = ROOT / "docs/network.md"
 NETWORK_MODEL = ROOT / "docs/network-model.md"
@@ -43,10 +45,27 @@ def engine() -> str:
     return filled(ENGINE, engine_tables.of_manual())
 
 
-def publish(figures: Figures) -> None:
+def pages(figures: Figures) -> dict[Path, str]:
+    """The whole text of each file that follows from the figures and the source."""
+    return {
+        README: filled(README, {"headline": summaries.headline(figures)}),
+        CHOOSING: filled(CHOOSING, {"costs": summaries.costs(figures)}),
+        BENCHMARKS: benchmarks(figures),
+    }
+
+
+def publish_boards(figures: Figures) -> None:
+    """Only one page shows the physical boards."""
     text = benchmarks(figures)
     figures.write(COMMITTED)
     replace_file(BENCHMARKS, text)
+
+
+def publish(figures: Figures) -> None:
+    texts = pages(figures)
+    figures.write(COMMITTED)
+    for path, text in texts.items():
+        replace_file(path, text)
     replace_file(ENGINE, engine())
 
 
