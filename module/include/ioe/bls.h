@@ -2,11 +2,14 @@
 
 /**
  * @file
- * BLS signatures on BLS12-381, as in the IETF draft's minimal-signature-size variant: 48 bytes,
- * and any number of them add up to one. See keys.h for the conventions.
+ * BLS signatures on BLS12-381, as in the IETF draft's minimal-signature-size variant: 48 bytes, and
+ * any number of them add up to one. See keys.h for the conventions.
  *
- * Keys and signatures keep their standard encodings, with no header or checksum. Nothing ties a
- * key to a name: a verifier must get each public key over a trusted channel.
+ * Keys and signatures keep their standard encodings, with no header or checksum. Nothing ties a key
+ * to a name: a verifier must get each public key over a trusted channel.
+ *
+ * There are no identities, so no policy applies. The standard has no associated data either, so put
+ * any context in the message.
  */
 
 #ifndef IOE_BLS_H_
@@ -26,9 +29,11 @@ enum ioe_bls_suite {
 	IOE_BLS_POP = 2,
 };
 
+/** The size of a secret key, which is a big-endian number. */
 #define IOE_BLS_SECRET_KEY_SIZE 32
+/** The size of a public key. */
 #define IOE_BLS_PUBLIC_KEY_SIZE 96
-/** Also the size of a proof of possession. */
+/** The size of a signature, of an aggregate, and of a proof of possession. */
 #define IOE_BLS_SIGNATURE_SIZE  48
 /** Most signers in one call. */
 #define IOE_BLS_SIGNERS_MAX     4096U
@@ -43,22 +48,48 @@ struct ioe_bls_peer {
 
 /** Who is said to have signed what. */
 struct ioe_bls_claim {
+	/** Who signed. */
 	const struct ioe_bls_peer *signer;
+	/** What they signed. */
 	const uint8_t *message;
+	/** Its length. */
 	size_t message_len;
 };
 
-/** The draft's KeyGen, on 32 random bytes. */
+/**
+ * Makes a secret key, by the draft's KeyGen on 32 random bytes.
+ *
+ * @param rng The random generator.
+ * @param secret_key Receives the secret.
+ */
 int ioe_bls_keygen(const struct ioe_rng *rng, uint8_t secret_key[IOE_BLS_SECRET_KEY_SIZE]);
 
+/**
+ * Computes the public key of a secret one.
+ *
+ * @param public_key Receives the public key.
+ * @param secret_key,secret_key_len The signer's secret.
+ */
 int ioe_bls_public_key(uint8_t public_key[IOE_BLS_PUBLIC_KEY_SIZE], const uint8_t *secret_key,
 		       size_t secret_key_len);
 
-/** Makes the proof that goes with the public key under IOE_BLS_POP. */
+/**
+ * Makes the proof that goes with the public key under IOE_BLS_POP.
+ *
+ * @param proof Receives the proof, which is public.
+ * @param secret_key,secret_key_len The signer's secret.
+ */
 int ioe_bls_prove_possession(uint8_t proof[IOE_BLS_SIGNATURE_SIZE], const uint8_t *secret_key,
 			     size_t secret_key_len);
 
-/** Signs a message of any length. It needs no randomness. */
+/**
+ * Signs a message. It needs no random bytes.
+ *
+ * @param signature Receives the signature.
+ * @param suite The suite that this key is used with.
+ * @param secret_key,secret_key_len The signer's secret.
+ * @param message,message_len The message, of any length.
+ */
 int ioe_bls_sign(uint8_t signature[IOE_BLS_SIGNATURE_SIZE], enum ioe_bls_suite suite,
 		 const uint8_t *secret_key, size_t secret_key_len, const uint8_t *message,
 		 size_t message_len);
@@ -66,33 +97,49 @@ int ioe_bls_sign(uint8_t signature[IOE_BLS_SIGNATURE_SIZE], enum ioe_bls_suite s
 /**
  * Loads a signer's public key.
  *
- * @param proof Required under IOE_BLS_POP; NULL and 0 under IOE_BLS_BASIC.
+ * @param peer Receives the loaded key.
+ * @param suite The suite that the signer uses.
+ * @param public_key,public_key_len The key, which must have come over a trusted channel.
+ * @param proof,proof_len Its proof of possession under IOE_BLS_POP, and NULL and 0 under
+ *        IOE_BLS_BASIC.
  * @retval IOE_ERR_FORGED The proof is not for this key.
  */
 int ioe_bls_peer_load(struct ioe_bls_peer *peer, enum ioe_bls_suite suite,
 		      const uint8_t *public_key, size_t public_key_len, const uint8_t *proof,
 		      size_t proof_len);
 
+/**
+ * Verifies one signature.
+ *
+ * @param signer The signer's loaded key.
+ * @param signature,signature_len The signature.
+ * @param message,message_len The message, of any length.
+ * @retval IOE_ERR_FORGED The signature does not match the key or the message.
+ */
 int ioe_bls_verify(const struct ioe_bls_peer *signer, const uint8_t *signature,
 		   size_t signature_len, const uint8_t *message, size_t message_len);
 
 /**
  * Adds signatures, or aggregates, into one. It needs no key, and verifies nothing.
  *
- * @param aggregate  May be one of the inputs.
- * @param signatures 1 to IOE_BLS_SIGNERS_MAX of them, end to end.
+ * @param aggregate Receives the sum. It may be one of the inputs.
+ * @param signatures,signatures_len From 1 to IOE_BLS_SIGNERS_MAX signatures, end to end.
  * @retval IOE_ERR_INFINITY They cancel.
  */
 int ioe_bls_aggregate(uint8_t aggregate[IOE_BLS_SIGNATURE_SIZE], const uint8_t *signatures,
 		      size_t signatures_len);
 
 /**
- * Verifies that an aggregate bears out exactly these claims, in any order.
+ * Verifies that an aggregate bears out exactly these claims, in any order. A failure does not say
+ * which signature was bad.
  *
- * Neighbouring claims about one message share a pairing, so under IOE_BLS_POP any number of
- * signers of one message cost about one verification.
+ * It costs one pairing, and one more for each run of claims about the same message, so keep such
+ * claims together. Under IOE_BLS_POP, any number of signers of one message then cost about one
+ * verification.
  *
- * @param count 1 to IOE_BLS_SIGNERS_MAX.
+ * @param aggregate,aggregate_len The sum of the signatures.
+ * @param claims Who signed what.
+ * @param count How many claims there are, from 1 to IOE_BLS_SIGNERS_MAX.
  * @retval IOE_ERR_MISMATCH The signers were loaded under different suites.
  * @retval IOE_ERR_REPEATED Two messages are equal, under IOE_BLS_BASIC.
  */

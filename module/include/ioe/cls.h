@@ -2,13 +2,13 @@
 
 /**
  * @file
- * Certificateless signatures. A verifier that holds the authority's public key learns who
- * signed, and the authority never learns a device's key. See keys.h for the conventions.
+ * Certificateless signatures. A verifier that holds the authority's public key learns who signed,
+ * and the authority never learns a device's key. See keys.h for the conventions.
  *
- *     authority                        device
- *     ioe_cls_setup()    authority ->  ioe_cls_request()
- *     ioe_cls_issue()    <- request
- *                         response ->  ioe_cls_accept(), ioe_cls_signer_load(), ioe_cls_sign()
+ * The device asks for a name. The authority decides its whole identity, which is that name with a
+ * generation, rights and an expiry. authority                        device ioe_cls_setup()
+ * authority ->  ioe_cls_request() ioe_cls_issue()    <- request response ->  ioe_cls_accept(),
+ * ioe_cls_signer_load(), ioe_cls_sign()
  */
 
 #ifndef IOE_CLS_H_
@@ -52,18 +52,23 @@ enum ioe_cls_suite {
 /** @} */
 
 /**
- * Stack that a call here needs on a Cortex-M, apart from the random generator's. The second is
- * for a handshake.
+ * The stack that a call here needs on a Cortex-M, apart from the random generator's. It also serves
+ * for bulletins, epochs, signed readings and renewals. A suite with SHA-3 needs 1 KB more.
  */
 #ifdef CONFIG_IOE_SHA3
-#define IOE_CLS_STACK_SIZE           4096
+#define IOE_CLS_STACK_SIZE 4096
+#else
+#define IOE_CLS_STACK_SIZE 3072
+#endif
+
+/** The same for a handshake. */
+#ifdef CONFIG_IOE_SHA3
 #define IOE_CLS_HANDSHAKE_STACK_SIZE 5120
 #else
-#define IOE_CLS_STACK_SIZE           3072
 #define IOE_CLS_HANDSHAKE_STACK_SIZE 4096
 #endif
 
-/** A loaded device key. Secret: ioe_wipe() it when done. */
+/** A loaded device key. It is secret, so ioe_wipe() it when you are done. */
 struct ioe_cls_signer {
 	IOE_OPAQUE_(14 + 3 * IOE_CLS_SCALAR_MAX_SIZE / 8, IOE_AVR_SIGNER_);
 };
@@ -73,7 +78,7 @@ struct ioe_cls_peer {
 	IOE_OPAQUE_(5 * IOE_CLS_SCALAR_MAX_SIZE / 8, IOE_AVR_PEER_);
 };
 
-/** A trusted authority and the peers seen under it. One thread at a time. */
+/** A trusted authority and the peers seen under it. One thread at a time may use it. */
 struct ioe_cls_verifier {
 	IOE_OPAQUE_(7 + 2 * IOE_CLS_SCALAR_MAX_SIZE / 8, IOE_AVR_VERIFIER_);
 };
@@ -85,17 +90,25 @@ struct ioe_cls_stream {
 
 /** One signature in a batch. The first members are the inputs of ioe_cls_verify(). */
 struct ioe_cls_batch_item {
+	/** The signer's public key. */
 	const uint8_t *public_key;
+	/** Its length. */
 	size_t public_key_len;
+	/** The signature. */
 	const uint8_t *signature;
+	/** Its length. */
 	size_t signature_len;
+	/** The associated data. */
 	const uint8_t *ad;
+	/** Its length. */
 	size_t ad_len;
+	/** The message. */
 	const uint8_t *message;
+	/** Its length. */
 	size_t message_len;
-	/** What ioe_cls_verify() would return. */
+	/** Receives what ioe_cls_verify() would return. */
 	int result;
-	/** Written if that is 0. */
+	/** Receives who signed, if the result is 0. */
 	struct ioe_identity signer;
 };
 
@@ -105,10 +118,18 @@ struct ioe_cls_batch_scratch {
 };
 
 /**
+ * @name Enrolment
+ * @{
+ */
+
+/**
  * Creates an authority.
  *
- * @param master_key Secret. Whoever holds it can enrol any name.
- * @param authority  Public. Devices and verifiers must get it over a trusted channel.
+ * @param rng The random generator.
+ * @param master_key,master_key_len Receives its secret. Whoever holds that can enrol any name.
+ * @param authority,authority_len Receives its public key. Devices and verifiers must get that over
+ *        a trusted channel.
+ * @param suite The curve and the hash.
  */
 int ioe_cls_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master_key_len,
 		  uint8_t *authority, size_t *authority_len, enum ioe_cls_suite suite);
@@ -116,8 +137,12 @@ int ioe_cls_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master
 /**
  * Starts an enrolment, on the device.
  *
- * @param pending Secret. Keep it until ioe_cls_accept() succeeds, then wipe it.
- * @param request Public. Send it to the authority.
+ * @param rng The random generator.
+ * @param pending,pending_len Receives a secret. Keep it until ioe_cls_accept() succeeds, and then
+ *        wipe it.
+ * @param request,request_len Receives the request, which is public. Send it to the authority.
+ * @param authority,authority_len The authority's public key.
+ * @param name,name_len The name that the device asks for, of 1 to IOE_NAME_MAX bytes.
  */
 int ioe_cls_request(const struct ioe_rng *rng, uint8_t *pending, size_t *pending_len,
 		    uint8_t *request, size_t *request_len, const uint8_t *authority,
@@ -126,9 +151,14 @@ int ioe_cls_request(const struct ioe_rng *rng, uint8_t *pending, size_t *pending
 /**
  * Answers a request, at the authority.
  *
- * Anyone can make a request for any name: the caller must know that this one came from the
- * device that is to be `identity`. The response is not secret.
+ * Anyone can make a request for any name, so you must know that this one came from the device that
+ * is to have the identity.
  *
+ * @param rng The random generator.
+ * @param response,response_len Receives the response, which is not secret.
+ * @param master_key,master_key_len The authority's secret.
+ * @param request,request_len What the device sent.
+ * @param identity Who the device is to be.
  * @retval IOE_ERR_MISMATCH The request is for another name or suite.
  */
 int ioe_cls_issue(const struct ioe_rng *rng, uint8_t *response, size_t *response_len,
@@ -138,21 +168,48 @@ int ioe_cls_issue(const struct ioe_rng *rng, uint8_t *response, size_t *response
 /**
  * Finishes an enrolment, on the device.
  *
- * @param key Secret. The device's signing key, to be stored.
+ * @param key,key_len Receives the device's signing key, which is secret. Store it.
+ * @param pending,pending_len The secret that ioe_cls_request() made.
+ * @param response,response_len The authority's answer.
  * @retval IOE_ERR_MISMATCH The response is for another name or suite.
- * @retval IOE_ERR_FORGED   It is not this authority's answer to this request.
+ * @retval IOE_ERR_FORGED It is not this authority's answer to this request.
  */
 int ioe_cls_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t pending_len,
 		   const uint8_t *response, size_t response_len);
 
-/** Loads a key that ioe_cls_accept() made. */
+/** @} */
+
+/**
+ * @name Signatures
+ * @{
+ */
+
+/**
+ * Checks a stored key, and loads it for signing.
+ *
+ * @param signer Receives the loaded key.
+ * @param key,key_len What ioe_cls_accept() made.
+ */
 int ioe_cls_signer_load(struct ioe_cls_signer *signer, const uint8_t *key, size_t key_len);
 
-/** Writes the signer's identity and public point. They need no protection in transit. */
+/**
+ * Writes the signer's identity and public point, which a verifier needs beside each signature.
+ *
+ * @param signer The device's loaded key.
+ * @param public_key,public_key_len Receives them. They need no protection in transit.
+ */
 int ioe_cls_public_key(const struct ioe_cls_signer *signer, uint8_t *public_key,
 		       size_t *public_key_len);
 
-/** Signs a message of any length, and associated data that the verifier must repeat. */
+/**
+ * Signs a message.
+ *
+ * @param signer The device's loaded key.
+ * @param rng The random generator.
+ * @param signature,signature_len Receives the signature.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param message,message_len The message, of any length.
+ */
 int ioe_cls_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng, uint8_t *signature,
 		 size_t *signature_len, const uint8_t *ad, size_t ad_len, const uint8_t *message,
 		 size_t message_len);
@@ -160,10 +217,14 @@ int ioe_cls_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
 /**
  * Loads the authority to trust, and starts with an empty cache.
  *
- * @param policy Lent for the verifier's life, and its sessions'; may be NULL.
- * @param peers  Slots for the cache, lent for the verifier's life; NULL and 0 for none. A cached
- *               peer verifies faster, but caching it costs more than one plain verification, and
- *               the oldest entry gives way: lend a slot for each regular peer, or none.
+ * @param verifier Receives the loaded authority.
+ * @param policy Says who is revoked or has expired, and may be NULL. It is lent for the life of the
+ *        verifier and of its sessions.
+ * @param peers Slots for the cache, lent for the verifier's life, or NULL. A peer is cached after
+ *        its first valid signature. That check is slower and later ones are faster, and the oldest
+ *        entry gives way, so lend a slot for each regular peer, or none.
+ * @param peer_count How many slots there are.
+ * @param authority,authority_len The authority's public key.
  */
 int ioe_cls_verifier_load(struct ioe_cls_verifier *verifier, const struct ioe_policy *policy,
 			  struct ioe_cls_peer *peers, size_t peer_count, const uint8_t *authority,
@@ -172,8 +233,13 @@ int ioe_cls_verifier_load(struct ioe_cls_verifier *verifier, const struct ioe_po
 /**
  * Verifies a signature and says who made it. Only a valid signature changes the cache.
  *
- * @param signer Written on success only. Check that this name and these rights may send this
- *               message: any enrolled device can make a valid signature.
+ * @param verifier The loaded authority.
+ * @param signer Receives who signed. Any enrolled device can make a valid signature, so check that
+ *        this name and these rights may send this message.
+ * @param public_key,public_key_len The signer's, from ioe_cls_public_key().
+ * @param signature,signature_len The signature.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param message,message_len The message, of any length.
  * @retval IOE_ERR_FORGED The signature does not match the key, the data or the authority.
  * @return Also the errors of ioe_policy_check(), for a valid signature.
  */
@@ -186,40 +252,104 @@ int ioe_cls_verify(struct ioe_cls_verifier *verifier, struct ioe_identity *signe
  * Verifies many signatures, at about half the cost each, and says which are bad. It neither reads
  * nor fills the cache. On the Mbed TLS backend it is no faster than one at a time.
  *
- * @param count 0 to IOE_BATCH_MAX.
+ * @param verifier The loaded authority.
+ * @param rng The random generator.
+ * @param scratch Working memory.
+ * @param items The signatures. Each receives a result of its own.
+ * @param count How many there are, from 0 to IOE_BATCH_MAX.
  * @return 0 if every item's result is, or else the first that is not. Every result is written,
- *         unless `items` or `count` is itself refused.
+ *        unless `items` or `count` is itself refused.
  */
 int ioe_cls_verify_batch(const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
 			 struct ioe_cls_batch_scratch *scratch, struct ioe_cls_batch_item *items,
 			 size_t count);
 
-/**
- * @name A message in pieces
- * The signature is that of the pieces joined. End every stream that was started, since PSA may
- * hold resources for it: a `*_finish()` ends it whatever its result, and so does
- * ioe_cls_stream_abort().
- * @{
- */
-int ioe_cls_sign_start(const struct ioe_cls_signer *signer, struct ioe_cls_stream *stream,
-		       const uint8_t *ad, size_t ad_len);
-int ioe_cls_verify_start(const struct ioe_cls_verifier *verifier, struct ioe_cls_stream *stream,
-			 const uint8_t *ad, size_t ad_len);
-int ioe_cls_stream_update(struct ioe_cls_stream *stream, const uint8_t *piece, size_t piece_len);
-int ioe_cls_sign_finish(const struct ioe_cls_signer *signer, struct ioe_cls_stream *stream,
-			const struct ioe_rng *rng, uint8_t *signature, size_t *signature_len);
-int ioe_cls_verify_finish(struct ioe_cls_verifier *verifier, struct ioe_cls_stream *stream,
-			  struct ioe_identity *signer, const uint8_t *public_key,
-			  size_t public_key_len, const uint8_t *signature, size_t signature_len);
-void ioe_cls_stream_abort(struct ioe_cls_stream *stream);
 /** @} */
 
 /**
- * Starts a SIGMA-I key exchange with the device of that name; session.h has the rest. This side
- * shows its identity only to that device. It needs CONFIG_IOE_CLS_HANDSHAKE.
+ * @name A message in pieces
+ * For a message that is too large to hold, such as a firmware image. The signature is that of the
+ * pieces joined. End every stream that was started, since PSA may hold resources for it: a
+ * `*_finish()` ends it whatever its result, and so does ioe_cls_stream_abort().
+ * @{
+ */
+
+/**
+ * Begins to sign a message in pieces.
  *
- * @param signer Lent for the handshake's life, as is the verifier.
- * @param ad     Both sides must give the same bytes.
+ * @param signer The device's loaded key.
+ * @param stream Receives the stream.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ */
+int ioe_cls_sign_start(const struct ioe_cls_signer *signer, struct ioe_cls_stream *stream,
+		       const uint8_t *ad, size_t ad_len);
+
+/**
+ * Begins to verify a message in pieces.
+ *
+ * @param verifier The loaded authority.
+ * @param stream Receives the stream.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ */
+int ioe_cls_verify_start(const struct ioe_cls_verifier *verifier, struct ioe_cls_stream *stream,
+			 const uint8_t *ad, size_t ad_len);
+
+/**
+ * Adds the next piece of the message.
+ *
+ * @param stream The stream.
+ * @param piece,piece_len The piece, of any length.
+ */
+int ioe_cls_stream_update(struct ioe_cls_stream *stream, const uint8_t *piece, size_t piece_len);
+
+/**
+ * Signs the pieces, and ends the stream.
+ *
+ * @param signer The device's loaded key.
+ * @param stream The stream.
+ * @param rng The random generator.
+ * @param signature,signature_len Receives the signature.
+ */
+int ioe_cls_sign_finish(const struct ioe_cls_signer *signer, struct ioe_cls_stream *stream,
+			const struct ioe_rng *rng, uint8_t *signature, size_t *signature_len);
+
+/**
+ * Verifies the pieces as ioe_cls_verify() would, and ends the stream.
+ *
+ * @param verifier The loaded authority.
+ * @param stream The stream.
+ * @param signer Receives who signed.
+ * @param public_key,public_key_len The signer's, from ioe_cls_public_key().
+ * @param signature,signature_len The signature.
+ */
+int ioe_cls_verify_finish(struct ioe_cls_verifier *verifier, struct ioe_cls_stream *stream,
+			  struct ioe_identity *signer, const uint8_t *public_key,
+			  size_t public_key_len, const uint8_t *signature, size_t signature_len);
+
+/**
+ * Ends a stream that is not to be finished.
+ *
+ * @param stream The stream.
+ */
+void ioe_cls_stream_abort(struct ioe_cls_stream *stream);
+
+/** @} */
+
+/**
+ * @name Handshakes
+ * @{
+ */
+
+/**
+ * Starts a SIGMA-I key exchange with another device, and session.h has the rest of it. This side
+ * shows its identity only to the device that it names. It needs CONFIG_IOE_CLS_HANDSHAKE.
+ *
+ * @param handshake Receives this side's state.
+ * @param signer This device's key, lent for the handshake's life.
+ * @param verifier The peer's authority, lent for as long.
+ * @param rng The random generator.
+ * @param peer_name,peer_name_len The name of the other device.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
  * @retval IOE_ERR_MISMATCH The signer and the verifier are of different suites.
  */
 int ioe_cls_connect(struct ioe_handshake *handshake, const struct ioe_cls_signer *signer,
@@ -227,10 +357,20 @@ int ioe_cls_connect(struct ioe_handshake *handshake, const struct ioe_cls_signer
 		    const uint8_t *peer_name, size_t peer_name_len, const uint8_t *ad,
 		    size_t ad_len);
 
-/** Prepares to answer one device. This side shows its identity to whoever connects. */
+/**
+ * Prepares to answer one device. This side shows its identity to whoever connects.
+ *
+ * @param handshake Receives this side's state.
+ * @param signer This device's key, lent for the handshake's life.
+ * @param verifier The peer's authority, lent for as long.
+ * @param rng The random generator.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ */
 int ioe_cls_listen(struct ioe_handshake *handshake, const struct ioe_cls_signer *signer,
 		   const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
 		   const uint8_t *ad, size_t ad_len);
+
+/** @} */
 
 #ifdef __cplusplus
 }

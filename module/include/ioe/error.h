@@ -2,7 +2,10 @@
 
 /**
  * @file
- * Results. Every call returns 0 or one of these negative errno values.
+ * The results of the library's calls. Each error is a negative errno value.
+ *
+ * IOE_ERR_REPEATED, IOE_ERR_STALE and IOE_ERR_MISMATCH can be found before any costly check, so
+ * they do not show that a message was authentic.
  */
 
 #ifndef IOE_ERROR_H_
@@ -18,7 +21,7 @@
 extern "C" {
 #endif
 
-/** A null pointer, an object that is not loaded, overlapping buffers or an invalid name. */
+/** A pointer is null, an object is not loaded, buffers overlap, or a name is invalid. */
 #define IOE_ERR_ARGUMENT    (-EINVAL)
 /** An output buffer is too short. */
 #define IOE_ERR_BUFFER      (-ENOBUFS)
@@ -38,37 +41,47 @@ extern "C" {
 #define IOE_ERR_SUBGROUP    (-ERANGE)
 /** A point is the point at infinity. */
 #define IOE_ERR_INFINITY    (-ENODATA)
-/** Well formed but not authentic: forged, altered, or made under another key or context. */
+/**
+ * The message is well formed but not authentic: it is forged or altered, or was made under another
+ * key or with other associated data. A payload can have any length, so a message that was cut or
+ * extended gives this too, as long as it has room for its other fields.
+ */
 #define IOE_ERR_FORGED      (-EBADMSG)
-/** Its sender is revoked, or rests on a key that the policy has retired. */
+/** The sender is revoked, or the policy has retired its authority, group or issuer. */
 #define IOE_ERR_REVOKED     (-EACCES)
-/** Its sender's identity has expired. */
+/** The sender's identity has expired, or a gsc member has no credential for this period. */
 #define IOE_ERR_EXPIRED     (-ETIME)
-/** The policy has not been told the time, so it cannot judge an expiry. */
+/** The sender has an expiry, and the policy has not been told the time. */
 #define IOE_ERR_NO_TIME     (-ENODEV)
 /** The bulletin leaves some revocations out, and no proof or list shows this sender's standing. */
 #define IOE_ERR_NO_PROOF    (-ESRCH)
-/** Authentic, but encrypted to another receiver. */
+/** The message is authentic, but is for another receiver. */
 #define IOE_ERR_RECEIVER    (-ENXIO)
-/** Valid objects that do not belong together: another name, suite or group. */
+/** Valid objects do not belong together: they have another name, suite, cipher or group. */
 #define IOE_ERR_MISMATCH    (-EPERM)
 /** A message was taken before, or things that must be distinct are not. */
 #define IOE_ERR_REPEATED    (-EALREADY)
-/** An older bulletin, another epoch, or a counter behind the replay window. */
+/** The bulletin is older, the epoch is another, or the counter is too far behind. */
 #define IOE_ERR_STALE       (-ESPIPE)
 /** A handshake is not at the step for this message or call, or a node is not ready. */
 #define IOE_ERR_STATE       (-EINPROGRESS)
 /** A listener has already answered another handshake. */
 #define IOE_ERR_TAKEN       (-EISCONN)
-/** A counter has reached its limit. */
+/** A session or a gateway has used its last counter. */
 #define IOE_ERR_EXHAUSTED   (-EOVERFLOW)
-/** No such sender in the roster, key in the policy or the store, or channel. */
+/**
+ * The sender is not in the roster, the key is not in the policy or the store, or there is no such
+ * channel.
+ */
 #define IOE_ERR_NOT_FOUND   (-ENOENT)
 /** The memory that the caller lent, or the store, has no room. */
 #define IOE_ERR_FULL        (-ENOSPC)
-/** The caller's store reported a failure. */
+/** The store of a replay cache or of the service has failed. */
 #define IOE_ERR_STORAGE     (-EROFS)
-/** The random generator is missing, reported a failure, or is stuck. */
+/**
+ * The random generator is missing or has failed. When it makes a key or a handshake, the library
+ * also refuses one that gives a single byte over and over.
+ */
 #define IOE_ERR_RANDOM      (-EIO)
 /** The engine failed, or Mbed TLS or PSA did, usually because its heap or key slots ran out. */
 #define IOE_ERR_BACKEND     (-ENOMEM)
@@ -91,19 +104,29 @@ extern "C" {
  */
 /** The queue is full, or a node has done enough for this stranger for now. */
 #define IOE_ERR_BUSY      (-EBUSY)
+/** A request or a transfer did not finish in time. */
 #define IOE_ERR_TIMEOUT   (-ETIMEDOUT)
+/** A request or a long call was given up before it finished. */
 #define IOE_ERR_CANCELLED (-ECANCELED)
-/** The thread has no grant for the key, or the key may not leave the device. */
+/**
+ * The thread has no grant for the key, the key may not leave the device, or a peer or a command's
+ * sender is not allowed to do this.
+ */
 #define IOE_ERR_DENIED    (-ENOEXEC)
-/** Enrolment is over. */
+/** The device is locked, so no key can be added, replaced or destroyed. */
 #define IOE_ERR_LOCKED    (-ENOLCK)
 /** No gateway's announcement has been heard, so none would take a reading. */
 #define IOE_ERR_NO_EPOCH  (-ENOTCONN)
-/** The handle already holds a key. */
+/** The handle already holds a key, or the node has already been started. */
 #define IOE_ERR_EXISTS    (-EEXIST)
 /** @} */
 
-/** A short English description of a result. Never NULL. */
+/**
+ * Describes a result in a few English words.
+ *
+ * @param result What a call returned.
+ * @return A static string, which is never NULL.
+ */
 const char *ioe_strerror(int result);
 
 #ifdef __cplusplus

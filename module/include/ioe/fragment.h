@@ -26,6 +26,7 @@ extern "C" {
 /** What ioe_fragmenter_next() gives while the transfer goes on. */
 #define IOE_FRAGMENT_PENDING     1
 
+/** How a message is cut up and sent. */
 struct ioe_fragment_pace {
 	/** The most that the link carries at once. */
 	uint16_t frame_size;
@@ -56,13 +57,17 @@ struct ioe_fragment_slot {
 
 /** All the memory that receiving ever takes. */
 struct ioe_reassembler_config {
-	/** More of them than slots. */
+	/** Room for the senders whose load is remembered. */
 	struct ioe_fragment_source *sources;
+	/** How many there are, which must be more than there are slots. */
 	size_t source_count;
+	/** Room for the messages that arrive at once. */
 	struct ioe_fragment_slot *slots;
+	/** How many there are. */
 	size_t slot_count;
-	/** slot_count times message_max bytes. */
+	/** Their bytes: `slot_count` times `message_max` of them. */
 	uint8_t *buffer;
+	/** The longest message. */
 	size_t message_max;
 	/** An unfinished message is dropped after this long with no frame. */
 	uint32_t timeout_ms;
@@ -73,45 +78,81 @@ struct ioe_reassembler_config {
 	uint32_t patience_ms;
 };
 
+/** Puts messages together again, and shares its slots fairly among their senders. */
 struct ioe_reassembler {
 	uint64_t opaque[10];
 };
 
-/** A status to send back, if `len` is not 0. */
+/** A receiver's answer, which says which pieces it lacks. */
 struct ioe_fragment_status {
+	/** The frame to send back. */
 	uint8_t bytes[IOE_FRAGMENT_HEADER_SIZE];
+	/** Its length, or 0 if there is nothing to send. */
 	size_t len;
 };
 
 /** Who sent a frame or a message. One address may have one of each kind under way. */
 struct ioe_fragment_origin {
+	/** The sender's address. */
 	uint16_t address;
+	/** Whether it was sent to a group. */
 	bool to_group;
 };
 
-/** @param message 1 byte to IOE_FRAGMENTS_MAX pieces. Lent until the transfer ends. */
+/**
+ * Begins to send a message.
+ *
+ * @param fragmenter Receives the transfer.
+ * @param pace How to cut it up and send it.
+ * @param id A number that tells it from this sender's earlier messages.
+ * @param to_group Whether it is for a group, which does not answer.
+ * @param message,message_len From 1 byte to IOE_FRAGMENTS_MAX pieces. It is lent until the transfer
+ *        ends.
+ */
 int ioe_fragmenter_start(struct ioe_fragmenter *fragmenter, const struct ioe_fragment_pace *pace,
 			 uint16_t id, bool to_group, const uint8_t *message, size_t message_len);
 
 /**
- * Gives the next frame if one is due, or else an empty one and how long to wait.
+ * Gives the next frame to send, if one is due.
  *
+ * @param fragmenter The transfer.
+ * @param frame,frame_len Receives the frame, which is empty if none is due.
+ * @param wait_ms Receives how long to wait before the next call.
+ * @param now The time, in milliseconds.
  * @return IOE_FRAGMENT_PENDING; 0 once the receiver has taken the message, or the group has had its
- *         rounds; or IOE_ERR_TIMEOUT.
+ *        rounds; or IOE_ERR_TIMEOUT.
  */
 int ioe_fragmenter_next(struct ioe_fragmenter *fragmenter, uint8_t *frame, size_t *frame_len,
 			uint32_t *wait_ms, uint32_t now);
 
-/** @retval IOE_ERR_TYPE It is no status, so perhaps a fragment. */
+/**
+ * Takes the receiver's answer.
+ *
+ * @param fragmenter The transfer.
+ * @param frame,frame_len What arrived.
+ * @retval IOE_ERR_TYPE It is no status, so perhaps a fragment.
+ */
 int ioe_fragmenter_take_status(struct ioe_fragmenter *fragmenter, const uint8_t *frame,
 			       size_t frame_len);
 
+/**
+ * Starts a reassembler, with no message under way.
+ *
+ * @param reassembler Receives the state.
+ * @param config Its memory and its times.
+ * @param now The time, in milliseconds.
+ */
 int ioe_reassembler_init(struct ioe_reassembler *reassembler,
 			 const struct ioe_reassembler_config *config, uint32_t now);
 
 /**
  * Takes a frame. Call ioe_reassembler_take() after it.
  *
+ * @param reassembler The reassembler.
+ * @param status Receives the status to send back, if there is one.
+ * @param origin The sender.
+ * @param frame,frame_len What arrived.
+ * @param now The time, in milliseconds.
  * @retval IOE_ERR_TYPE It is no fragment, so perhaps a status.
  * @retval IOE_ERR_FULL It has no slot for now; its sender will try again.
  */
@@ -122,23 +163,44 @@ int ioe_reassembler_receive(struct ioe_reassembler *reassembler, struct ioe_frag
 /**
  * Copies out a whole message: that of the sender with the least load.
  *
+ * @param reassembler The reassembler.
+ * @param status Receives the status to send back, if there is one.
+ * @param origin Receives the sender.
+ * @param message,message_len Receives the message.
+ * @param now The time, in milliseconds.
  * @retval IOE_ERR_NOT_FOUND None is whole.
  */
 int ioe_reassembler_take(struct ioe_reassembler *reassembler, struct ioe_fragment_status *status,
 			 struct ioe_fragment_origin *origin, uint8_t *message, size_t *message_len,
 			 uint32_t now);
 
-/** Counts work that a sender caused elsewhere, in milliseconds, towards its load. */
+/**
+ * Counts work that a sender caused elsewhere towards its load.
+ *
+ * @param reassembler The reassembler.
+ * @param origin The sender.
+ * @param ms How many milliseconds the work took.
+ */
 void ioe_reassembler_charge(struct ioe_reassembler *reassembler, struct ioe_fragment_origin origin,
 			    uint32_t ms);
 
 /**
- * For a minute, that sender's messages are confirmed only when it asks again, which leaves the
- * medium to others. Call it when ioe_node_receive() gives IOE_ERR_BUSY.
+ * Slows a sender down. For a minute, its messages are confirmed only when it asks again, which
+ * leaves the medium to others. Call it when ioe_node_receive() gives IOE_ERR_BUSY.
+ *
+ * @param reassembler The reassembler.
+ * @param address The sender's address.
+ * @param now The time, in milliseconds.
  */
 void ioe_reassembler_slow(struct ioe_reassembler *reassembler, uint16_t address, uint32_t now);
 
-/** How long a sender has lately held slots, with its charges. It fades with time. */
+/**
+ * Tells how long a sender has lately held slots, with its charges. That fades with time.
+ *
+ * @param reassembler The reassembler.
+ * @param origin The sender.
+ * @return The load, in milliseconds.
+ */
 uint32_t ioe_reassembler_load(const struct ioe_reassembler *reassembler,
 			      struct ioe_fragment_origin origin);
 

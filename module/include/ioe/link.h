@@ -2,8 +2,9 @@
 
 /**
  * @file
- * What carries a node's messages. A link only moves bytes: it may lose, repeat and reorder them,
- * and anyone may forge its addresses. docs/node.md shows how to write one.
+ * A *link* is whatever carries a node's messages. It only moves whole messages: it may lose, repeat
+ * and reorder them, and anyone may forge its addresses. If its frames are shorter than a message,
+ * fragment.h cuts messages up. docs/node.md shows how to write a link.
  */
 
 #ifndef IOE_LINK_H_
@@ -17,18 +18,24 @@
 extern "C" {
 #endif
 
-/** A number that only the link interprets. One that has a single other end may ignore it. */
+/**
+ * A number below IOE_TO_GATEWAY that only the link interprets. A link with a single other end can
+ * use 0 throughout.
+ */
 typedef uint32_t ioe_address;
 
-/** For a node's calls: wherever its gateway is. */
+/** As an address in a node's calls, this stands for wherever its gateway is. */
 #define IOE_TO_GATEWAY 0xfffffffeU
-/** Every node. Only a link that can broadcast is given it. */
+/** The address of every node. Only a link that can broadcast is given it. */
 #define IOE_TO_ALL     0xffffffffU
 
-/** A result which says that the end will be told later. */
+/** A result which says that the work goes on, and that its end will be told later. */
 #define IOE_PENDING 1
 
-/** A link that sends in the background needs room for one letter in each lane. */
+/**
+ * A node's queues for outgoing messages. A link that sends in the background needs room for one
+ * letter in each lane, which makes three, and one for each session.
+ */
 enum ioe_lane {
 	/** Readings, private messages and whatever else the application sends. */
 	IOE_LANE_APPLICATION,
@@ -40,38 +47,55 @@ enum ioe_lane {
 	IOE_LANE_FIRST_PEER,
 };
 
+/** A message with its address, on its way to a link. */
 struct ioe_letter {
+	/** Where it is to go. */
 	ioe_address to;
-	/** It takes the place of any letter that is still in this lane. */
+	/**
+	 * An ioe_lane. The letter takes the place of any that is still in this lane, so an
+	 * application should wait for IOE_EVENT_SENT before it sends its next reading.
+	 */
 	uint32_t lane;
-	/** Holds only during the call. */
+	/** The bytes, which hold only during the call. */
 	struct ioe_bytes message;
 };
 
-/** Where a message came from, and whether it was sent to every node. */
+/** Where a message came from. */
 struct ioe_origin {
+	/** The sender's address. */
 	ioe_address address;
+	/** Whether it was sent to every node. */
 	bool is_to_all;
 };
 
+/** What a node needs to know of its link. Only `send` is required. */
 struct ioe_link {
 	/**
-	 * Returns 0 or a negative error; or else IOE_PENDING, and calls ioe_node_sent() later. It
+	 * Sends a letter, and returns 0 or a negative error. A link that sends in the background
+	 * copies the letter, returns IOE_PENDING, and calls ioe_node_sent() later. This function
 	 * must not call the node itself.
 	 */
 	int (*send)(void *context, const struct ioe_letter *letter);
+	/** Is passed to `send` and `charge`. */
 	void *context;
 	/** The longest message, or 0 if the node's own limit will do. */
 	size_t message_max;
 	/**
-	 * Whether IOE_TO_ALL reaches the nodes. They then find their gateways by the announcements.
-	 * Otherwise there is one at `gateway`.
+	 * Whether IOE_TO_ALL reaches the nodes. They then find their gateways by the announcements,
+	 * and each query that follows an unanswered one goes to the next gateway.
 	 */
 	bool can_broadcast;
-	/** Whether this node hears messages at any time. Unless both are set, it asks for news. */
+	/**
+	 * Whether this node hears messages at any time. Unless its link both broadcasts and
+	 * listens, a node asks for news at its start and then at the pace of announcements. One
+	 * that listens asks only once two announcements have gone missing.
+	 */
 	bool is_listening;
+	/** The gateway's address, on a link that cannot broadcast. */
 	ioe_address gateway;
-	/** At a gateway that can broadcast: its own, from 1 to 65,535. It may change at any time.
+	/**
+	 * A gateway's own address on a link that can broadcast, from 1 to 65,535. Its announcements
+	 * sign it. It may change at any time.
 	 */
 	ioe_address address;
 	/**

@@ -4,15 +4,18 @@
  * @file
  * Post-quantum identity: a client logs in to a provider, each proves who it is, and both get a
  * session. The schemes pqid, cid and lpqs share these calls. See keys.h for the conventions.
+ * initialise   ioe_login_setup(), ioe_login_provider_keygen() register     ioe_login_request() ->
+ * ioe_login_issue() -> ioe_login_accept() log in       ioe_login_start()    -- hello -->
+ * ioe_login_validate() and          ioe_login_confirm()  <-- answer -- validate
+ * -- confirmation -->  ioe_login_admit()
  *
- *     initialise   ioe_login_setup(), ioe_login_provider_keygen()
- *     register     ioe_login_request() -> ioe_login_issue() -> ioe_login_accept()
- *     log in       ioe_login_start()    -- hello -->         ioe_login_validate()
- *     and          ioe_login_confirm()  <-- answer --
- *     validate                          -- confirmation -->  ioe_login_admit()
+ * There are no loaded objects: each call reads the records that it is given. No output may overlap
+ * another argument. Revocation, expiry and a retired authority apply to both ends, at every step
+ * and in the session.
  *
- * The caller keeps each message, and sends the same bytes again after a loss. A message that is
- * refused changes nothing, so the login can still finish. No output may overlap another argument.
+ * The caller keeps each message that it has sent. After a silence, the client sends its hello
+ * again, and on IOE_ERR_REPEATED the provider sends its answer again. A message that is refused
+ * changes nothing, so the login can still finish.
  */
 
 #ifndef IOE_LOGIN_H_
@@ -25,6 +28,7 @@
 extern "C" {
 #endif
 
+/** A scheme with its algorithms. Those of pqid name a signature and then a KEM. */
 enum ioe_login_suite {
 	/** The default. */
 	IOE_PQID_MLDSA44_MLKEM768 = 0x10,
@@ -46,13 +50,19 @@ enum ioe_login_suite {
 
 /** What the calls need of their caller. */
 struct ioe_login_context {
+	/** The random generator. */
 	const struct ioe_rng *rng;
 	/**
-	 * The clock and the revocations: ioe_policy_set_time() it before each login. Lent for the
-	 * life of the login and its session. Initialising and registering do not use it.
+	 * Has the clock and the revocations, so call ioe_policy_set_time() before each login. A
+	 * device with no clock can add its uptime to the time of its latest bulletin. The policy is
+	 * lent for the life of the login and its session. Initialising and registering do not use
+	 * it.
 	 */
 	const struct ioe_policy *policy;
-	/** For cid and lpqs, whose calls take seconds; may be NULL. */
+	/**
+	 * May be NULL. It is for cid and lpqs, whose calls take from seconds to minutes on a
+	 * Cortex-M4.
+	 */
 	const struct ioe_progress *progress;
 };
 
@@ -61,6 +71,7 @@ struct ioe_login {
 	uint64_t opaque[74];
 };
 
+/** A provider's memory of one hello. */
 struct ioe_login_slot {
 	uint32_t opaque[5];
 };
@@ -73,8 +84,12 @@ struct ioe_login_cache {
 /**
  * Creates an authority.
  *
- * @param master_key Secret. Whoever holds it can make a credential for any identity.
- * @param authority  Public. It names the authority in a policy, and verifies pqid signatures.
+ * @param rng The random generator.
+ * @param master_key,master_key_len Receives its secret. Whoever holds that can make a credential
+ *        for any identity.
+ * @param authority,authority_len Receives its public record, which names it in a policy and
+ *        verifies pqid signatures.
+ * @param suite The scheme and its algorithms.
  */
 int ioe_login_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master_key_len,
 		    uint8_t *authority, size_t *authority_len, enum ioe_login_suite suite);
@@ -82,9 +97,16 @@ int ioe_login_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *mast
 /**
  * Creates a provider that admits the authority's clients.
  *
- * @param key      Secret. In cid and lpqs it includes the master key's secret.
- * @param provider Public. Clients must get it over a trusted channel, or from a bulletin.
- * @param master_key In pqid, the authority's public record does as well.
+ * A client's key works with every provider of its authority. When a bulletin lists a new provider,
+ * it must also revoke the old one's identity, or clients go on trusting that.
+ *
+ * @param context The generator, the policy and the progress callback.
+ * @param key,key_len Receives the provider's secret. In cid and lpqs it includes the master key's
+ *        secret, so every provider can make credentials.
+ * @param provider,provider_len Receives its public record. Clients must get that over a trusted
+ *        channel, or from a bulletin.
+ * @param master_key,master_key_len The authority's secret. In pqid, its public record does as well.
+ * @param identity Who the provider is.
  */
 int ioe_login_provider_keygen(const struct ioe_login_context *context, uint8_t *key,
 			      size_t *key_len, uint8_t *provider, size_t *provider_len,
@@ -92,11 +114,15 @@ int ioe_login_provider_keygen(const struct ioe_login_context *context, uint8_t *
 			      const struct ioe_identity *identity);
 
 /**
- * Begins to register, on the client. It may later log in to any provider of the same authority;
- * cid and lpqs are quicker with this one.
+ * Begins to register, on the client. It may later log in to any provider of the same authority; cid
+ * and lpqs are quicker with this one.
  *
- * @param pending Secret. Keep it until ioe_login_accept().
- * @param request Take it to the authority over an authenticated channel.
+ * @param context The generator, the policy and the progress callback.
+ * @param pending,pending_len Receives a secret. Keep it until ioe_login_accept() succeeds.
+ * @param request,request_len Receives the request. Take it to the authority over an authenticated
+ *        channel.
+ * @param provider,provider_len A provider's public record.
+ * @param identity Who the client asks to be. Only lpqs needs more than the name.
  */
 int ioe_login_request(const struct ioe_login_context *context, uint8_t *pending,
 		      size_t *pending_len, uint8_t *request, size_t *request_len,
@@ -106,9 +132,14 @@ int ioe_login_request(const struct ioe_login_context *context, uint8_t *pending,
 /**
  * Makes a credential, at the authority.
  *
+ * @param context The generator, the policy and the progress callback.
+ * @param response,response_len Receives the response, which is not secret.
+ * @param master_key,master_key_len The authority's secret.
+ * @param request,request_len What the client sent.
+ * @param identity Who the client is to be.
  * @retval IOE_ERR_MISMATCH The request is for another authority or name; in lpqs, whose keys depend
- *                          on the whole identity, also for another generation, rights or expiry.
- * @retval IOE_ERR_FORGED   In pqid, the client has not proved that it holds its key.
+ *        on the whole identity, also for another generation, rights or expiry.
+ * @retval IOE_ERR_FORGED In pqid, the client has not proved that it holds its key.
  */
 int ioe_login_issue(const struct ioe_login_context *context, uint8_t *response,
 		    size_t *response_len, const uint8_t *master_key, size_t master_key_len,
@@ -118,7 +149,9 @@ int ioe_login_issue(const struct ioe_login_context *context, uint8_t *response,
 /**
  * Ends the registration, on the client. Only pqid can check the credential itself.
  *
- * @param key Secret.
+ * @param key,key_len Receives the client's key, which is secret. Store it.
+ * @param pending,pending_len The secret that ioe_login_request() made.
+ * @param response,response_len The authority's answer.
  * @retval IOE_ERR_MISMATCH The response is to another request.
  */
 int ioe_login_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t pending_len,
@@ -127,7 +160,10 @@ int ioe_login_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size
 /**
  * Checks the form of any record above, and tells what it says of itself, which proves nothing.
  *
- * @param identity Zeroed for a master key or an authority, which have none.
+ * @param suite Receives the record's suite.
+ * @param identity Receives its identity, or zeros for a master key or an authority, which have
+ *        none.
+ * @param record,record_len A key, a request, a response, or a public record.
  */
 int ioe_login_inspect(enum ioe_login_suite *suite, struct ioe_identity *identity,
 		      const uint8_t *record, size_t record_len);
@@ -135,10 +171,15 @@ int ioe_login_inspect(enum ioe_login_suite *suite, struct ioe_identity *identity
 /**
  * Writes the hello, on the client.
  *
- * @param hello   In lpqs it needs room for the longest hello, and gets about 60 % of that.
- * @param ad      Both sides must give the same bytes.
- * @param message At most IOE_LOGIN_MESSAGE_MAX bytes. It has no forward secrecy, and lpqs sends it
- *                in the clear: put secrets in the session.
+ * @param login Receives this side's state.
+ * @param context The generator, the policy and the progress callback.
+ * @param hello,hello_len Receives the hello. In lpqs it needs room for the longest, and gets about
+ *        60 % of that.
+ * @param key,key_len The client's key.
+ * @param provider,provider_len The public record of the provider to log in to.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param message,message_len A first message, of at most IOE_LOGIN_MESSAGE_MAX bytes. It has no
+ *        forward secrecy, and lpqs sends it in the clear, so put secrets in the session.
  * @retval IOE_ERR_NO_TIME The policy has no time.
  * @return Also the errors of ioe_policy_check(), for the provider.
  */
@@ -151,24 +192,39 @@ int ioe_login_start(struct ioe_login *login, const struct ioe_login_context *con
  * Starts an empty cache. It need not outlast a restart: a replayed hello can cost a provider an
  * answer, but nobody can confirm it unless the generator repeats itself.
  *
- * @param slots  1 to IOE_LOGIN_SLOTS_MAX: one for each login in twice the window. Lent for good.
- * @param window How many seconds a client's clock may be ahead of the provider's, or behind it.
+ * The cache remembers each hello until its time has left the window, and refuses new ones rather
+ * than forget any. An enrolled client can therefore fill it, until it is revoked.
+ *
+ * @param cache Receives the cache.
+ * @param slots One for each login in twice the window. They are lent for the cache's life.
+ * @param slot_count How many there are, from 1 to IOE_LOGIN_SLOTS_MAX.
+ * @param window How many seconds a client's clock may be ahead of the provider's, or behind it. A
+ *        wide window is safe, since it is the confirmation that proves that the client is there
+ *        now.
  */
 int ioe_login_cache_init(struct ioe_login_cache *cache, struct ioe_login_slot *slots,
 			 size_t slot_count, uint32_t window);
 
 /**
- * Checks a hello and writes the answer, at the provider.
+ * Checks a hello and writes the answer, at the provider. A hello is not known to be authentic until
+ * most of its cost is paid, so limit how many you take from one source.
  *
- * @retval IOE_ERR_REPEATED   It was answered before. The answer may have been lost.
- * @retval IOE_ERR_STALE      Its time is outside the window.
- * @retval IOE_ERR_FULL       The cache has no free slot, or the policy overflowed.
+ * @param login Receives this side's state.
+ * @param context The generator, the policy and the progress callback.
+ * @param cache The hellos that have been answered.
+ * @param answer,answer_len Receives the answer.
+ * @param key,key_len The provider's secret.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param hello,hello_len What the client sent.
+ * @retval IOE_ERR_REPEATED It was answered before. The answer may have been lost.
+ * @retval IOE_ERR_STALE Its time is outside the window.
+ * @retval IOE_ERR_FULL The cache has no free slot, or the policy overflowed.
  * @retval IOE_ERR_CREDENTIAL The credential is not the authority's, or was altered.
- * @retval IOE_ERR_FORGED     The client lacks the credential's key; or the hello was altered, or
- *                            is for another provider or other associated data.
- * @retval IOE_ERR_ENCODING   A curve is singular or not in its one valid form.
- * @retval IOE_ERR_ORDINARY   A curve is not supersingular.
- * @retval IOE_ERR_SUBGROUP   A point has the wrong order.
+ * @retval IOE_ERR_FORGED The client lacks the credential's key; or the hello was altered, or is for
+ *        another provider or other associated data.
+ * @retval IOE_ERR_ENCODING A curve is singular or not in its one valid form.
+ * @retval IOE_ERR_ORDINARY A curve is not supersingular.
+ * @retval IOE_ERR_SUBGROUP A point has the wrong order.
  * @return Also the errors of ioe_policy_check(), for the client.
  */
 int ioe_login_validate(struct ioe_login *login, const struct ioe_login_context *context,
@@ -180,7 +236,12 @@ int ioe_login_validate(struct ioe_login *login, const struct ioe_login_context *
  * Checks the answer, and ends the client's side. Send the confirmation until the provider is heard
  * in the session.
  *
- * @param key That of ioe_login_start().
+ * @param login This side's state.
+ * @param context The generator, the policy and the progress callback.
+ * @param session Receives the session.
+ * @param confirmation Receives the last message.
+ * @param key,key_len The client's key, as given to ioe_login_start().
+ * @param answer,answer_len What the provider sent.
  * @retval IOE_ERR_IMPOSTOR The answer is not the pinned provider's to this hello.
  */
 int ioe_login_confirm(struct ioe_login *login, const struct ioe_login_context *context,
@@ -192,7 +253,11 @@ int ioe_login_confirm(struct ioe_login *login, const struct ioe_login_context *c
  * Checks the confirmation, and ends the provider's side. Only this shows that the client is there
  * now, so only this releases its message.
  *
- * @param client Check that this name and these rights are welcome.
+ * @param login This side's state.
+ * @param session Receives the session.
+ * @param client Receives who logged in. Check that this name and these rights are welcome.
+ * @param message,message_len Receives the first message, which was in the hello.
+ * @param confirmation,confirmation_len What the client sent last.
  */
 int ioe_login_admit(struct ioe_login *login, struct ioe_session *session,
 		    struct ioe_identity *client, uint8_t *message, size_t *message_len,

@@ -2,8 +2,8 @@
 
 /**
  * @file
- * Buffer and stack sizes that suffice for every login suite in this build. Names that end in an
- * underscore are not part of the API.
+ * Buffer and stack sizes that suffice for every login suite in this build. They follow from its
+ * Kconfig options. Names that end in an underscore are not part of the API.
  */
 
 #ifndef IOE_LOGIN_SIZES_H_
@@ -75,9 +75,12 @@
 
 /** Longest message in a hello. */
 #define IOE_LOGIN_MESSAGE_MAX       256
+/** The size of a login's last message. */
 #define IOE_LOGIN_CONFIRMATION_SIZE 19
+/** The most slots in a provider's cache. */
 #define IOE_LOGIN_SLOTS_MAX         65535U
 
+/** The longest signature, with the credential in it. */
 #define IOE_PQID_SIGNATURE_MAX_SIZE                                                                \
 	(7 + IOE_IDENTITY_MAX_SIZE + IOE_PQ_PUBLIC_ + 2 * IOE_PQ_SIGNATURE_)
 
@@ -110,13 +113,14 @@
 #define IOE_LPQS_(size) 0
 #endif
 
-/** Any key, request or response. */
+/** The longest key, request or response. */
 #define IOE_LOGIN_RECORD_MAX_SIZE                                                                  \
 	(71 + IOE_IDENTITY_MAX_SIZE +                                                              \
 	 IOE_LARGEST_(IOE_PQID_(IOE_PQ_PUBLIC_ + IOE_LARGER_(IOE_PQ_SECRET_ + IOE_PQ_SIGNATURE_,   \
 							     IOE_KEM_PUBLIC_ + IOE_KEM_SECRET_)),  \
 		      IOE_CID_(192), IOE_LPQS_(9 * IOE_LPQS_ELEMENT_ + 128)))
 
+/** The longest hello. */
 #define IOE_LOGIN_HELLO_MAX_SIZE                                                                   \
 	(8 + IOE_IDENTITY_MAX_SIZE + IOE_LOGIN_MESSAGE_MAX +                                       \
 	 IOE_LARGEST_(                                                                             \
@@ -124,10 +128,12 @@
 		 IOE_CID_(176),                                                                    \
 		 IOE_LPQS_(2 * (CONFIG_IOE_LPQS_ROUNDS + 1) * IOE_LPQS_ELEMENT_ + 97)))
 
+/** The longest answer. */
 #define IOE_LOGIN_ANSWER_MAX_SIZE                                                                  \
 	(19 + IOE_LARGEST_(IOE_PQID_(IOE_KEM_PUBLIC_), IOE_CID_(64),                               \
 			   IOE_LPQS_(IOE_LPQS_ELEMENT_ + 16)))
 
+/** The stack that suffices for every login scheme in this build. */
 #define IOE_LOGIN_STACK_SIZE                                                                       \
 	IOE_LARGEST_(IOE_PQID_(IOE_PQID_STACK_SIZE), IOE_CID_(IOE_CID_STACK_SIZE),                 \
 		     IOE_LPQS_(IOE_LPQS_STACK_SIZE))

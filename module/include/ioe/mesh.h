@@ -8,6 +8,10 @@
  * The sending calls block until the other node has the whole message, which says nothing of whether
  * it accepted it. Make them from your own preemptible thread, never from the handler. After
  * IOE_ERR_TIMEOUT the message may or may not have arrived.
+ *
+ * The model runs a node (node.h) on a thread of its own, and all its memory is static. The
+ * Bluetooth threads only copy fragments. The receiver says which fragments it lacks, so a transfer
+ * resumes after a loss or a restart.
  */
 
 #ifndef IOE_MESH_H_
@@ -28,14 +32,18 @@ extern "C" {
 	BT_MESH_MODEL_VND_CB(CONFIG_IOE_MESH_COMPANY_ID, CONFIG_IOE_MESH_MODEL_ID,                 \
 			     ioe_mesh_opcodes, NULL, NULL, &ioe_mesh_callbacks)
 
-/** As an address: that of the gateway's latest announcement. Mesh reserves the value. */
+/**
+ * As an address, this stands for that of the gateway's latest announcement, which is kept across
+ * restarts. Mesh reserves the value.
+ */
 #define IOE_MESH_GATEWAY 0xff00
 
 /** For IOE_MESH_MODEL alone. */
 extern const struct bt_mesh_model_op ioe_mesh_opcodes[];
+/** For IOE_MESH_MODEL alone. */
 extern const struct bt_mesh_model_cb ioe_mesh_callbacks;
 
-/** As in <ioe/node.h>. */
+/** What has happened. Each means the same as the ioe_event_type of its name. */
 enum ioe_mesh_event_type {
 	IOE_MESH_READING = IOE_EVENT_READING,
 	IOE_MESH_REPORT = IOE_EVENT_REPORT,
@@ -48,74 +56,111 @@ enum ioe_mesh_event_type {
 	IOE_MESH_COMMAND = IOE_EVENT_COMMAND,
 };
 
-/** Its pointers hold only during the handler. */
+/** What the model tells its handler. The pointers hold only until the handler returns. */
 struct ioe_mesh_event {
+	/** What has happened. */
 	enum ioe_mesh_event_type type;
 	/** If it is not 0, the message was refused, and has no identity or payload. */
 	int result;
-	/** Any holder of the application key can claim any address: trust only the identity. */
+	/**
+	 * The address that the message came from. Any holder of the application key can claim any
+	 * address, so trust only the identity.
+	 */
 	uint16_t source;
+	/** Who sent the message, in the events that say so. */
 	const struct ioe_identity *identity;
+	/** What the message says, in the events that have one. */
 	struct ioe_bytes payload;
-	/** As it arrived. The manager needs that of a report to trace it. */
+	/** The message as it arrived. The manager needs that of a report in order to trace it. */
 	struct ioe_bytes message;
 };
 
 /** A node's roles follow from which members are not 0. It ignores what it has no key for. */
 struct ioe_mesh_config {
-	/** Its cls key and authority. */
+	/** The device's own key. */
 	ioe_handle key;
+	/** The authority that verifies peers and gateways. */
 	ioe_handle authority;
-	/** To take bulletins. */
+	/** The key that verifies bulletins. It needs CONFIG_IOE_BULLETIN. */
 	ioe_handle issuer;
-	/** To send reports. */
+	/** The key that sends reports. It needs CONFIG_IOE_GSC. */
 	ioe_handle member;
+	/** The receiver that they are encrypted to. */
 	ioe_handle destination;
-	/** To open them. */
+	/** At a gateway, the key that opens reports. */
 	ioe_handle receiver;
+	/** At a gateway, the group that verifies them. */
 	ioe_handle group;
-	/** A node key makes ioe_mesh_connect() use idka; a server key answers it. */
+	/** With this key, ioe_mesh_connect() uses idka in place of cls. */
 	ioe_handle idka_node;
+	/** The key that answers such a handshake. */
 	ioe_handle idka_server;
-	/** A node takes epochs and the time from this gateway, and asks it for what it lacks. */
+	/**
+	 * A sensor or forwarder takes epochs and the time from the gateway of this name, and from
+	 * the fleet's further ones. It asks them for a bulletin that it has missed, and for new
+	 * keys.
+	 */
 	struct ioe_bytes gateway_name;
-	/** A gateway announces its epoch to this address, and takes readings. */
+	/**
+	 * Makes the node a gateway, which announces its epoch to this address and takes readings.
+	 * It needs CONFIG_IOE_SERVICE_GATEWAY.
+	 */
 	uint16_t announce_to;
-	/** A forwarder sends reports on to this address. */
+	/**
+	 * Makes the node a forwarder, which sends reports on to this address. It needs
+	 * CONFIG_IOE_MESH_FORWARDER.
+	 */
 	uint16_t forward_to;
-	/** A bridge passes every message between the mesh and this UART, and has no other role. */
+	/**
+	 * Makes the node a bridge, which passes every message between the mesh and this UART, and
+	 * has no other role. It needs CONFIG_IOE_MESH_BRIDGE.
+	 */
 	const struct device *bridge;
-	/** Runs on the model's own thread. */
+	/** Is told each event, on the model's own thread. It may be NULL. */
 	void (*handler)(const struct ioe_mesh_event *event);
 	/** A command's sender must have all these rights. With 0 the node takes no commands. */
 	uint32_t command_rights;
 };
 
 /**
- * Call it once. The configuration is lent for good.
+ * Starts the model. Call it once, after bt_mesh_init() and settings_load().
  *
+ * @param config The node's roles and keys. This is lent for good.
  * @retval IOE_ERR_UNSUPPORTED The build lacks the option of a role that it sets.
+ * @retval IOE_ERR_EXISTS It has been started.
  */
 int ioe_mesh_start(const struct ioe_mesh_config *config);
 
 /**
  * Signs a reading and sends it to a gateway.
  *
+ * @param gateway The gateway's address, or IOE_MESH_GATEWAY.
+ * @param payload,payload_len What to send.
  * @retval IOE_ERR_NO_EPOCH It has heard no announcement, and asks that address for one.
  */
 int ioe_mesh_send_reading(uint16_t gateway, const uint8_t *payload, size_t payload_len);
 
 /**
- * Signcrypts a report and hands it, in a session of its own, to the forwarder of that name. There
- * is no call that sends one directly, since the source address would name its sender.
+ * Signcrypts a report and hands it to a forwarder, as ioe_node_send_report() does. There is no call
+ * that sends one directly, since the source address would name its sender.
+ *
+ * @param forwarder The forwarder's address.
+ * @param forwarder_name,forwarder_name_len Its name.
+ * @param payload,payload_len What to send.
  */
 int ioe_mesh_send_report(uint16_t forwarder, const uint8_t *forwarder_name,
 			 size_t forwarder_name_len, const uint8_t *payload, size_t payload_len);
 
-/** Sends a bulletin to a node or a group. It does not apply it here. */
+/**
+ * Passes a bulletin on. It does not apply it here.
+ *
+ * @param address The address of a node or a group.
+ * @param bulletin,bulletin_len The bulletin.
+ */
 int ioe_mesh_send_bulletin(uint16_t address, const uint8_t *bulletin, size_t bulletin_len);
 
-/** Makes a gateway announce now, as it does at the start, at intervals, and when its caches fill.
+/**
+ * Makes a gateway announce now, as it does at the start, at intervals, and when its caches fill.
  */
 int ioe_mesh_announce(void);
 
@@ -128,13 +173,30 @@ int ioe_mesh_announce(void);
  */
 int ioe_mesh_catch_up(void);
 
-/** Makes a session with the device of that name, in place of any with that address. */
+/**
+ * Makes a session with another device, in place of any with that address. If that device runs out
+ * of room, it ends its idlest session and tells nobody, so connect again if an answer does not
+ * come.
+ *
+ * @param address The address of the other node.
+ * @param name,name_len The name that it must prove.
+ */
 int ioe_mesh_connect(uint16_t address, const uint8_t *name, size_t name_len);
 
-/** @retval IOE_ERR_NOT_FOUND There is no session with that address. */
+/**
+ * Encrypts a message in a session, and sends it.
+ *
+ * @param address The address of the other node.
+ * @param payload,payload_len What to send.
+ * @retval IOE_ERR_NOT_FOUND There is no session with that address.
+ */
 int ioe_mesh_send_private(uint16_t address, const uint8_t *payload, size_t payload_len);
 
-/** Ends the session on this side only. */
+/**
+ * Ends a session on this side only.
+ *
+ * @param address The address of the other node.
+ */
 int ioe_mesh_disconnect(uint16_t address);
 
 #ifdef __cplusplus

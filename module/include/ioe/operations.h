@@ -2,8 +2,8 @@
 
 /**
  * @file
- * What a device's key store can be asked to do, in the form that is queued. <ioe/calls.h> has a
- * typed call for each operation, and <ioe/service.h> runs them in Zephyr.
+ * What a device's key store can be asked to do, in the form that is queued. calls.h has a typed
+ * call for each operation and explains it, and service.h runs them in Zephyr.
  */
 
 #ifndef IOE_OPERATIONS_H_
@@ -19,7 +19,10 @@
 extern "C" {
 #endif
 
-/** 1 to CONFIG_IOE_SERVICE_KEYS. The application chooses it, and it survives restarts. */
+/**
+ * The number by which firmware names a key, from 1 to CONFIG_IOE_SERVICE_KEYS. The application
+ * chooses it, and it survives restarts. handles.h has the standard ones.
+ */
 typedef uint8_t ioe_handle;
 
 /** What a handle holds. */
@@ -46,205 +49,220 @@ enum ioe_key_type {
 };
 
 /**
- * Each comment names the members of the request that are used, then those of the reply. `ad` goes
- * wherever the library's own call takes it. [S] is refused to user threads, and [E] is too, as well
- * as to everyone after IOE_OP_LOCK.
+ * The operations. Each comment names the typed call that explains the operation, and says where a
+ * request and its reply keep that call's arguments. A request's `key` is the call's first handle,
+ * and its `ad` is the call's. Unless the comment says otherwise, the bytes that go in are the
+ * request's `data`, and those that come out are the reply's.
  */
 enum ioe_op {
-	/** [E] key, data: any record of an ioe_key_type but a pending or bls one. */
+	/** ioe_service_import(). */
 	IOE_OP_IMPORT,
-	/** [E] key, value: an ioe_bls_suite, public_key, signature: its proof. */
+	/**
+	 * ioe_service_import_bls_peer(), with the suite in `value`, the key in `public_key`, and
+	 * its proof in `signature`.
+	 */
 	IOE_OP_IMPORT_BLS_PEER,
-	/** [E] key, value: an ioe_bls_suite. */
+	/** ioe_service_generate_bls(), with the suite in `value`. */
 	IOE_OP_GENERATE_BLS,
-	/** [E] key. A gsc receiver key. */
+	/** ioe_service_generate_receiver(). */
 	IOE_OP_GENERATE_RECEIVER,
 	/**
-	 * [E] key, peer: a cls authority or a login provider, name, data: for lpqs, the 12 bytes
-	 * that follow the name in the identity to come -> data: the request. It may be begun again.
+	 * ioe_service_enrol_begin(), with the issuer in `peer`, the name in `name`, and the rest of
+	 * the identity in `data`.
 	 */
 	IOE_OP_ENROL_BEGIN,
-	/** [E] key, data: the response, or a parcel, whose other keys go to their standard handles.
-	 */
+	/** ioe_service_enrol_finish(). */
 	IOE_OP_ENROL_FINISH,
-	/** [E] key. Also closes its channels. */
+	/** ioe_service_destroy(). */
 	IOE_OP_DESTROY,
-	/** [S] Ends enrolment, across restarts. */
+	/** ioe_service_lock(). */
 	IOE_OP_LOCK,
-	/** [S] Destroys every key, the bulletin and the time, and only then unlocks. */
+	/** ioe_service_erase(). */
 	IOE_OP_ERASE,
-	/** key -> value: its ioe_key_type. */
+	/** ioe_service_describe(). The reply has the type in `value`. */
 	IOE_OP_DESCRIBE,
-	/** key -> data: its public half, with its proof under IOE_BLS_POP. */
+	/** ioe_service_public_key(). */
 	IOE_OP_PUBLIC_KEY,
-	/** [S] key -> data: its record. Only with CONFIG_IOE_SERVICE_EXPORT. */
+	/** ioe_service_export(). */
 	IOE_OP_EXPORT,
 
-	/** key: cls, bls or pqid, data, value: for pqid the time -> data: the signature. */
+	/** ioe_service_sign(), or ioe_service_sign_dated() with the time in `value`. */
 	IOE_OP_SIGN,
 	/**
-	 * key: a cls or pqid authority or a bls peer, data, signature, public_key: for cls ->
-	 * identity, value: for pqid the time.
+	 * ioe_service_verify() or ioe_service_verify_dated(), with `signature` and, for cls,
+	 * `public_key`. The reply has `identity` and, for pqid, the time in `value`.
 	 */
 	IOE_OP_VERIFY,
-	/** key: a member, peer: a destination, value: 0 to 3 more in the next handles, data ->
-	 * data. */
+	/**
+	 * ioe_service_signcrypt(), with the first destination in `peer`, and in `value` how many
+	 * more there are, from 0 to 3.
+	 */
 	IOE_OP_SIGNCRYPT,
-	/** key: a receiver, peer: the group, data -> data. */
+	/** ioe_service_unsigncrypt(), with the group in `peer`. */
 	IOE_OP_UNSIGNCRYPT,
 
 	/**
-	 * key: cls, an idka node or a login key, peer: for cls the authority and for a login the
-	 * provider, name: but for a login -> value: a channel, data.
+	 * ioe_service_connect(), with the anchor in `peer` and the name in `name`. The reply has
+	 * the channel in `value`.
 	 */
 	IOE_OP_CONNECT,
-	/** key: cls, an idka server or a provider's, peer: for cls the authority -> value: a
-	 * channel. */
+	/**
+	 * ioe_service_listen(), with the anchor in `peer`. The reply has the channel in `value`.
+	 */
 	IOE_OP_LISTEN,
 	/**
-	 * key, value: the channel, data: a message, or none after a silence -> data: what to send,
-	 * if anything, value: 1 once there is a session, identity: its peer. A repeat is no error.
-	 *
-	 * A login's messages are too long to keep, so a repeat or a silence gives IOE_ERR_STATE:
-	 * send your own copy again. A provider gives `ad` here, with the hello.
+	 * ioe_service_handshake(), with the channel in `value`. Once there is a session, the reply
+	 * has 1 in `value` and the peer in `identity`.
 	 */
 	IOE_OP_HANDSHAKE,
-	/** key, value: the channel, data -> data. */
+	/** ioe_service_seal(), with the channel in `value`. */
 	IOE_OP_SEAL,
-	/** key, value: the channel, data -> data, identity. */
+	/** ioe_service_open(), with the channel in `value`. The reply has `identity`. */
 	IOE_OP_OPEN,
-	/** key, value: the channel. */
+	/** ioe_service_close(), with the channel in `value`. */
 	IOE_OP_CLOSE,
 
-	/** [S] value: the Unix time. It runs on, outlasts a restart, and never runs backwards. */
+	/** ioe_service_set_time(), with the time in `value`. */
 	IOE_OP_SET_TIME,
-	/**
-	 * key: the issuer, data -> value: its number. It is stored, and applies to every operation.
-	 * If it names a root, or an issuer that the last one listed signed it, the handle takes
-	 * that.
-	 */
+	/** ioe_service_apply_bulletin(). The reply has the number in `value`. */
 	IOE_OP_APPLY_BULLETIN,
 	/**
-	 * [S] key: the gateway's, value: 0, or IOE_ADDRESSED and its address, which nodes need ->
-	 * data. After each start, readings wait for one.
+	 * ioe_service_announce_epoch(), with 0 in `value`. Nodes need an announcement that signs
+	 * the gateway's address, for which `value` is IOE_ADDRESSED plus that address.
 	 */
 	IOE_OP_ANNOUNCE_EPOCH,
 	/**
-	 * [S] key: the authority, name: the first gateway's, data, value: its address, unless the
-	 * announcement has one. It gives the time.
+	 * ioe_service_accept_epoch(), with the gateway's name in `name` and its address in `value`.
 	 */
 	IOE_OP_ACCEPT_EPOCH,
-	/**
-	 * As IOE_OP_SIGN -> data: the reading. The service keeps the epoch and the counter. Before
-	 * the first IOE_OP_ACCEPT_EPOCH, this and IOE_OP_SIGNCRYPT_READING give IOE_ERR_NO_EPOCH.
-	 */
+	/** ioe_service_sign_reading(). */
 	IOE_OP_SIGN_READING,
-	/** key: the authority, data -> data, identity, value: 1 if it is time to announce. */
+	/**
+	 * ioe_service_verify_reading(). The reply has `identity`, and 1 in `value` if it is time to
+	 * announce.
+	 */
 	IOE_OP_VERIFY_READING,
-	/** As IOE_OP_SIGNCRYPT. */
+	/** ioe_service_signcrypt_reading(), with the destinations as for IOE_OP_SIGNCRYPT. */
 	IOE_OP_SIGNCRYPT_READING,
-	/** As IOE_OP_UNSIGNCRYPT, and value: 1 if it is time to announce. */
+	/**
+	 * ioe_service_unsigncrypt_reading(), with the group in `peer`. The reply has 1 in `value`
+	 * if it is time to announce.
+	 */
 	IOE_OP_UNSIGNCRYPT_READING,
 
 	/**
-	 * value: 0, or the generation of a gateway other than the one in use -> data: a struct
-	 * ioe_status. For this and the next, a user thread names any of its keys.
+	 * ioe_service_status(). The reply's bytes are a struct ioe_status. To ask about a gateway
+	 * other than the one in use, put its generation in `value`.
 	 */
 	IOE_OP_STATUS,
-	/** value: 1 for its classical form, if it has two -> data: the bulletin in force, value:
-	 * its number. */
-	IOE_OP_GET_BULLETIN,
 	/**
-	 * [S] value: 1 to ask even if no renewal is due -> data: the request, or none. This and the
-	 * next use the handles of <ioe/handles.h>, and work on a locked device.
+	 * ioe_service_get_bulletin(). With 1 in `value`, a bulletin that has two forms is given in
+	 * its classical one. The reply has the number in `value`.
 	 */
+	IOE_OP_GET_BULLETIN,
+	/** ioe_service_request_renewal(), with 1 in `value` to ask even if no renewal is due. */
 	IOE_OP_REQUEST_RENEWAL,
-	/** [S] data: the parcel. */
+	/** ioe_service_accept_renewal(). */
 	IOE_OP_ACCEPT_RENEWAL,
-	/** -> data: as many hedged random bytes as the reply takes. */
+	/** ioe_service_random(). It gives as many bytes as the reply takes. */
 	IOE_OP_RANDOM,
 
-	/** [S] value: the address of the gateway that readings are to be for, or 0 for the next. */
+	/** ioe_service_choose_gateway(), with the address in `value`. */
 	IOE_OP_CHOOSE_GATEWAY,
-	/**
-	 * An annex is what the bulletin has only the hash of: a proof, or a login scheme's key.
-	 * key: its own key for its proof, or 0 for a key that is lacking -> data: the query, or
-	 * none.
-	 */
+	/** ioe_service_request_annex(). */
 	IOE_OP_REQUEST_ANNEX,
-	/** [S] data. A proof holds until the next, and a key goes to its standard handle. */
+	/** ioe_service_apply_annex(). */
 	IOE_OP_APPLY_ANNEX,
 
-	/**
-	 * As IOE_OP_SIGN_READING with no `ad`. The reading is compact if the gateway in use has
-	 * said that it knows the key.
-	 */
+	/** ioe_service_sign_compact(). */
 	IOE_OP_SIGN_COMPACT,
-	/**
-	 * [S] key, value: a channel, whose session becomes the one that outlasts restarts; or 0, to
-	 * end that. New or destroyed keys end it.
-	 */
+	/** ioe_service_keep_session(), with the channel in `value`. */
 	IOE_OP_KEEP_SESSION,
-	/** [S] data -> data. It takes a counter as a reading does, so it needs an epoch. */
+	/** ioe_service_seal_lasting(). */
 	IOE_OP_SEAL_LASTING,
-	/** [S] data -> data, identity. */
+	/** ioe_service_open_lasting(). The reply has `identity`. */
 	IOE_OP_OPEN_LASTING,
-	/** [S] key: the cls key, data: a gateway's notice of what it knows or lacks. */
+	/** ioe_service_apply_notice(). */
 	IOE_OP_APPLY_NOTICE,
 	/**
-	 * [S] key: the authority, peer: the device's own key, value: the rights that the sender
-	 * must have, data -> data: the payload, identity. It succeeds once for each command.
+	 * ioe_service_accept_command(), with the device's own key in `peer` and the rights in
+	 * `value`. The reply has `identity`.
 	 */
 	IOE_OP_ACCEPT_COMMAND,
 };
 
+/** Is added to the gateway's address in a request of IOE_OP_ANNOUNCE_EPOCH. */
 #define IOE_ADDRESSED 0x10000U
 
-/** Whatever the device does not know is 0. The epoch and the address are those of one gateway. */
+/** What a device knows of its fleet. Whatever it does not know is 0. */
 struct ioe_status {
+	/** The epoch of the gateway in use. */
 	uint64_t epoch;
+	/** The device's Unix time. */
 	uint32_t time;
-	/** The number of the bulletin in force, and the one that the gateway has announced. */
+	/** The number of the bulletin in force. */
 	uint32_t bulletin;
+	/** The number of the bulletin that the gateway has announced. */
 	uint32_t gateway_bulletin;
+	/** That gateway's address. */
 	uint16_t gateway_address;
-	/** Whether it obeys only post-quantum signatures, and whether the key makes such readings.
-	 */
+	/** Whether the device obeys only post-quantum signatures. handles.h says when it does. */
 	bool is_post_quantum;
+	/** Whether the key that was named signs its readings with pqid. */
 	bool signs_post_quantum;
-	/** Not 0 if peers need proofs, which hold for as long as it stays the same. */
+	/** If it is not 0, peers need proofs, which hold for as long as it stays the same. */
 	uint32_t tree;
 };
 
+/** Some bytes that a call reads. Make one with IOE_BYTES() or IOE_TEXT(). */
 struct ioe_bytes {
+	/** The first byte. It may be NULL if there are none. */
 	const uint8_t *data;
+	/** How many there are. */
 	size_t len;
 };
 
-/** A struct ioe_bytes: of a string literal or a pointer and a length, and an empty one. */
+/** The struct ioe_bytes of a string literal, without its NUL. */
 #define IOE_TEXT(literal)    IOE_BYTES((const uint8_t *)"" literal, sizeof(literal) - 1)
+/** The struct ioe_bytes of a pointer and a length. */
 #define IOE_BYTES(data, len) ((struct ioe_bytes){data, len})
+/** An empty struct ioe_bytes. */
 #define IOE_NO_BYTES         IOE_BYTES(NULL, 0)
 
-/** Leave unused members zero. All the bytes together are at most CONFIG_IOE_SERVICE_DATA_SIZE. */
+/**
+ * An operation with its arguments, as enum ioe_op describes. Leave unused members zero. All the
+ * bytes together are at most CONFIG_IOE_SERVICE_DATA_SIZE.
+ */
 struct ioe_request {
+	/** What to do. */
 	enum ioe_op op;
+	/** The key to do it with. */
 	ioe_handle key;
+	/** A second key. */
 	ioe_handle peer;
+	/** A number, whose meaning depends on the operation. */
 	uint32_t value;
+	/** The message or record. */
 	struct ioe_bytes data;
+	/** The associated data. */
 	struct ioe_bytes ad;
+	/** The name of a device. */
 	struct ioe_bytes name;
+	/** A signer's public key. */
 	struct ioe_bytes public_key;
+	/** A signature or a proof. */
 	struct ioe_bytes signature;
 };
 
-/** Written on success only. */
+/** What an operation gives back. It is written on success only. */
 struct ioe_reply {
-	/** The caller's buffer. `len` is its size on entry, and the length written on return. */
+	/** The caller's buffer. */
 	uint8_t *data;
+	/** Its size on entry, and the length written on return. */
 	size_t len;
+	/** A number, whose meaning depends on the operation. */
 	uint32_t value;
+	/** The signer or the peer. */
 	struct ioe_identity identity;
 };
 
@@ -254,10 +272,16 @@ struct ioe_service {
 	int (*call)(void *context, const struct ioe_request *request, struct ioe_reply *reply);
 	/** Milliseconds since any start. */
 	int64_t (*uptime)(void *context);
+	/** Is passed to both. */
 	void *context;
 };
 
-/** As the shell and the log write it, or NULL past the last operation. */
+/**
+ * Names an operation, as the shell and the log write it.
+ *
+ * @param op The operation.
+ * @return A static string, or NULL if there is no such operation.
+ */
 const char *ioe_op_name(enum ioe_op op);
 
 #ifdef __cplusplus

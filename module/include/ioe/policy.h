@@ -2,11 +2,12 @@
 
 /**
  * @file
- * What a device knows of its fleet today: the time, who is revoked, and which keys are current.
+ * A *policy* is what a device knows of its fleet today: the time, who is revoked, and which keys
+ * are current.
  *
  * Verifiers, groups, handshakes and sessions keep a pointer to a policy and consult it on every
- * call, so a change applies at once, to cached peers and live sessions too. Do not change a
- * policy while another thread is in such a call. A bulletin (transport.h) is a signed copy of the
+ * call, so a change applies at once, to cached peers and live sessions too. Do not change a policy
+ * while another thread is in such a call. A bulletin (transport.h) is a signed copy of the
  * authority's policy.
  *
  * Where a call accepts a NULL policy, that stands for an empty one that has not been told the time.
@@ -25,8 +26,11 @@ extern "C" {
  * @name Bytes of storage that each entry takes
  * @{
  */
+/** A revoked identity. */
 #define IOE_POLICY_IDENTITY_SIZE(name_len) (7 + (name_len))
+/** A revoked gsc member. */
 #define IOE_POLICY_MEMBER_SIZE             43
+/** A listed key. */
 #define IOE_POLICY_KEY_SIZE(key_len)       (3 + (key_len))
 /** @} */
 
@@ -52,6 +56,7 @@ enum ioe_key_role {
 	IOE_KEY_PROVIDER = 5,
 };
 
+/** A policy. It lives in RAM, and its entries lie in storage that you lend it. */
 struct ioe_policy {
 	IOE_OPAQUE_(15, IOE_AVR_POLICY_);
 };
@@ -59,33 +64,45 @@ struct ioe_policy {
 /**
  * Starts a policy with no entries and no time.
  *
- * @param storage Holds the entries, and is lent for the policy's life; NULL and 0 for none.
+ * @param policy Receives the policy.
+ * @param storage,storage_len Holds the entries, and is lent for the policy's life; NULL and 0 for
+ *        none.
  */
 int ioe_policy_init(struct ioe_policy *policy, uint8_t *storage, size_t storage_len);
 
 /**
- * Tells the policy the Unix time, from a source that you trust.
+ * Tells the policy the time, which it needs in order to judge an expiry.
  *
- * Its time never runs backwards: an earlier value changes nothing. Until it has one, from here or
- * from a bulletin, every identity with an expiry is refused.
+ * Its time never runs backwards, so take it only from a source that you trust: an earlier value
+ * changes nothing. Until it has a time, from here or from a bulletin, every identity with an expiry
+ * is refused. If only bulletins set the time, an identity lasts until one is issued after its
+ * expiry.
+ *
+ * @param policy The policy.
+ * @param now The Unix time.
  */
 int ioe_policy_set_time(struct ioe_policy *policy, uint32_t now);
 
 /**
- * Refuses this name in this generation and all earlier ones. No bulletin undoes it.
+ * Refuses a name in this generation and all earlier ones. No bulletin undoes that. A replacement
+ * can be enrolled under the same name with a higher generation.
  *
+ * @param policy The policy.
+ * @param identity The name and the generation.
  * @retval IOE_ERR_FULL There is no room. Rather than accept that identity, the policy then refuses
- *                      everyone until it is started again with more storage.
+ *        everyone until it is started again with more storage.
  */
 int ioe_policy_revoke(struct ioe_policy *policy, const struct ioe_identity *identity);
 
 /**
  * Applies the test that every scheme applies to a peer.
  *
- * @retval IOE_ERR_REVOKED
+ * @param policy The policy, or NULL.
+ * @param identity The peer.
+ * @retval IOE_ERR_REVOKED Its name is revoked in this generation.
  * @retval IOE_ERR_EXPIRED The time has reached its expiry.
  * @retval IOE_ERR_NO_TIME It has an expiry, and the policy has no time.
- * @retval IOE_ERR_FULL    The policy could not take a revocation or a bulletin.
+ * @retval IOE_ERR_FULL The policy could not take a revocation or a bulletin.
  * @retval IOE_ERR_NO_PROOF It needs ioe_bulletin_apply_proof() for this name.
  */
 int ioe_policy_check(const struct ioe_policy *policy, const struct ioe_identity *identity);
@@ -94,6 +111,9 @@ int ioe_policy_check(const struct ioe_policy *policy, const struct ioe_identity 
  * Lists a public key, after those already in its role. While a bulletin lists keys in that role,
  * those count instead.
  *
+ * @param policy The policy.
+ * @param role What the key is for.
+ * @param key,key_len The public key.
  * @retval IOE_ERR_TYPE The key is not of the kind that the role takes.
  * @retval IOE_ERR_FULL There is no room; nothing else changes.
  */
@@ -101,8 +121,12 @@ int ioe_policy_add_key(struct ioe_policy *policy, enum ioe_key_role role, const 
 		       size_t key_len);
 
 /**
- * Copies out a listed key. Index 0 is the current one.
+ * Copies out a listed key.
  *
+ * @param policy The policy.
+ * @param key,key_len Receives the key.
+ * @param role What the key is for.
+ * @param index Its place among the keys in that role, where 0 is the current one.
  * @retval IOE_ERR_NOT_FOUND The role has fewer keys.
  */
 int ioe_policy_key(const struct ioe_policy *policy, uint8_t *key, size_t *key_len,

@@ -11,6 +11,10 @@
  *
  * These calls need CONFIG_IOE_CLS. A post-quantum device renews through the service, with
  * ioe_service_request_renewal() and ioe_service_accept_renewal().
+ *
+ * - The device checks ioe_renewal_is_due(), and sends ioe_renewal_request() until a parcel comes.
+ * - The authority calls ioe_renewal_verify(), ioe_cls_issue() and ioe_parcel_seal().
+ * - The device calls ioe_parcel_open() and ioe_cls_accept().
  */
 
 #ifndef IOE_RENEWAL_H_
@@ -24,25 +28,36 @@
 extern "C" {
 #endif
 
+/** The longest request. */
 #define IOE_RENEWAL_REQUEST_MAX_SIZE (12 + IOE_IDENTITY_MAX_SIZE + 5 * IOE_CLS_SCALAR_MAX_SIZE)
 /** A parcel is at most this much longer than its contents. */
 #define IOE_PARCEL_MAX_OVERHEAD      (37 + IOE_NAME_MAX + IOE_CLS_SCALAR_MAX_SIZE)
+/** The most bytes that a parcel holds. */
 #define IOE_PARCEL_CONTENTS_MAX      16384U
 
 /**
- * Tells whether a device's identity expires within `margin` seconds, or one of its keys is not of
- * the authority or group that the policy lists first.
+ * Tells whether a device should ask for new keys. It should if its identity is about to expire, or
+ * if one of its keys is not of the authority or group that the policy lists first.
  *
- * @param member_key Its gsc key, or NULL and 0.
+ * @param policy Has the time and the current keys.
+ * @param is_due Receives the answer.
+ * @param margin How many seconds before its expiry a device begins to ask.
+ * @param key,key_len Its cls key.
+ * @param member_key,member_key_len Its gsc key, or NULL and 0.
  */
 int ioe_renewal_is_due(const struct ioe_policy *policy, bool *is_due, uint32_t margin,
 		       const uint8_t *key, size_t key_len, const uint8_t *member_key,
 		       size_t member_key_len);
 
 /**
- * Asks for new keys, on the device. Store `pending` first, and use it until its parcel has come.
+ * Asks for new keys, on the device.
  *
- * @param authority The one that is to issue them.
+ * @param signer The key that the device has now.
+ * @param rng The random generator.
+ * @param request,request_len Receives the request. Send it again and again, until the parcel comes.
+ * @param authority,authority_len The public key of the authority that is to issue the new keys.
+ * @param pending,pending_len The secret from ioe_cls_request(). Store it first, and use the same
+ *        one until its parcel has come.
  * @retval IOE_ERR_MISMATCH `pending` is for another name or authority, so make a new one.
  */
 int ioe_renewal_request(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
@@ -50,10 +65,17 @@ int ioe_renewal_request(const struct ioe_cls_signer *signer, const struct ioe_rn
 			size_t authority_len, const uint8_t *pending, size_t pending_len);
 
 /**
- * Verifies a request, and gives the one for ioe_cls_issue() and ioe_parcel_seal().
+ * Verifies a request, at the authority.
  *
- * @param verifier  Of the authority that issued the device's present key.
- * @param authority The one that is to issue the next.
+ * An old master key may have been stolen, so check in your own records that you issued the device's
+ * present key. Never shorten an expiry in a renewal, since the old key lasts until its own.
+ *
+ * @param verifier The authority that issued the device's present key.
+ * @param device Receives the device's present identity.
+ * @param cls_request,cls_request_len Receives the request to give to ioe_cls_issue() and
+ *        ioe_parcel_seal().
+ * @param authority,authority_len The public key of the authority that is to issue the next key.
+ * @param request,request_len What the device sent.
  * @retval IOE_ERR_STALE It is authentic, but asks another authority.
  * @return Also the errors of ioe_cls_verify().
  */
@@ -64,8 +86,12 @@ int ioe_renewal_verify(const struct ioe_cls_verifier *verifier, struct ioe_ident
 /**
  * Encrypts to whoever made a cls request, at the authority.
  *
- * @param contents For the service: the cls response and any other keys, each after its length in
- *                 four big-endian bytes.
+ * @param rng The random generator.
+ * @param parcel,parcel_len Receives the parcel.
+ * @param master_key,master_key_len The secret of the authority that issues the new key.
+ * @param cls_request,cls_request_len What ioe_renewal_verify() gave.
+ * @param contents,contents_len What to send. The service expects the cls response and then any
+ *        other keys, each after its length in four big-endian bytes.
  */
 int ioe_parcel_seal(const struct ioe_rng *rng, uint8_t *parcel, size_t *parcel_len,
 		    const uint8_t *master_key, size_t master_key_len, const uint8_t *cls_request,
@@ -75,6 +101,9 @@ int ioe_parcel_seal(const struct ioe_rng *rng, uint8_t *parcel, size_t *parcel_l
  * Opens a parcel, on the device. Store its other keys, then the cls key, and only then delete
  * `pending`: after a power cut, the same request then brings the same parcel.
  *
+ * @param contents,contents_len Receives what the parcel holds.
+ * @param pending,pending_len The secret with which the device asked.
+ * @param parcel,parcel_len What the authority sent.
  * @retval IOE_ERR_FORGED It is not the authority's, or answers another request.
  */
 int ioe_parcel_open(uint8_t *contents, size_t *contents_len, const uint8_t *pending,

@@ -2,17 +2,22 @@
 
 /**
  * @file
- * Handshakes, and the encrypted session in which each of them ends. Neither does any I/O.
+ * Handshakes, and the encrypted session in which each of them ends. Neither does any I/O or has a
+ * timer. samples/key_agreement shows both sides.
  *
  * ioe_cls_connect() or ioe_idka_connect() starts a handshake on one side, and the matching
- * `*_listen()` on the other. Both sides then follow one rule:
- *
- *     send ioe_handshake_output(), if it is not empty, at the start, after each
- *     ioe_handshake_receive() that gives 0 or IOE_ERR_REPEATED, and after a silence,
- *     until ioe_handshake_finish() gives the session.
+ * `*_listen()` on the other. Both sides then follow these rules:
+ * - At the start, and after a silence, send what ioe_handshake_output() gives, unless it is empty.
+ * - When ioe_handshake_receive() gives 0, send the output, and try ioe_handshake_finish().
+ * - When it gives IOE_ERR_REPEATED, send the output again, since the last may have been lost.
+ * - When it gives IOE_ERR_TAKEN, offer the message to a new listener. After any other error, drop
+ *   it.
  *
  * The side that connects finishes first. If its last message is lost, the other side repeats its
  * own, so go on receiving and answering until a session message arrives.
+ *
+ * A first message is not authenticated, so anyone can occupy a listener and cost it one answer.
+ * Limit the rate of such messages, and time listeners out.
  */
 
 #ifndef IOE_SESSION_H_
@@ -46,35 +51,47 @@ struct ioe_handshake {
 	IOE_OPAQUE_(91, IOE_AVR_HANDSHAKE_);
 };
 
-/** Secret: ioe_wipe() it when done. Never copy or store one, or a nonce may be used twice. */
+/**
+ * One end of a session. It lives in RAM only, so make a new handshake after a restart. Never copy
+ * or store one, or a nonce may be used twice. It is secret, so ioe_wipe() it when you are done.
+ */
 struct ioe_session {
 	IOE_OPAQUE_(28, IOE_AVR_SESSION_);
 };
 
 /**
- * Takes a message from the other side. A message that is refused changes nothing, so the
- * handshake can still finish.
+ * Takes a message from the other side. A message that is refused changes nothing, so the handshake
+ * can still finish.
  *
+ * @param handshake This side's state.
+ * @param message,message_len What arrived.
  * @retval IOE_ERR_REPEATED It was taken before: the answer may have been lost.
- * @retval IOE_ERR_STATE    It is out of turn: early, or this side's own, reflected.
+ * @retval IOE_ERR_STATE It is out of turn: early, or this side's own, reflected.
  * @retval IOE_ERR_MISMATCH It names another peer, suite or cipher.
- * @retval IOE_ERR_TAKEN    This listener has answered another first message. Keep it, since anyone
- *                          can send one, and offer this message to a new listener.
- * @retval IOE_ERR_FORGED   The sender lacks the key, or the messages or associated data differ.
+ * @retval IOE_ERR_TAKEN This listener has answered another first message. Keep it, since anyone can
+ *        send one, and offer this message to a new listener.
+ * @retval IOE_ERR_FORGED The sender lacks the key, or the messages or associated data differ.
  * @return Also the errors of ioe_policy_check(), for the peer.
  */
 int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *message,
 			  size_t message_len);
 
-/** Copies out the message to send: the same bytes each time, or none. */
+/**
+ * Copies out the message to send. A retransmission has the same bytes.
+ *
+ * @param handshake This side's state.
+ * @param message,message_len Receives the message, which is empty if there is none to send.
+ */
 int ioe_handshake_output(const struct ioe_handshake *handshake, uint8_t *message,
 			 size_t *message_len);
 
 /**
  * Hands over the session, once, and leaves no secret in the handshake.
  *
- * @param peer Who is at the other end. A listener must check that this name and these rights are
- *             welcome: any enrolled device can connect.
+ * @param handshake This side's state.
+ * @param session Receives the session.
+ * @param peer Receives who is at the other end. Any enrolled device can connect, so a listener must
+ *        check that this name and these rights are welcome.
  * @retval IOE_ERR_STATE The peer is not yet authenticated, or the session was already taken.
  */
 int ioe_handshake_finish(struct ioe_handshake *handshake, struct ioe_session *session,
@@ -83,7 +100,11 @@ int ioe_handshake_finish(struct ioe_handshake *handshake, struct ioe_session *se
 /**
  * Encrypts a message.
  *
- * @param message Needs plaintext_len + IOE_SESSION_OVERHEAD bytes. It must not overlap an input.
+ * @param session The session.
+ * @param message,message_len Receives the message, which is IOE_SESSION_OVERHEAD longer than the
+ *        plaintext. It must not overlap an input.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param plaintext,plaintext_len What to send: at most IOE_SESSION_PLAINTEXT_MAX bytes.
  * @retval IOE_ERR_EXHAUSTED IOE_SESSION_MESSAGES_MAX were sent: make a new handshake.
  * @return Also the errors of ioe_policy_check(), for the peer.
  */
@@ -92,11 +113,15 @@ int ioe_session_seal(struct ioe_session *session, uint8_t *message, size_t *mess
 		     size_t plaintext_len);
 
 /**
- * Decrypts a message. Messages may be lost or come out of order.
+ * Decrypts a message. Messages may be lost or come out of order, but each opens only once.
  *
- * @param plaintext Needs message_len - IOE_SESSION_OVERHEAD bytes. It must not overlap an input.
+ * @param session The session.
+ * @param plaintext,plaintext_len Receives the plaintext, which is IOE_SESSION_OVERHEAD shorter than
+ *        the message. It must not overlap an input.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param message,message_len What arrived.
  * @retval IOE_ERR_REPEATED A message with this number has been opened.
- * @retval IOE_ERR_STALE    It is too far behind to tell.
+ * @retval IOE_ERR_STALE It is too far behind to tell.
  * @return Also the errors of ioe_policy_check(), for the peer.
  */
 int ioe_session_open(struct ioe_session *session, uint8_t *plaintext, size_t *plaintext_len,

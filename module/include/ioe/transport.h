@@ -7,6 +7,8 @@
  *
  * Each call needs the stack of the scheme under it: cls, pqid for its bulletins, or gsc for an
  * anonymous reading.
+ *
+ * The service and a node make these calls for you, and store what has to be stored.
  */
 
 #ifndef IOE_TRANSPORT_H_
@@ -25,8 +27,10 @@ extern "C" {
  * @{
  */
 
+/** The longest key that signs bulletins. */
 #define IOE_BULLETIN_KEY_MAX_SIZE                                                                  \
 	(7 + IOE_LARGER_(1 + 2 * IOE_CLS_SCALAR_MAX_SIZE, IOE_PQID_(IOE_PQ_SECRET_)))
+/** The longest issuer, which is the public half of that key. */
 #define IOE_BULLETIN_ISSUER_MAX_SIZE                                                               \
 	(7 + IOE_LARGER_(1 + IOE_CLS_SCALAR_MAX_SIZE, IOE_PQID_(IOE_PQ_PUBLIC_)))
 /** A bulletin is at most this much longer than the entries of its policy. */
@@ -38,18 +42,30 @@ extern "C" {
 /**
  * Creates the key that signs bulletins and nothing else.
  *
- * @param key    Secret. Whoever holds it can revoke anyone and replace every other key.
- * @param issuer Public. Devices must get it over a trusted channel.
- * @param suite  An ioe_cls_suite or, in a post-quantum fleet, an ioe_login_suite of pqid.
+ * To replace it in a fleet with no root, list the new issuer in a bulletin that the old key signs.
+ * Each device then stores the new issuer, and keeps with each stored bulletin the issuer that
+ * verified it. A device that misses that bulletin cannot verify the later ones, so keep it on
+ * offer.
+ *
+ * @param rng The random generator.
+ * @param key,key_len Receives the secret. Whoever holds that can revoke anyone and replace every
+ *        other key.
+ * @param issuer,issuer_len Receives the public key. Devices must get that over a trusted channel.
+ * @param suite An ioe_cls_suite or, in a post-quantum fleet, an ioe_login_suite of pqid.
  */
 int ioe_bulletin_keygen(const struct ioe_rng *rng, uint8_t *key, size_t *key_len, uint8_t *issuer,
 			size_t *issuer_len, unsigned int suite);
 
 /**
- * Signs the policy's time and all its entries. A bulletin is complete in itself: whatever it
- * leaves out is no longer revoked or listed.
+ * Signs the policy's time and all its entries. A bulletin is complete in itself: whatever it leaves
+ * out is no longer revoked or listed. A device that slept through several therefore needs only the
+ * latest. Once a gsc group is no longer listed, leave its revoked members out.
  *
- * @param policy Built afresh from the authority's records: it must hold no bulletin itself.
+ * @param policy A policy built afresh from the authority's records. It must hold no bulletin
+ *        itself.
+ * @param rng The random generator.
+ * @param bulletin,bulletin_len Receives the bulletin.
+ * @param key,key_len The secret from ioe_bulletin_keygen().
  * @param number At least 1, and above that of every earlier bulletin. Store it before sending.
  * @retval IOE_ERR_NO_TIME The policy has no time.
  */
@@ -60,38 +76,57 @@ int ioe_bulletin_issue(const struct ioe_policy *policy, const struct ioe_rng *rn
 /**
  * Verifies a bulletin, puts its entries in place of the last one's, and advances the time to it.
  *
- * Store a bulletin that gives 0 or IOE_ERR_FULL, and apply it after each start before any other.
- * One of a later term may have a lower number, and sets the time even if that is earlier.
+ * A policy lives in RAM. So store a bulletin that gives 0 or IOE_ERR_FULL, and apply it after each
+ * start before any other, or a restart would let an older one back in.
  *
- * @param issuer The key that signed it, or the root that signed its term.
+ * Bulletins are ordered by their term, which a root signs, and then by number. One of a later term
+ * may have a lower number, and sets the time even if that is earlier. That undoes whatever a thief
+ * of the bulletin key has done.
+ *
+ * @param policy The device's policy.
+ * @param issuer,issuer_len The key that signed it, or the root that signed its term.
+ * @param bulletin,bulletin_len The bulletin.
  * @retval IOE_ERR_REPEATED It has the number of the one in force.
- * @retval IOE_ERR_STALE    It has a lower number.
- * @retval IOE_ERR_REVOKED  The policy lists other issuers, and not this one.
- * @retval IOE_ERR_FULL     It is authentic but does not fit. The policy then refuses everyone
- *                          until a later one fits, or it is started again with more storage. It
- *                          keeps the listed issuers, or else trusts no issuer either.
+ * @retval IOE_ERR_STALE It has a lower number.
+ * @retval IOE_ERR_REVOKED The policy lists other issuers, and not this one.
+ * @retval IOE_ERR_FULL It is authentic but does not fit. The policy then refuses everyone until a
+ *        later one fits, or it is started again with more storage. It keeps the listed issuers, or
+ *        else trusts no issuer either.
  */
 int ioe_bulletin_apply(struct ioe_policy *policy, const uint8_t *issuer, size_t issuer_len,
 		       const uint8_t *bulletin, size_t bulletin_len);
 
-/** The number of the bulletin in force, or 0, which tells a device whether it has missed one. */
+/**
+ * Gives the number of the bulletin in force, which tells a device whether it has missed one.
+ *
+ * @param policy The device's policy.
+ * @param number Receives the number, or 0 if there is no bulletin.
+ */
 int ioe_bulletin_number(const struct ioe_policy *policy, uint32_t *number);
 
 /**
- * The root that the bulletin in force names. Store it, and give it as the issuer from then on: it
- * verifies every later term, and a thief of the bulletin key cannot replace it.
+ * Gives the root that the bulletin in force names. A root is an offline key that says which key
+ * signs bulletins. Store it, and give it as the issuer from then on: it verifies every later term,
+ * and a thief of the bulletin key cannot replace it.
  *
+ * @param policy The device's policy.
+ * @param root,root_len Receives the root's public key.
  * @retval IOE_ERR_NOT_FOUND The fleet has none.
  */
 int ioe_bulletin_root(const struct ioe_policy *policy, uint8_t *root, size_t *root_len);
 
-/** With a million revoked names. With 10,000 a proof has at most 491 bytes. */
+/** The longest proof, with a million revoked names. With 10,000 it has at most 491 bytes. */
 #define IOE_PROOF_MAX_SIZE 683
 
 /**
- * Takes a peer's proof, where the bulletin has no room for all revoked names. The policy keeps the
- * latest, so give it just before that peer's signature, or each message of its handshake.
+ * Takes a peer's proof that it is not revoked.
  *
+ * Names that do not fit a bulletin go into a hash tree, and a peer is then refused with
+ * IOE_ERR_NO_PROOF unless it shows that it is not in the tree. The policy keeps only the latest
+ * proof, so give it just before that peer's signature, or before each message of its handshake.
+ *
+ * @param policy The device's policy.
+ * @param proof,proof_len What ioe_node_proof() gave the peer.
  * @retval IOE_ERR_FORGED It is not of this bulletin's tree.
  */
 int ioe_bulletin_apply_proof(struct ioe_policy *policy, const uint8_t *proof, size_t proof_len);
@@ -100,6 +135,8 @@ int ioe_bulletin_apply_proof(struct ioe_policy *policy, const uint8_t *proof, si
  * Decrypts the revoked gsc members of the bulletin in force, with the key of the fleet's first
  * gateway. Call it after each bulletin. It needs CONFIG_IOE_GSC_VERIFY.
  *
+ * @param policy The device's policy.
+ * @param receiver_key,receiver_key_len The gateway's gsc secret.
  * @retval IOE_ERR_RECEIVER They are encrypted to another.
  * @retval IOE_ERR_NO_PROOF They did not fit, and only the gateways' lists have them.
  */
@@ -114,15 +151,21 @@ int ioe_bulletin_reveal(struct ioe_policy *policy, const uint8_t *receiver_key,
  */
 
 /**
- * An epoch: the generation of the gateway's identity, and a number that the gateway counts up. A
- * replacement's epochs thus follow all of its predecessor's, whose readings it refuses.
+ * An epoch is a span of time in which a gateway remembers the readings that it has taken. It is
+ * named by the generation of the gateway's identity, and a number that the gateway counts up.
+ *
+ * A replacement's epochs thus follow all of its predecessor's, whose readings it refuses. Gateways
+ * do not share a cache. Where there are several, give each a generation of its own, or put its name
+ * in the associated data.
  */
 #define IOE_EPOCH(generation, number) ((uint64_t)(generation) << 32 | (uint32_t)(number))
 
+/** The longest announcement. */
 #define IOE_EPOCH_ANNOUNCEMENT_MAX_SIZE (78 + IOE_IDENTITY_MAX_SIZE + 3 * IOE_CLS_SCALAR_MAX_SIZE)
 
 /** What a gateway tells its sensors. */
 struct ioe_announcement {
+	/** The epoch that readings are to be made for. */
 	uint64_t epoch;
 	/** The Unix time, or 0 if it has none. */
 	uint32_t time;
@@ -142,17 +185,29 @@ struct ioe_announcement {
 
 /** A record of docs/formats.md, to be stored as it is. */
 struct ioe_replay_slot {
+	/** The record, with its checksum. */
 	uint8_t bytes[43];
 };
 
 /** Where a cache survives a restart. */
 struct ioe_replay_store {
-	/** Returns 0 once the slot would survive a power cut, or anything else on failure. */
+	/**
+	 * Returns 0 once the slot would survive a power cut, or anything else on failure. A write
+	 * that is cut short must leave the old slot, the new one, or damage that the checksum
+	 * finds.
+	 */
 	int (*write)(void *context, size_t index, const struct ioe_replay_slot *slot);
+	/** Is passed to `write`. */
 	void *context;
 };
 
-/** The readings accepted in the current epoch and the one before. One thread at a time. */
+/**
+ * The readings that a gateway has accepted in the current epoch and the one before. One thread at a
+ * time may use it.
+ *
+ * Any gsc member can fill a cache until it is traced and revoked. So give signed readings a cache
+ * of their own, and advance the two in step.
+ */
 struct ioe_replay_cache {
 	uint64_t opaque[7];
 };
@@ -160,10 +215,14 @@ struct ioe_replay_cache {
 /**
  * Starts an empty cache, and writes all its slots to the store.
  *
- * @param slots One for the cache itself and, in each of two epochs, one for each signing sender
- *              and each anonymous reading. Lent for the cache's life.
- * @param store May be NULL: the cache must then be created anew after each start.
- * @param epoch Must be above every epoch in which this gateway has accepted a reading.
+ * @param cache Receives the cache.
+ * @param slots One for the cache itself and, in each of two epochs, one for each signing sender and
+ *        each anonymous reading. They are lent for the cache's life.
+ * @param slot_count How many there are, from 2 to IOE_REPLAY_SLOTS_MAX.
+ * @param store May be NULL, which spares the flash. The cache must then be created in a later epoch
+ *        after each start, and readings fail until their senders have heard of that.
+ * @param epoch At first `IOE_EPOCH(generation, 0)`. It must be above every epoch in which this
+ *        gateway has accepted a reading.
  * @retval IOE_ERR_STORAGE The store failed, and the cache is left unloaded.
  */
 int ioe_replay_create(struct ioe_replay_cache *cache, struct ioe_replay_slot *slots,
@@ -172,8 +231,12 @@ int ioe_replay_create(struct ioe_replay_cache *cache, struct ioe_replay_slot *sl
 /**
  * Resumes a cache whose slots the caller has read back from the store.
  *
+ * @param cache Receives the cache.
+ * @param slots The slots as they were stored. They are lent for the cache's life.
+ * @param slot_count How many there are.
+ * @param store Where later changes go.
  * @retval IOE_ERR_CORRUPT A slot is damaged or missing. Create the cache in a later epoch; to know
- *                         one, store each epoch apart from the slots before you enter it.
+ *        one, store each epoch apart from the slots before you enter it.
  */
 int ioe_replay_load(struct ioe_replay_cache *cache, struct ioe_replay_slot *slots,
 		    size_t slot_count, const struct ioe_replay_store *store);
@@ -182,16 +245,29 @@ int ioe_replay_load(struct ioe_replay_cache *cache, struct ioe_replay_slot *slot
  * Moves to the next epoch. Readings of the one that ends are still accepted; those of the one
  * before are refused from now on, which frees their slots.
  *
+ * @param cache The replay cache.
  * @retval IOE_ERR_EXHAUSTED This generation has no epoch left.
  */
 int ioe_replay_advance(struct ioe_replay_cache *cache);
 
-/** The epoch to announce, and how many more slots it should take. Advance while that is 0. */
+/**
+ * Tells which epoch to announce, and whether it is time for the next. A full cache refuses
+ * readings, and never forgets one early.
+ *
+ * @param cache The replay cache.
+ * @param epoch Receives the current epoch.
+ * @param room Receives how many more slots this epoch should take, which is half of them at most.
+ *        While it is 0, call ioe_replay_advance() and announce again.
+ */
 int ioe_replay_status(const struct ioe_replay_cache *cache, uint64_t *epoch, size_t *room);
 
 /**
  * Signs an announcement, at the gateway.
  *
+ * @param gateway The gateway's loaded key.
+ * @param rng The random generator.
+ * @param announcement,announcement_len Receives the announcement.
+ * @param news What it is to say.
  * @retval IOE_ERR_MISMATCH The epoch is not of the gateway's generation.
  */
 int ioe_epoch_announce(const struct ioe_cls_signer *gateway, const struct ioe_rng *rng,
@@ -206,10 +282,13 @@ int ioe_epoch_announce(const struct ioe_cls_signer *gateway, const struct ioe_rn
  * falls only at the first announcement that names the policy's bulletin, and from then on those
  * that name an earlier bulletin are refused.
  *
+ * @param verifier The loaded authority.
  * @param known What the sensor has heard, at first zeros. Store it, and give its time to
- *              ioe_policy_set_time().
+ *        ioe_policy_set_time().
+ * @param gateway_name,gateway_name_len The name of the gateway to believe.
+ * @param announcement,announcement_len What arrived.
  * @retval IOE_ERR_MISMATCH Someone else announced it.
- * @retval IOE_ERR_STALE    It is of an earlier epoch or bulletin.
+ * @retval IOE_ERR_STALE It is of an earlier epoch or bulletin.
  */
 int ioe_epoch_accept(const struct ioe_cls_verifier *verifier, struct ioe_announcement *known,
 		     const uint8_t *gateway_name, size_t gateway_name_len,
@@ -233,22 +312,34 @@ int ioe_epoch_accept(const struct ioe_cls_verifier *verifier, struct ioe_announc
 /**
  * Makes a reading that names its sender. The payload is not encrypted.
  *
- * @param reading Must not overlap an input.
- * @param counter Higher than in this sender's earlier readings of the epoch. A repeat leaks
- *                nothing, but the gateway refuses it.
+ * @param signer The sensor's loaded key.
+ * @param rng The random generator.
+ * @param reading,reading_len Receives the reading. It must not overlap an input.
+ * @param epoch The one that the gateway last announced.
+ * @param counter A number that is higher than in this sender's earlier readings of the epoch. A
+ *        repeat leaks nothing, but the gateway refuses it.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param payload,payload_len What to send: at most IOE_READING_PAYLOAD_MAX bytes.
  */
 int ioe_reading_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
 		     uint8_t *reading, size_t *reading_len, uint64_t epoch, uint32_t counter,
 		     const uint8_t *ad, size_t ad_len, const uint8_t *payload, size_t payload_len);
 
 /**
- * Verifies a signed reading, and stores that it did before it releases the payload. A valid
- * signature may enter the verifier's cache even if the reading is then refused.
+ * Verifies a signed reading, and stores that it did before it releases the payload. A power cut can
+ * therefore lose a reading, but never repeat one. A valid signature may enter the verifier's cache
+ * even if the reading is then refused.
  *
+ * @param verifier The loaded authority.
+ * @param cache The replay cache.
+ * @param sender Receives who sent it.
+ * @param payload,payload_len Receives the payload.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param reading,reading_len What arrived.
  * @retval IOE_ERR_REPEATED It was accepted before.
- * @retval IOE_ERR_STALE    It is of another epoch, or its counter is too far behind to tell.
- * @retval IOE_ERR_FULL     No slot is free, or the policy overflowed.
- * @retval IOE_ERR_STORAGE  The store failed; the reading may be offered again.
+ * @retval IOE_ERR_STALE It is of another epoch, or its counter is too far behind to tell.
+ * @retval IOE_ERR_FULL No slot is free, or the policy overflowed.
+ * @retval IOE_ERR_STORAGE The store failed; the reading may be offered again.
  * @return Also the errors of ioe_cls_verify().
  */
 int ioe_reading_verify(struct ioe_cls_verifier *verifier, struct ioe_replay_cache *cache,
@@ -257,8 +348,22 @@ int ioe_reading_verify(struct ioe_cls_verifier *verifier, struct ioe_replay_cach
 		       size_t reading_len);
 
 /**
- * Makes an encrypted reading that shows only its group and epoch. The arguments are those of
- * ioe_gsc_signcrypt(). ioe_gsc_verify(), its batch form and ioe_gsc_trace() take it too.
+ * Makes an encrypted reading that shows only its group and its epoch. ioe_gsc_verify(), its batch
+ * form and ioe_gsc_trace() take such a reading too.
+ *
+ * Since the epoch shows, a sensor that is in another epoch than the rest can be told apart. A
+ * gateway or a jammer can bring that about, so broadcast announcements often, and let sensors store
+ * the epoch.
+ *
+ * @param member The sender's loaded key.
+ * @param rng The random generator.
+ * @param reading,reading_len Receives IOE_READING_ANONYMOUS_SIZE() bytes. It must not overlap an
+ *        input.
+ * @param epoch The one that the gateway last announced.
+ * @param destinations The receivers.
+ * @param destination_count How many there are, from 1 to IOE_GSC_RECEIVERS_MAX.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param payload,payload_len What to send: at most IOE_READING_PAYLOAD_MAX bytes.
  */
 int ioe_reading_signcrypt(const struct ioe_gsc_member *member, const struct ioe_rng *rng,
 			  uint8_t *reading, size_t *reading_len, uint64_t epoch,
@@ -266,7 +371,16 @@ int ioe_reading_signcrypt(const struct ioe_gsc_member *member, const struct ioe_
 			  const uint8_t *ad, size_t ad_len, const uint8_t *payload,
 			  size_t payload_len);
 
-/** Opens an anonymous reading, with the errors of ioe_gsc_unsigncrypt() and ioe_reading_verify().
+/**
+ * Opens an anonymous reading, once. Each takes a slot of the cache.
+ *
+ * @param group The loaded group.
+ * @param cache The replay cache.
+ * @param payload,payload_len Receives the payload.
+ * @param receiver_key,receiver_key_len The gateway's gsc secret.
+ * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param reading,reading_len What arrived.
+ * @return The errors of ioe_gsc_unsigncrypt() and of ioe_reading_verify().
  */
 int ioe_reading_unsigncrypt(const struct ioe_gsc_group *group, struct ioe_replay_cache *cache,
 			    uint8_t *payload, size_t *payload_len, const uint8_t *receiver_key,
@@ -274,13 +388,30 @@ int ioe_reading_unsigncrypt(const struct ioe_gsc_group *group, struct ioe_replay
 			    const uint8_t *reading, size_t reading_len);
 
 /**
- * These two are ioe_cls_verify_batch() and ioe_gsc_unsigncrypt_batch() for readings, and do NOT
- * detect a replay: they are for an archive, or for a backend that keeps its own record of what it
- * has taken. An item's `message` is a whole reading; `public_key` and `signature` are not used.
+ * Verifies signed readings as ioe_cls_verify_batch() would. It does NOT detect a replay, so it is
+ * for an archive, or for a backend that keeps its own record of what it has taken.
+ *
+ * @param verifier The loaded authority.
+ * @param rng The random generator.
+ * @param scratch Working memory.
+ * @param items The `message` of each is a whole reading. Its `public_key` and `signature` are not
+ *        used.
+ * @param count How many there are, from 0 to IOE_BATCH_MAX.
  */
 int ioe_reading_audit(const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,
 		      struct ioe_cls_batch_scratch *scratch, struct ioe_cls_batch_item *items,
 		      size_t count);
+
+/**
+ * Opens anonymous readings as ioe_gsc_unsigncrypt_batch() would. It does NOT detect a replay
+ * either.
+ *
+ * @param group The loaded group.
+ * @param rng The random generator.
+ * @param items The `message` of each is a whole reading.
+ * @param count How many there are, from 0 to IOE_BATCH_MAX.
+ * @param receiver_key,receiver_key_len The gateway's gsc secret.
+ */
 int ioe_reading_audit_anonymous(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
 				struct ioe_gsc_batch_item *items, size_t count,
 				const uint8_t *receiver_key, size_t receiver_key_len);
