@@ -3,7 +3,10 @@
 
 
 class Error(Exception):
-    """`reason` is the C result's name in lower case, such as "revoked" for IOE_ERR_REVOKED."""
+    """A call has failed.
+
+    Its `reason` is the C result's name in lower case, such as "revoked" for IOE_ERR_REVOKED.
+    """
 
     def __init__(self, reason: str, message: str) -> None:
         super().__init__(reason, message)
@@ -18,4 +21,4 @@ class MalformedError(Error, ValueError):
 
 
 class RefusedError(Error):
-    """Well formed, but forged, revoked, expired, replayed or meant for another."""
+    """A message is well formed, but is forged, revoked, expired, replayed or meant for another."""

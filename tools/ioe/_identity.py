@@ -10,7 +10,14 @@ from ioe._errors import MalformedError
 
 @dataclass(frozen=True)
 class Identity:
-    """Keys are bound to every field. `expires` is a Unix time, or 0 for never."""
+    """Who a device is, as its authority states it. A key is bound to every field.
+
+    Args:
+        name: From 1 to 64 bytes, which are compared exactly.
+        generation: Tells a device from its replacement of the same name, which has a higher one.
+        rights: 32 bits whose meaning the application defines.
+        expires: The Unix time at which the identity lapses, or 0 for never.
+    """
 
     name: bytes
     generation: int = 0

@@ -10,7 +10,10 @@ from ioe._identity import Identity, identity_of, new_identity
 
 
 class Session:
-    """Comes from a handshake or a login. Messages may be lost or come out of order."""
+    """An encrypted channel, which comes from a handshake or a login.
+
+    Its `peer` is the identity at the other end. Messages may be lost or come out of order.
+    """
 
     def __init__(self, state: Any, peer: Identity, lent: object) -> None:
         self.peer = peer
@@ -19,13 +22,24 @@ class Session:
         self._lock = Lock()
 
     def seal(self, plaintext: Bytes, *, ad: Bytes = b"") -> bytes:
+        """Encrypts a message, and returns the bytes to send.
+
+        Args:
+            plaintext: What to send: at most 16,384 bytes.
+            ad: Associated data, which both sides must give alike.
+        """
         message = Output(len(plaintext) + constant("SESSION_OVERHEAD"))
         with self._lock:
             call("session_seal", self._state, message, ad, plaintext)
         return message.take()
 
     def open(self, message: Bytes, *, ad: Bytes = b"") -> bytes:
-        """Opens each message once."""
+        """Decrypts a message, and returns its plaintext. Each message opens only once.
+
+        Args:
+            message: What arrived.
+            ad: Associated data, which both sides must give alike.
+        """
         plaintext = Output(len(message))
         with self._lock:
             call("session_open", self._state, plaintext, ad, message)
@@ -33,9 +47,9 @@ class Session:
 
 
 class Handshake:
-    """Comes from connect() or listen() in `cls` or `idka`.
+    """One side of a key exchange, which comes from `connect()` or `listen()` in `cls` or `idka`.
 
-    Send output(), unless it is empty, at the start, after each receive() and after a silence,
+    Send `output()`, unless it is empty, at the start, after each `receive()` and after a silence,
     until `session` is set and the peer has been heard in it.
     """
 
@@ -45,13 +59,20 @@ class Handshake:
         call(start, self._state, *arguments)
 
     def output(self) -> bytes:
+        """Returns the message to send, which is empty if there is none."""
         message = Output("HANDSHAKE_MESSAGE_MAX_SIZE")
         with self._lock:
             call("handshake_output", self._state, message)
         return message.take()
 
     def receive(self, message: Bytes) -> None:
-        """A repeat is no error. A message that is refused changes nothing."""
+        """Takes a message from the other side, and sets `session` once the peer is authenticated.
+
+        A repeat is no error. A message that is refused changes nothing.
+
+        Args:
+            message: What arrived.
+        """
         session, peer = new("session"), new_identity()
         with self._lock:
             try:

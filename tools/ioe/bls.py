@@ -26,31 +26,53 @@ __all__ = [
 
 
 class Suite(IntEnum):
-    """BASIC aggregates distinct messages. Under POP each key has a proof, and they may repeat."""
+    """How a key is used.
+
+    BASIC aggregates signatures on distinct messages. Under POP each key comes with a proof of
+    possession, so many may also sign one message.
+    """
 
     BASIC = lib.IOE_BLS_BASIC
     POP = lib.IOE_BLS_POP
 
 
 def keygen() -> bytes:
+    """Returns a new secret key."""
     secret = Output("BLS_SECRET_KEY_SIZE", exact=True)
     call("bls_keygen", RNG, secret)
     return secret.take()
 
 
 def public_key(secret: Bytes) -> bytes:
+    """Returns the public key of a secret one.
+
+    Args:
+        secret: The signer's secret key.
+    """
     public = Output("BLS_PUBLIC_KEY_SIZE", exact=True)
     call("bls_public_key", public, secret)
     return public.take()
 
 
 def prove_possession(secret: Bytes) -> bytes:
+    """Returns the proof that goes with the public key under POP.
+
+    Args:
+        secret: The signer's secret key.
+    """
     proof = Output("BLS_SIGNATURE_SIZE", exact=True)
     call("bls_prove_possession", proof, secret)
     return proof.take()
 
 
 def sign(secret: Bytes, message: Bytes, *, suite: Suite = Suite.BASIC) -> bytes:
+    """Returns a signature.
+
+    Args:
+        secret: The signer's secret key.
+        message: The message, of any length.
+        suite: The suite that this key is used with.
+    """
     signature = Output("BLS_SIGNATURE_SIZE", exact=True)
     call("bls_sign", signature, suite, secret, message)
     return signature.take()
@@ -66,7 +88,11 @@ def _peer(public: Bytes, proof: Bytes | None) -> Any:
 
 
 def is_public_key(public: Bytes) -> bool:
-    """The draft's KeyValidate."""
+    """Tells whether some bytes are a valid public key, by the draft's KeyValidate.
+
+    Args:
+        public: The bytes.
+    """
     try:
         _peer(public, None)
     except Error:
@@ -75,7 +101,14 @@ def is_public_key(public: Bytes) -> bool:
 
 
 def verify(public: Bytes, message: Bytes, signature: Bytes, *, proof: Bytes | None = None) -> bool:
-    """False for anything malformed too. With the key's `proof`, the suite is POP."""
+    """Tells whether a signature is valid. Anything malformed gives False too.
+
+    Args:
+        public: The signer's public key.
+        message: The message, of any length.
+        signature: The signature.
+        proof: The key's proof of possession. With one, the suite is POP.
+    """
     try:
         call("bls_verify", _peer(public, proof), signature, message)
     except (Error, TypeError, BufferError):
@@ -84,7 +117,11 @@ def verify(public: Bytes, message: Bytes, signature: Bytes, *, proof: Bytes | No
 
 
 def aggregate(signatures: Sequence[Bytes]) -> bytes:
-    """Adds signatures, or aggregates, into one. It verifies nothing."""
+    """Adds signatures, or aggregates, into one. It verifies nothing.
+
+    Args:
+        signatures: From 1 to 4,096 of them.
+    """
     size = constant("BLS_SIGNATURE_SIZE")
     if any(len(signature) != size for signature in signatures):
         raise MalformedError("length", f"a signature has {size} bytes")
@@ -99,7 +136,13 @@ def verify_aggregate(
     *,
     proofs: Sequence[Bytes] | None = None,
 ) -> bool:
-    """Each claim is a public key and its message. With a proof for each, the suite is POP."""
+    """Tells whether an aggregate bears out these claims. Anything malformed gives False too.
+
+    Args:
+        claims: Each is a public key and the message that it signed.
+        signature: The aggregate.
+        proofs: A proof of possession for each claim. With them, the suite is POP.
+    """
     count = len(claims)
     if count > constant("BLS_SIGNERS_MAX") or (proofs is not None and len(proofs) != count):
         return False

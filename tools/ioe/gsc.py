@@ -34,40 +34,64 @@ def _exact(*sizes: str) -> list[Output]:
 
 
 def setup() -> tuple[bytes, bytes]:
-    """The manager's secret key, and the group's public key."""
+    """Creates a group, and returns the manager's secret key and the group's public key."""
     manager_key, group_key = _exact("MANAGER_KEY", "GROUP_KEY")
     call("gsc_setup", RNG, manager_key, group_key)
     return manager_key.take(), group_key.take()
 
 
 def join(manager_key: Bytes, identity: Identity) -> tuple[bytes, bytes]:
-    """The member's key and its roster entry, both secret. Store the entry first."""
+    """Admits a member, and returns its key and its roster entry, both of which are secret.
+
+    Store the entry first: without it, the member can be neither traced nor revoked.
+
+    Args:
+        manager_key: The manager's secret key.
+        identity: Labels the entry. No receiver sees it.
+    """
     member_key, entry = _exact("MEMBER_KEY", "ROSTER_ENTRY")
     call("gsc_join", RNG, member_key, entry, manager_key, new_identity(identity))
     return member_key.take(), entry.take()
 
 
 def revoke(roster_entry: Bytes) -> bytes:
-    """The record for Group.revoke(). Whoever sees it can recognise the member's past messages."""
+    """Returns the record for `Group.revoke()`.
+
+    Whoever sees it can recognise all of that member's messages, past ones included.
+
+    Args:
+        roster_entry: The member's entry.
+    """
     (revocation,) = _exact("REVOCATION")
     call("gsc_revoke", revocation, roster_entry)
     return revocation.take()
 
 
 def receiver_keygen() -> tuple[bytes, bytes]:
-    """The receiver's secret key, and the destination key that members send to."""
+    """Returns a receiver's secret key, and the destination key that members send to."""
     receiver_key, destination = _exact("RECEIVER_KEY", "DESTINATION_KEY")
     call("gsc_receiver_keygen", RNG, receiver_key, destination)
     return receiver_key.take(), destination.take()
 
 
 def destination_key(receiver_key: Bytes) -> bytes:
+    """Returns a receiver's destination key again.
+
+    Args:
+        receiver_key: The receiver's secret key.
+    """
     (destination,) = _exact("DESTINATION_KEY")
     call("gsc_destination_key", destination, receiver_key)
     return destination.take()
 
 
 class Member:
+    """A member's loaded key.
+
+    Args:
+        member_key: The key that `join()` returned.
+    """
+
     def __init__(self, member_key: Bytes) -> None:
         self._state = new("gsc_member")
         call("gsc_member_load", self._state, member_key)
@@ -75,6 +99,13 @@ class Member:
     def signcrypt(
         self, destinations: Sequence[Bytes], plaintext: Bytes, *, ad: Bytes = b""
     ) -> bytes:
+        """Encrypts a message, signs it as some member of the group, and returns it.
+
+        Args:
+            destinations: The destination keys of 1 to 255 receivers.
+            plaintext: What to send: at most 1 MiB.
+            ad: Associated data, which both sides must give alike.
+        """
         return self._send("gsc_signcrypt", (), destinations, ad, plaintext)
 
     def _send(
@@ -93,20 +124,42 @@ class Member:
 
 
 class Group:
+    """A trusted group, under which messages are verified.
+
+    Args:
+        group_key: The group's public key.
+        policy: Says who is revoked.
+    """
+
     def __init__(self, group_key: Bytes, policy: Policy | None = None) -> None:
         self._state, self._policy = new("gsc_group"), policy
         call("gsc_group_load", self._state, state_of(policy), group_key)
 
     def revoke(self, revocation: Bytes) -> None:
-        """Adds it to the group's policy. It is not signed, so it must come from the manager."""
+        """Adds a revocation to the group's policy.
+
+        Args:
+            revocation: The record. It is not signed, so it must have come from the manager.
+        """
         call("gsc_group_revoke", self._state, revocation)
 
     def verify(self, message: Bytes, *, ad: Bytes = b"") -> None:
-        """Raises unless an unrevoked member sent it. It needs no secret."""
+        """Raises unless an unrevoked member sent a message. It needs no secret.
+
+        Args:
+            message: The message, as it was sent.
+            ad: Associated data, which both sides must give alike.
+        """
         call("gsc_verify", self._state, ad, message)
 
     def unsigncrypt(self, receiver_key: Bytes, message: Bytes, *, ad: Bytes = b"") -> bytes:
-        """Verifies and decrypts. It does not detect a replay."""
+        """Verifies a message, and returns its plaintext. It does not detect a replay.
+
+        Args:
+            receiver_key: The receiver's secret key.
+            message: The message, as it was sent.
+            ad: Associated data, which both sides must give alike.
+        """
         plaintext = Output(len(message))
         call("gsc_unsigncrypt", self._state, plaintext, receiver_key, ad, message)
         return plaintext.take()
@@ -114,7 +167,13 @@ class Group:
     def unsigncrypt_batch(
         self, receiver_key: Bytes, messages: Sequence[Bytes], *, ad: Bytes = b""
     ) -> list[bytes | Error]:
-        """For each message, what unsigncrypt() would return or raise."""
+        """Opens many messages, and lists what `unsigncrypt()` would return or raise for each.
+
+        Args:
+            receiver_key: The receiver's secret key.
+            messages: The messages.
+            ad: Associated data, which both sides must give alike.
+        """
         return self._open("gsc_unsigncrypt_batch", receiver_key, messages, ad)
 
     def _open(
@@ -133,7 +192,13 @@ class Group:
         ]
 
     def trace(self, roster: Sequence[Bytes], message: Bytes, *, ad: Bytes = b"") -> Identity:
-        """Verifies a message or a reading, and finds its sender, revoked or not, in the roster."""
+        """Verifies a message or a reading, and returns its sender, revoked or not.
+
+        Args:
+            roster: The entries that `join()` returned.
+            message: The message, as it was sent.
+            ad: Associated data, which both sides must give alike.
+        """
         sender, position = new_identity(), ffi.new("size_t *")
         call("gsc_trace", self._state, sender, position, b"".join(roster), ad, message)
         return identity_of(sender)

@@ -38,12 +38,20 @@ _POINT_SIZES: dict[int, int] = {
 
 @dataclass(frozen=True)
 class Reading:
+    """A reading that has been verified.
+
+    Args:
+        payload: What it says.
+        epoch: The epoch that it was made for.
+        sender: Who sent it, or None if it is anonymous.
+        counter: The sender's count within the epoch, or 0 if it is anonymous.
+        source: Stands for the sender's key, or for this one reading if it is anonymous.
+    """
+
     payload: bytes
     epoch: int
-    # None and 0 if it is anonymous.
     sender: Identity | None
     counter: int
-    # Stands for the sender's key, or for this one reading if it is anonymous.
     source: bytes
 
     @property
@@ -54,12 +62,19 @@ class Reading:
 
 @dataclass(frozen=True)
 class Announcement:
-    # Its high 32 bits are the gateway's generation.
+    """What a gateway tells its sensors.
+
+    Args:
+        epoch: The epoch that readings are to be made for. Its high 32 bits are the gateway's
+            generation.
+        time: The Unix time.
+        bulletin: The number of the gateway's bulletin.
+        confirmed: At a sensor, the highest such number that it has both held and heard announced.
+    """
+
     epoch: int = 0
-    # The Unix time, and the number of the gateway's bulletin.
     time: int = 0
     bulletin: int = 0
-    # At a sensor, the highest number that it has both held and heard announced.
     confirmed: int = field(default=0, compare=False)
 
     def _struct(self) -> Any:
@@ -71,6 +86,12 @@ class Announcement:
 
 
 def announce(gateway: cls.Signer, news: Announcement) -> bytes:
+    """Returns a signed announcement.
+
+    Args:
+        gateway: The gateway's key.
+        news: What it is to say.
+    """
     announcement = Output("EPOCH_ANNOUNCEMENT_MAX_SIZE")
     call("epoch_announce", gateway._state, RNG, announcement, news._struct())
     return announcement.take()
@@ -82,14 +103,29 @@ def accept_epoch(
     announcement: Bytes,
     known: Announcement | None = None,
 ) -> Announcement:
-    """What a sensor knows once it has heard this, by the rules of ioe_epoch_accept()."""
+    """Verifies an announcement as ioe_epoch_accept() does, and returns what the sensor now knows.
+
+    Args:
+        verifier: The gateway's authority.
+        gateway_name: The name of the gateway to believe.
+        announcement: What arrived.
+        known: What the last call returned.
+    """
     heard = (known or Announcement())._struct()
     call("epoch_accept", verifier._state, heard, gateway_name, announcement)
     return Announcement(heard.epoch, heard.time, heard.bulletin, heard.confirmed)
 
 
 def sign(signer: cls.Signer, epoch: int, counter: int, payload: Bytes, *, ad: Bytes = b"") -> bytes:
-    """A reading that names its sender, and is not encrypted. Counters rise within an epoch."""
+    """Returns a reading that names its sender, and is not encrypted.
+
+    Args:
+        signer: The sensor's key.
+        epoch: The epoch that the gateway last announced.
+        counter: A number that is higher than in this sender's earlier readings of the epoch.
+        payload: What to send: at most 1 MiB.
+        ad: Associated data, which both sides must give alike.
+    """
     reading = Output(len(payload) + constant("READING_MAX_OVERHEAD"))
     numbers = unsigned(epoch, "an epoch", 64), unsigned(counter, "a counter")
     call("reading_sign", signer._state, RNG, reading, *numbers, ad, payload)
@@ -104,7 +140,15 @@ def signcrypt(
     *,
     ad: Bytes = b"",
 ) -> bytes:
-    """An encrypted reading that shows only its group and epoch."""
+    """Returns an encrypted reading that shows only its group and its epoch.
+
+    Args:
+        member: The sender's key.
+        destinations: The destination keys of its receivers.
+        epoch: The epoch that the gateway last announced.
+        payload: What to send: at most 1 MiB.
+        ad: Associated data, which both sides must give alike.
+    """
     numbers = [unsigned(epoch, "an epoch", 64)]
     return member._send("reading_signcrypt", numbers, destinations, ad, payload)
 
@@ -128,7 +172,13 @@ def _anonymous(reading: bytes, payload: bytes) -> Reading:
 def audit(
     verifier: cls.Verifier, readings: Sequence[Bytes], *, ad: Bytes = b""
 ) -> list[Reading | Error]:
-    """Verifies signed readings as a batch."""
+    """Verifies signed readings as a batch, and lists each one's contents or its error.
+
+    Args:
+        verifier: The senders' authority.
+        readings: The readings.
+        ad: Associated data, which both sides must give alike.
+    """
     copies = [bytes(memoryview(each)) for each in readings]
     verdicts = verifier._judge("reading_audit", [{"message": each, "ad": ad} for each in copies])
     return [
@@ -140,7 +190,14 @@ def audit(
 def audit_anonymous(
     group: gsc.Group, receiver_key: Bytes, readings: Sequence[Bytes], *, ad: Bytes = b""
 ) -> list[Reading | Error]:
-    """Verifies and opens anonymous readings as a batch."""
+    """Opens anonymous readings as a batch, and lists each one's contents or its error.
+
+    Args:
+        group: The senders' group.
+        receiver_key: The receiver's secret key.
+        readings: The readings.
+        ad: Associated data, which both sides must give alike.
+    """
     copies = [bytes(memoryview(each)) for each in readings]
     verdicts = group._open("reading_audit_anonymous", receiver_key, copies, ad)
     return [

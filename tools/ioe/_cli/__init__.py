@@ -49,18 +49,27 @@ INTERRUPTED, OUTPUT_CLOSED = 130, 141
 def ioe() -> None:
     """Run an authority and a gateway for a fleet of ioe-crypto devices.
 
-    Begin with `ioe init DIR` and `ioe enrol`. Each command has --help and --json. The authority's
-    passphrase comes from IOE_PASSPHRASE, the file that IOE_PASSPHRASE_FILE names, or else a prompt.
+    Begin with `ioe init DIR` and `ioe enrol`. Each command has --help and --json. In a west
+    workspace, this command is also `west ioe`.
+
+    A command that needs the authority's passphrase takes it from IOE_PASSPHRASE, or from the file
+    of one line that IOE_PASSPHRASE_FILE names, or else asks for it. Every other variable that holds
+    a passphrase or a PIN has such a twin.
+
+    With --json, a failure prints an object with the members `error`, `reason`, `cause` and `fix`.
 
     \b
-    Exit codes:
-      0  done
-      1  a message, signature or request was refused
-      2  a mistake in the command line, or in a file that it names
-      3  the authority or the gateway's state cannot be used
-      4  the device, its port or the broker failed
-      5  a file could not be written, or a simulation stopped
-      6  ns-3, a compiler, a cluster or pyscard is missing
+      Exit codes:
+      0    done
+      1    a message, signature or request was refused
+      2    a mistake in the command line, or in a file that it names
+      3    the authority or the gateway's state cannot be used: it is missing or damaged, or
+           needs `ioe recover`, or the passphrase is wrong
+      4    the device, its port or the broker failed
+      5    a file or the output could not be written, or a simulation stopped
+      6    ns-3, a compiler, a cluster or pyscard is missing
+      130  the command was interrupted
+      141  its output was closed
     """
 
 

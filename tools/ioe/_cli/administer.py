@@ -38,6 +38,43 @@ from ioe._files.json_forms import Json
 from ioe._files.values import parse_id
 from ioe._research import INSECURE_SUITES
 
+RECOVERY = """
+WHAT MAY HAVE BEEN LOST
+
+Bulletin numbers and generations both leap to the number of seconds since 2025 began, and count on
+from there. None is used twice, provided that the clock is right and that bulletins came less often
+than one a second. A new device's file of keys is then named `ID@GENERATION.keys`.
+
+Every revocation that those bulletins list is taken back. One that reached no gateway must be made
+again.
+
+A key that was retired stays so. A key whose secret is lost gets a successor, which you finish like
+any rollover.
+
+Devices whose enrolment or renewal was lost go on working. `ioe renew` records each again when it
+next asks, with the rights and expiry that its key shows, and with the authority's schemes, but a
+login only if it asks with pqid. That ends at your next `ioe rollover authority` or
+`ioe rollover login`.
+
+If there was no journal, or a bulletin shows that it was old, a new gsc group begins, so that every
+device asks for renewal. In a fleet without cls, a new login authority does that. Answer the
+requests with `ioe renew`, and then finish that rollover. Until then a lost member of the old group
+cannot be traced or revoked, and no member of it is listed for expiry, since a lost renewal may have
+moved that. Reports that a lost member sent can never be traced.
+
+To revoke a device that is not yet recorded again, enrol its id and revoke that, which covers every
+earlier generation. Revoking an id from before the recovery likewise covers any lost replacement.
+`ioe list` then shows the last generation that could have been lost, and the id stays in the
+bulletins past its expiry.
+
+MIXED FLEETS
+
+A mixed fleet recovers from post-quantum.ioe. It refuses a later bulletin of which it has only the
+classical form, unless it is still moving over. If it moved over after the backup, it needs its
+journal or its latest root. With neither, give it bulletin.ioe: it is then classical again, and its
+post-quantum devices must be enrolled anew.
+"""
+
 
 def _summary(authority: Authority) -> Json:
     journal = authority.journal_path
@@ -68,13 +105,16 @@ def _advise_on_journal(authority: Authority) -> None:
     show_default=True,
     metavar="LIST",
     callback=parsed(lambda text: suites.choose(text.lower().replace(",", " ").split())),
-    help="Or their suites, such as cls-p384. cid or lpqs may take the place of pqid.",
+    help="The schemes, or their suites, such as cls-p384 or pqid-mldsa65-mlkem768. No scheme can "
+    "be added later. cid or lpqs may take the place of pqid, and weak ones need "
+    "--insecure-research.",
 )
 @click.option(
     "--journal",
     type=PATH,
     metavar="FILE",
-    help="Where to keep the journal, which is best on another disk.  [default: in DIR]",
+    help="Where to keep the journal, which records every change. It is best on another disk.  "
+    "[default: in DIR]",
 )
 @click.option(
     "--gateway-name",
@@ -88,7 +128,9 @@ def _advise_on_journal(authority: Authority) -> None:
     "root_path",
     type=PATH,
     metavar="FILE",
-    help="Also make a root, under IOE_ROOT_PASSPHRASE, to keep offline against a theft.",
+    help="Also make a root in this new file, under a passphrase of its own, IOE_ROOT_PASSPHRASE. "
+    "A root is the key that lets you replace every other after a theft. Move the file off this "
+    "computer, and keep a copy, since nothing replaces a lost one.",
 )
 @reason_option
 @research_option
@@ -99,9 +141,22 @@ def init(
     gateway_name: str,
     root_path: Path | None,
 ) -> None:
-    """Create an authority, under a passphrase.
+    """Create an authority in DIR, under a passphrase.
 
-    It never overwrites one. DIR/public holds what devices and verifiers may see.
+    It never overwrites one. There is no way past a lost passphrase.
+
+    With cls and pqid, as by default, the fleet is mixed: each bulletin has a classical and a
+    post-quantum form, and devices that are enrolled in pqid obey only the latter. With pqid alone,
+    the fleet has no classical key.
+
+    DIR/authority.db holds the devices and the log in the clear, and the master keys and the
+    members' secrets under the passphrase. DIR/journal.ioe records every change, encrypted. A change
+    is in both before anything that it records leaves the tool, so no kill leaves a credential that
+    cannot be traced. Commands that run at once take turns.
+
+    DIR/public holds what anyone may see: trust.ioe, bulletin.ioe, lists.ioe and, in a mixed fleet,
+    post-quantum.ioe. Other users of the computer can read that folder and nothing else, so a
+    gateway need not run as the authority's owner.
     """
     is_research = click.get_current_context().meta.get("research")
     if not is_research and not INSECURE_SUITES.isdisjoint(chosen.values()):
@@ -136,7 +191,8 @@ def init(
 def backup(folder: Path, path: Path, new_journal: Path | None) -> None:
     """Write an encrypted copy of the authority to a new FILE.
 
-    Keep it apart from the journal, which records all that happens after it.
+    It is under the same passphrase. Keep it apart from the journal, which records all that happens
+    after it.
     """
     files.check_vacant(path)
     authority = open_authority(folder, unlocked=True)
@@ -155,10 +211,11 @@ def backup(folder: Path, path: Path, new_journal: Path | None) -> None:
     "--journal", type=PATH, metavar="FILE", help="The latest journal, which it then goes on using."
 )
 def restore(path: Path, folder: Path, journal: Path | None) -> None:
-    """Restore a backup into DIR, and catch up from the journal.
+    """Restore BACKUP into DIR, and catch up from the journal.
 
-    The authority can then list, verify, open and trace. It issues nothing until `ioe recover`, so
-    it is safe to try a restore. The passphrase is that of the backup's day.
+    The authority can then list, verify, open and trace. No backup or journal can show that it is
+    the latest, so it issues nothing until `ioe recover`, and it is always safe to try a restore.
+    The passphrase is that of the backup's day.
     """
     authority = backups.restore(path, folder, journal, ask_passphrase)
     about = _summary(authority)
@@ -170,11 +227,17 @@ def restore(path: Path, folder: Path, journal: Path | None) -> None:
     )
 
 
-@command()
+@command(epilog=RECOVERY)
 @authority_option()
 @click.argument("paths", type=PATH, metavar="SEEN...", nargs=-1)
-@click.option("--no-gateway", is_flag=True, help="In place of SEEN: nobody holds a bulletin.")
-@click.option("--clock-is-right", is_flag=True, help="Even if it is far from the last bulletin's.")
+@click.option(
+    "--no-gateway", is_flag=True, help="Give this in place of SEEN if nobody holds a bulletin."
+)
+@click.option(
+    "--clock-is-right",
+    is_flag=True,
+    help="Trust this computer's clock, even if it is far from the last bulletin's time.",
+)
 @root_option
 @reason_option
 def recover(
@@ -186,9 +249,13 @@ def recover(
 ) -> None:
     """Let a restored or outdated authority issue again.
 
-    SEEN is the folder `bulletins` in each gateway's state, or any file with the latest bulletin
-    that went out. The authority takes back their revocations, replaces any key that it has lost,
-    and issues a bulletin. Its numbers and generations leap past all that it may have used.
+    SEEN is the folder `bulletins` in each gateway's state, or a copy, which holds no secret. Any
+    file with the latest bulletin that went out will also do, with its lists.ioe if it has a tree.
+    After a theft, give no bulletin that the thief issued, since its revocations would be kept. If a
+    term began after the backup, add --root.
+
+    It uses the journal if that is still where the backup says, and otherwise starts another. It
+    ends by issuing a bulletin, which replaces the devices' own.
     """
     if bool(paths) == no_gateway:
         raise click.UsageError("give the bulletins that the gateway has seen, or --no-gateway")

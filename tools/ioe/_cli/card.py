@@ -33,7 +33,10 @@ from ioe._files.records import Kind
 from ioe._files.trust import by_any_key, period_of
 
 reader_option = click.option(
-    "--reader", default="", metavar="TEXT", help="A part of its name, if several have cards."
+    "--reader",
+    default="",
+    metavar="TEXT",
+    help="A part of the reader's name, if several have cards.",
 )
 id_option = click.option(
     "--id", "name", required=True, callback=parsed(values.parse_id), help="Whose card it is."
@@ -149,7 +152,7 @@ def sign(
     ad: bytes,
     reader: str,
 ) -> None:
-    """Have the card signcrypt a short file. `ioe open` and `ioe trace` take the result."""
+    """Have the card signcrypt a short FILE. `ioe open` and `ioe trace` take the result."""
     kind, epoch = Kind.GSC_DESTINATION_KEY, 0
     keys = [files.read_record(each, "destination key", kind) for each in receivers]
     if announcement is not None:

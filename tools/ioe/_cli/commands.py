@@ -42,7 +42,7 @@ def _signed(
     type=PATH,
     metavar="FILE",
     required=True,
-    help="The sender's, from `ioe enrol`.",
+    help="The sender's file of keys. Enrol a sender like a device, with --rights.",
 )
 @click.option(
     "--to",
@@ -50,15 +50,15 @@ def _signed(
     metavar="ID",
     multiple=True,
     callback=parsed(values.parse_id),
-    help="A device. Give it once for each.",
+    help="A device that it is for. Give it once for each.",
 )
 @click.option(
     "--prefix",
     metavar="TEXT",
     callback=parsed(values.parse_id),
-    help="Every device whose id begins so.",
+    help="It is for every device whose id begins with this.",
 )
-@click.option("--all", "to_all", is_flag=True, help="Every device.")
+@click.option("--all", "to_all", is_flag=True, help="It is for every device.")
 @click.option("--text", help=f"What it says: at most {PAYLOAD_MAX} bytes, which are not encrypted.")
 @click.option(
     "--hex", "data", metavar="BYTES", callback=parsed(bytes.fromhex), help="The same in hex."
@@ -89,8 +89,15 @@ def send_command(
     """Sign a command for one device or many.
 
     A device acts on it once, before it expires, and only if its sender has the rights that the
-    firmware asks for. The gateway offers it to each device until that has answered. A sender with
-    both keys signs with cls and with pqid, which post-quantum devices need.
+    firmware asks for. A gateway can delay or drop a command, but cannot make one.
+
+    The gateway offers it to each device whose address it knows, again after 10 s, and after twice
+    as long each time up to an hour, and also whenever it hears the device. It sends the time first,
+    offers no command that has expired, and stops once the device has answered.
+
+    A sender with both keys signs with cls and with pqid, under one serial. The gateway offers the
+    classical form to every device, and the long one to a device that has sent it a post-quantum
+    query or reading.
     """
     if bool(ids) + (prefix is not None) + to_all != 1:
         raise click.UsageError("say whom it is for, with one of --to, --prefix and --all")

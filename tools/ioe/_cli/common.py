@@ -83,9 +83,11 @@ def _flag(name: str, action: Callable[[click.Context], object], text: str) -> Ca
     return click.option(name, is_flag=True, expose_value=False, callback=callback, help=text)
 
 
-def command(name: str | None = None) -> Callable[[Callable[..., Any]], click.Command]:
+def command(
+    name: str | None = None, epilog: str | None = None
+) -> Callable[[Callable[..., Any]], click.Command]:
     with_json = _flag("--json", lambda c: c.meta.update(json=True), "Print the result as JSON.")
-    return lambda function: click.command(name)(with_json(function))
+    return lambda function: click.command(name, epilog=epilog)(with_json(function))
 
 
 def begin_research(context: click.Context) -> None:
@@ -102,7 +104,9 @@ def _associated_data(_context: click.Context, _option: click.Parameter, text: st
     return data
 
 
-research_option = _flag("--insecure-research", begin_research, "Accept broken and weak suites.")
+research_option = _flag(
+    "--insecure-research", begin_research, "Accept broken and weak suites, which protect nothing."
+)
 
 
 def _reason(context: click.Context, _: click.Parameter, text: str | None) -> None:
@@ -112,7 +116,11 @@ def _reason(context: click.Context, _: click.Parameter, text: str | None) -> Non
 
 
 reason_option = click.option(
-    "--reason", metavar="TEXT", expose_value=False, callback=_reason, help="Why, for `ioe log`."
+    "--reason",
+    metavar="TEXT",
+    expose_value=False,
+    callback=_reason,
+    help="Why you do this, in at most 1,000 characters. `ioe log` shows it.",
 )
 
 
@@ -131,9 +139,15 @@ ad_option = click.option(
     default="",
     metavar="TEXT",
     callback=_associated_data,
-    help="Associated data, which sender and receiver must both give.",
+    help="Associated data, such as a topic. It is not sent, so sender and receiver must both give "
+    "it.",
 )
-dry_run_option = click.option("--dry-run", is_flag=True, help="Say what it would do, and stop.")
+dry_run_option = click.option(
+    "--dry-run",
+    is_flag=True,
+    help="Make the checks, list the devices, and change nothing. It needs the passphrase only to "
+    "check requests.",
+)
 baud_option = click.option(
     "--baud",
     type=click.IntRange(1, 2**31 - 1),
@@ -240,7 +254,13 @@ def trust_options(function: Decorated) -> Decorated:
     for option in (
         research_option,
         ad_option,
-        click.option("--bulletin", type=PATH, metavar="FILE", help="A later bulletin to obey."),
+        click.option(
+            "--bulletin",
+            type=PATH,
+            metavar="FILE",
+            help="A later bulletin to obey, with the other files of public/ beside it. In a mixed "
+            "fleet, give post-quantum.ioe.",
+        ),
         click.option(
             "--bundle",
             type=PATH,

@@ -47,7 +47,14 @@ def _cells(row: json_forms.Json) -> list[str]:
 @command("list")
 @authority_option()
 @click.option("--all", "every_generation", is_flag=True, help="Include earlier generations.")
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV in UTF-8, for a spreadsheet.")
+@click.option(
+    "--csv",
+    "as_csv",
+    is_flag=True,
+    help="Print CSV in UTF-8, for a spreadsheet. It can go back to `ioe enrol`, where revoked "
+    "devices stay revoked. An id that a spreadsheet would run as a formula gets an apostrophe, "
+    "which `ioe enrol` and `ioe revoke` take off again.",
+)
 @click.option(
     "--expiring",
     "days",
@@ -61,6 +68,9 @@ def list_devices(folder: Path, every_generation: bool, as_csv: bool, days: int |
     """List the devices. It needs no passphrase.
 
     A status is active, expired, revoked or, after an interrupted enrolment, unfinished.
+
+    The expiry is the one that was last issued, which may not have reached the device yet. A login
+    credential may keep an earlier one, which --json shows as `login_expires`.
     """
     if as_csv and wants_json():
         raise click.UsageError("give --csv or --json, not both")
@@ -128,9 +138,15 @@ def _revoke_gateway(authority: Authority, purpose: str, dry_run: bool) -> None:
 def revoke(folder: Path, typed: list[str], csv: Path | None, dry_run: bool) -> None:
     """Revoke devices in every scheme, and issue a bulletin.
 
-    It cannot be undone, but the id can be enrolled again. Gateways can then recognise the device's
-    anonymous reports of this period. If any id is unknown, nothing is revoked. A gateway's name
-    revokes that gateway, and must be the only id.
+    Once a gateway has the bulletin, it refuses each ID's readings, reports, handshakes and renewal
+    requests, and ends its sessions. Other nodes do the same as the bulletin reaches them. Gateways
+    can also recognise the device's anonymous reports from this period on.
+
+    A revocation cannot be undone, but the id can be enrolled again, in its next generation. If any
+    id is unknown, nothing is revoked. A gateway's name, such as ioe-gateway/north, revokes that
+    gateway and leaves the others working. It must then be the only id.
+
+    `ioe enrol --help` describes ids and sheets.
     """
     source = source_of(csv)
     if bool(typed) == (source is not None):
@@ -168,15 +184,18 @@ def revoke(folder: Path, typed: list[str], csv: Path | None, dry_run: bool) -> N
 @authority_option()
 @click.argument("typed", metavar="ID...", nargs=-1, required=True, callback=parsed(values.parse_id))
 @click.option(
-    "--to", required=True, callback=parsed(values.parse_rights), help="32 bits, such as 5 or 0x1f."
+    "--to",
+    required=True,
+    callback=parsed(values.parse_rights),
+    help="The new rights: 32 bits, such as 5 or 0x1f.",
 )
 @reason_option
 def rights(folder: Path, typed: list[str], to: int) -> None:
-    """Change devices' rights, and issue a bulletin.
+    """Change the rights of each ID, and issue a bulletin.
 
-    Gateways and `ioe verify` show the new rights at once. Each device asks for a key that has
-    them: answer with `ioe renew`. Its peers take its old key, with the old rights, until that
-    expires, so revoke a device that you distrust.
+    Gateways and `ioe verify` show the new rights at once. Each device asks for a key that has them,
+    which `ioe renew` gives. Its peers take its old key, with the old rights, until that expires, so
+    revoke a device that you distrust.
     """
     authority = open_authority(folder, unlocked=True)
     with authority.changing():
@@ -191,27 +210,37 @@ def rights(folder: Path, typed: list[str], to: int) -> None:
 @click.option(
     "--providers/--no-providers",
     default=None,
-    help="From now on, list a new gateway's whole login provider, for clients that cannot fetch it "
-    "from a gateway. For pqid that takes about 1,300 bytes more.",
+    help="From now on, list a new gateway's whole login provider, for clients that cannot fetch "
+    "it from a gateway. For pqid that adds about 1,300 bytes beyond the bulletin's limit.",
 )
 @click.option(
     "--max-bytes",
     type=click.IntRange(512, constant("BULLETIN_ENTRIES_MAX")),
-    help="From now on, the longest bulletin that every device takes.  [at first: 1024]",
+    help="From now on, the longest bulletin that every device takes, which is the least "
+    "CONFIG_IOE_SERVICE_DATA_SIZE in the fleet. If pqid signs the bulletin, the limit is at first "
+    "that option's default for the suite.  [at first: 1024]",
 )
 @click.option(
     "--clock-is-right",
     is_flag=True,
-    help="Even if it is over 90 days after the last bulletin.",
+    help="Trust this computer's clock, even if it is over 90 days after the last bulletin.",
 )
 @reason_option
 def bulletin(
     folder: Path, providers: bool | None, max_bytes: int | None, clock_is_right: bool
 ) -> None:
-    """Issue a bulletin with today's time.
+    """Issue a bulletin with today's time. Run it at least every two months.
 
-    Devices take the time from their gateway only up to 90 days past their bulletin's, and gateways
-    have the lists for anonymous reports for half a year.
+    Devices take the time from their gateway only up to 90 days past their bulletin's, which is all
+    that a stolen gateway can add. Gateways have the lists for anonymous reports for half a year.
+
+    Only a new bulletin key or root can take a bulletin's time back. So once the clock is over 90
+    days past the last bulletin, every command that would record anything first asks whether it is
+    right. With no terminal it stops, until you run this with --clock-is-right.
+
+    A bulletin must fit every device, and in a mixed fleet both of its forms must. Beside a root,
+    1,024 bytes hold 45 revoked names of 10 bytes, and further ones go into a hash tree. Keys are
+    never left out, so a rollover whose overlap would not fit is refused.
     """
     authority = open_authority(folder, unlocked=True)
     authority.is_clock_right = clock_is_right

@@ -228,17 +228,33 @@ def _partition_option(name: str, default: str, text: str) -> Callable[[Decorated
 )
 @click.option("--out", type=PATH, help="A new file, or a folder for DIR.  [default: print it]")
 @authority_option(required=False)
-@click.option("--bulletin", type=PATH, metavar="FILE", help="The latest, away from the authority.")
-@click.option("--lock", is_flag=True, help="Except in a header: end enrolment on the device.")
+@click.option(
+    "--bulletin",
+    type=PATH,
+    metavar="FILE",
+    help="Where the authority is out of reach, a fresh copy of its public/bulletin.ioe, with the "
+    "other files of that folder beside it.",
+)
+@click.option(
+    "--lock", is_flag=True, help="End enrolment on the device, for good. A header cannot do that."
+)
 @click.option(
     "--store",
     type=click.Choice(list(STORES), case_sensitive=False),
     default="nvs",
-    help="For an image: the firmware's settings backend.  [default: nvs]",
+    help="For an image: the firmware's settings backend. Firmware with the other one leaves the "
+    "image as it is, and reports a storage error.  [default: nvs]",
 )
 @_partition_option("--address", "0xf8000", "where the partition starts, as on an nRF52840 DK.")
-@_partition_option("--size", "0x8000", "the partition's bytes.")
-@_partition_option("--sector-size", "4096", "the bytes in each of the backend's sectors.")
+@_partition_option(
+    "--size", "0x8000", "the partition's bytes, in whole sectors and at most 16 MiB."
+)
+@_partition_option(
+    "--sector-size",
+    "4096",
+    "the bytes in each of the backend's sectors, a power of two from 2 KiB. Zephyr's settings take "
+    "at most 32 KiB with NVS, so larger sectors need ZMS.",
+)
 @click.option(
     "--write-block",
     type=click.Choice(WRITE_BLOCKS),
@@ -261,8 +277,24 @@ def emit(
 ) -> None:
     """Turn a file of keys, or a folder of them, into what a device takes.
 
-    FILE is from `ioe enrol` or `ioe export`, or is the authority's public/trust.ioe. The keys go to
-    the handles of <ioe/handles.h>, with the authority's latest bulletin.
+    FILE is from `ioe enrol` or `ioe export`, or is the authority's public/trust.ioe. DIR is the
+    --out of `ioe enrol --csv`. The keys go to the handles of <ioe/handles.h>. Keys that are revoked
+    or have expired are not emitted.
+
+    Every form includes the authority's latest bulletin, which gives the device its time and its
+    revocations. A file of keys names its authority's folder. If that has moved, give --authority or
+    --bulletin.
+
+    An image replaces all that the settings partition held, and `ioe inspect` describes one. Images
+    are for flash that erases to 0xFF, and for firmware without CONFIG_NVS_DATA_CRC or
+    CONFIG_ZMS_ID_64BIT. With ZMS, the firmware must keep Murmur3, Zephyr's default, as its
+    sys_hash32(). Give other firmware its keys by the shell or a header.
+
+    In a mixed fleet the bulletin is the classical one, which any firmware opens. A device that has
+    the post-quantum issuer refuses that form, so shell commands import the issuer last. A header
+    leaves it to the macro IOE_ENROLLED_POST_QUANTUM, which firmware with pqid applies after the
+    bulletin. If a partition has no room for the issuer, the image leaves it out, with a warning. A
+    gateway in firmware serves post-quantum devices once it has been given a later post-quantum.ioe.
     """
     typed, is_folder = typed_options(), path.is_dir()
     if is_folder and out is None:

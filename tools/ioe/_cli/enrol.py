@@ -37,7 +37,7 @@ from ioe._cli.common import (
     wants_json,
 )
 from ioe._cli.devices import issue_if_due
-from ioe._cli.sheets import account_for, say_respelled, sheet_options, source_of
+from ioe._cli.sheets import SHEETS, account_for, say_respelled, sheet_options, source_of
 from ioe._device import shell_enrolment, station
 from ioe._device.shell import Console
 from ioe._files import files, json_forms, records, values
@@ -56,6 +56,26 @@ SOURCES = {
     "request": ({"out"}, {"name"}),
     "requests": ({"out"}, {"csv", "may_replace"}),
 }
+ANSWERS = """
+THE ANSWER TO --request
+
+Each file of the answer is one record, which the device takes as it is. Copy them together, since
+`ioe emit ANSWER --format shell` turns those that it finds into commands. The first two are for
+ioe_service_enrol_finish(), and the others for ioe_service_import().
+
+`ANSWER` is the cls response, or else the login response, for the handle of its request.
+
+`ANSWER.login_key` is the login response beside a cls one, for IOE_HANDLE_LOGIN_KEY.
+
+`ANSWER.member` is the secret gsc key, for IOE_HANDLE_MEMBER.
+
+`ANSWER.idka_node` is the secret idka key, for IOE_HANDLE_IDKA_NODE.
+
+`ANSWER.login_authority` vouches for a pqid gateway, and is for IOE_HANDLE_LOGIN_AUTHORITY.
+
+`ANSWER.post_quantum_issuer` makes a device of a mixed fleet post-quantum, and is for
+IOE_HANDLE_POST_QUANTUM_ISSUER.
+"""
 
 
 def _check_options(dry_run: bool) -> None:
@@ -239,10 +259,11 @@ def _over_port(
     )
 
 
-@command()
+@command(epilog=ANSWERS + SHEETS)
 @authority_option()
 @sheet_options(
-    "CSV or .xlsx, with the columns id, and maybe rights and expires. It limits --requests.",
+    "A sheet of devices, in CSV or .xlsx, as described below. With --requests, it limits the ids "
+    "that are answered, and gives their rights and expiry.",
     list(TITLES),
 )
 @click.option(
@@ -251,20 +272,54 @@ def _over_port(
     is_flag=True,
     help="Give revoked ids new keys, though the sheet also has devices in service.",
 )
-@click.option("--port", metavar="DEVICE", help="The device's serial port, with a shell or MCUmgr.")
-@click.option("--request", type=PATH, metavar="FILE", multiple=True, help="In binary or in hex.")
-@click.option("--requests", type=FOLDER, metavar="DIR", help="From `ioe station`. See --csv.")
+@click.option(
+    "--port",
+    metavar="DEVICE",
+    help="Enrol the device on this serial port, through its shell or MCUmgr. It needs --id.",
+)
+@click.option(
+    "--request",
+    type=PATH,
+    metavar="FILE",
+    multiple=True,
+    help="Answer what `ioe enrol begin` printed on a device, in binary or in hex. Give one for "
+    "cls and one for a login.",
+)
+@click.option(
+    "--requests",
+    type=FOLDER,
+    metavar="DIR",
+    help="Answer a whole batch from `ioe station`. A request that is refused does not hold up the "
+    "others. A station could ask for keys under any id, so add --csv with the ids that you "
+    "ordered.",
+)
 @click.option("--out", type=PATH, help="A file for --request, and otherwise a folder.")
-@click.option("--id", "name", callback=parsed(values.parse_id), help="1 to 64 bytes.")
+@click.option(
+    "--id", "name", callback=parsed(values.parse_id), help="The device's id, of 1 to 64 bytes."
+)
 @click.option(
     "--rights",
     default="0",
     callback=parsed(values.parse_rights),
-    help="32 bits that your application defines. A cell overrides it.",
+    help="32 bits that your application defines. A sheet's cell overrides it.  [default: 0]",
 )
-@click.option("--expires", default="", help="Such as 2031-12-31, in UTC. A cell overrides it.")
-@click.option("--schemes", metavar="LIST", help="[default: all that authority and device have]")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates like 01/02/2031.")
+@click.option(
+    "--expires",
+    default="",
+    help="When the keys expire, such as 2031-12-31, in UTC. A sheet's cell overrides it.  "
+    "[default: never]",
+)
+@click.option(
+    "--schemes",
+    metavar="LIST",
+    help="The schemes to enrol in. A sheet's cell overrides it.  [default: all that authority and "
+    "device have]",
+)
+@click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"]),
+    help="Whether the day or the month comes first in dates like 01/02/2031.",
+)
 @mcumgr_option
 @baud_option
 @timeout_option
@@ -300,10 +355,16 @@ def enrol(
       ioe enrol --authority DIR --csv devices.csv --out keys
       ioe enrol --authority DIR --requests requests --csv devices.csv --out answers
 
-    With --csv alone, the devices' secret keys are made here, for a factory to flash. Otherwise cls
-    and login secrets stay on the device. Anyone can make a request for any id, so know where one
-    came from. To finish an interrupted enrolment, run it again. A revoked id gets a new
-    generation, but not from a sheet that marks it so or that also has devices in service.
+    With --csv alone, the devices' secret keys are made here, for a factory to flash. Those files
+    are not encrypted, so delete them once they are flashed. In the other ways, cls and login
+    secrets stay on the device.
+
+    Only the authority can make gsc and idka keys, so trust the port or the file that carries them.
+    Anyone can make a request for any id, so know where one came from.
+
+    To finish an interrupted enrolment, run it again. An id that is enrolled gets no new keys, and
+    one that is revoked gets the next generation. The command issues a bulletin by itself when
+    gateways need new lists.
     """
     _check_options(dry_run)
     # A dry run may name no place to check, and then checks one that is vacant.

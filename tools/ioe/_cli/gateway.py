@@ -34,6 +34,7 @@ from ioe._cli.common import (
     typed_options,
     wants_json,
 )
+from ioe._cli.gateway_help import DETAILS
 from ioe._cli.rollover import gateway_option, gateway_purpose
 from ioe._files import files, output, records, values
 from ioe._files.failures import BadInput
@@ -52,14 +53,24 @@ from ioe._gateway.serial_line import SerialLine
 
 @command()
 @authority_option()
-@click.option("--out", type=PATH, metavar="FILE", required=True, help="It may be an older bundle.")
+@click.option(
+    "--out",
+    type=PATH,
+    metavar="FILE",
+    required=True,
+    help="The file to write, which may be an older bundle.",
+)
 @gateway_option
 @reason_option
 def export(folder: Path, out: Path, gateway: str | None) -> None:
     """Write the bundle that a gateway runs on.
 
-    It verifies and opens messages, but cannot enrol or trace. It is secret, and not encrypted.
-    Each gateway needs its own: a new name in --gateway adds one, and issues a bulletin.
+    A bundle verifies and opens messages, but cannot enrol or trace. It is secret, and not
+    encrypted. The key of a cid or lpqs provider could enrol, so it is left out.
+
+    Each gateway needs its own bundle and state. A new name in --gateway adds one and issues a
+    bulletin, and sensors accept that gateway once they have the bulletin. Only the first gateway is
+    a login provider, so a post-quantum device has sessions only with that one.
     """
     files.check_replaceable(out, Kind.GATEWAY_BUNDLE)
     authority = open_authority(folder, unlocked=True)
@@ -122,30 +133,42 @@ def _both(first: Callable[[str], None], second: Callable[[str], None]) -> Callab
     return write
 
 
-@command()
-@click.option("--bundle", type=PATH, metavar="FILE", required=True, help="From `ioe export`.")
+@command(epilog=DETAILS)
+@click.option(
+    "--bundle",
+    type=PATH,
+    metavar="FILE",
+    required=True,
+    help="The gateway's keys, from `ioe export`. Never run two gateways on one bundle.",
+)
 @click.option(
     "--state",
     type=PATH,
     metavar="DIR",
     required=True,
-    help="Where it remembers what it has accepted, and writes its announcement and requests.",
+    help="Where it remembers what it has accepted, and writes its announcement and requests. Keep "
+    "it on another disk than the authority.",
 )
 @click.option(
     "--inbox",
     type=FOLDER,
     metavar="DIR",
-    help="Take each bulletin, its lists, and each renewal or command, that appears here.",
+    help="Take each bulletin, its lists, and each renewal or command, that appears here. Give it "
+    "the whole of the authority's public/.",
 )
 @click.option(
-    "--port", metavar="DEVICE", help="Serve a mesh through the bridge on this serial port."
+    "--port",
+    metavar="DEVICE",
+    help="Serve a mesh through the bridge on this serial port. The gateway sends each new "
+    "bulletin to all nodes, and again every six hours.",
 )
 @baud_option
 @click.option(
     "--coap",
     metavar="[HOST:]PORT",
     callback=parsed(values.parse_listener),
-    help="Serve CoAP, by default to this computer alone. [::]:5683 serves every network.",
+    help="Serve CoAP, by default to this computer alone. [::]:5683 serves every network. There is "
+    "no DTLS, since each message protects itself.",
 )
 @click.option(
     "--mqtt",
@@ -153,7 +176,8 @@ def _both(first: Callable[[str], None], second: Callable[[str], None]) -> Callab
     metavar="URL",
     callback=parsed(mqtt.parse_address),
     help="Serve the devices of a broker, as mqtts://USER@HOST:PORT/TOPIC. The password is in "
-    "IOE_MQTT_PASSWORD, or in the file that IOE_MQTT_PASSWORD_FILE names.",
+    "IOE_MQTT_PASSWORD, or in the file that IOE_MQTT_PASSWORD_FILE names. It is sent without TLS "
+    "only to this computer.",
 )
 @click.option(
     "--mqtt-format",
@@ -162,16 +186,23 @@ def _both(first: Callable[[str], None], second: Callable[[str], None]) -> Callab
     help="Bytes alone, or the JSON of ChirpStack or The Things Stack.  [default: plain]",
 )
 @click.option(
-    "--mqtt-ca", type=PATH, metavar="FILE", help="Trust these, not the system's certificates."
+    "--mqtt-ca",
+    type=PATH,
+    metavar="FILE",
+    help="Trust these PEM certificates, and not the system's.",
 )
 @click.option(
-    "--mqtt-cert", type=PATH, metavar="FILE", help="The gateway's certificate and its key."
+    "--mqtt-cert",
+    type=PATH,
+    metavar="FILE",
+    help="The gateway's own PEM certificate, with its unencrypted key.",
 )
 @click.option(
     "--mqtt-verified",
     metavar="TOPIC",
     callback=parsed(mqtt.parse_topic),
-    help="Where it also publishes its lines.  [default: ioe/verified, and for tts nowhere]",
+    help="Where it also publishes its lines. They are not signed, so let only the gateway publish "
+    "there.  [default: ioe/verified, and for tts nowhere]",
 )
 @click.option(
     "--mqtt-fport",
@@ -182,20 +213,25 @@ def _both(first: Callable[[str], None], second: Callable[[str], None]) -> Callab
 @click.option(
     "--frame-size",
     type=click.IntRange(20, 255),
-    help="Devices use <ioe/frames.h>, with downlinks of so many bytes.  [default for LoRaWAN: 51]",
+    help="Devices use <ioe/frames.h>, with downlinks of so many bytes. This also turns fragments "
+    "on for plain MQTT and for lines. A message in fragments has at most 20,480 bytes on its way "
+    "up.  [default for LoRaWAN: 51]",
 )
 @click.option(
     "--after",
     type=PATH,
     metavar="FILE",
-    help="The last lines of the gateway that this one replaces, a whole day of them at least. It "
-    "then also takes the readings that were on their way to that one.",
+    help="The output of the gateway that this one replaces. For a week, this one then also takes "
+    "the readings of that one's last epoch which are not in the file. The file must have every "
+    "line of that epoch, which is at most a day's, since a reading that it lacks can be replayed "
+    "once. Only one state can take it, which FILE.taken records.",
 )
 @click.option(
     "--metrics",
     metavar="[HOST:]PORT",
     callback=parsed(values.parse_listener),
-    help="Serve Prometheus's metrics over HTTP, by default to this computer alone.",
+    help="Serve Prometheus's metrics over HTTP, by default to this computer alone. They have no "
+    "password, and name no device.",
 )
 @ad_option
 @research_option
@@ -215,14 +251,21 @@ def gateway(
 ) -> None:
     """Turn devices' messages into verified JSON lines.
 
-    It serves a mesh with --port, CoAP with --coap, or a broker with --mqtt. An input line such as
-    {"id": "pump-1", "text": "open"} goes to that device in a session.
+    It serves a mesh with --port, CoAP with --coap, or a broker with --mqtt. It announces its epoch,
+    the time and its bulletin's number every ten minutes, answers handshakes, and prints a line for
+    each message that is authentic and new.
 
-    With none of those, a line such as {"from": "radio-7", "hex": "5a01..."} is a device's message,
-    and answers come out as lines of the type downlink. A line may also be a reading, a bulletin or
-    a command in hex alone, but devices must then be sent DIR/announcement.ioe.
+    With none of those options, a line of input such as `{"from": "radio-7", "hex": "5a01..."}` is a
+    device's message, and answers come out as lines of the type downlink. An address is any text of
+    up to 256 bytes.
 
-    Refusals go to the standard error, as JSON with --json, and do not change the exit code.
+    A line may also be a reading, a bulletin, a command or a renewal request in hex alone. Devices
+    then hear nothing, so send them announcement.ioe from the state, or
+    post-quantum-announcement.ioe if they are post-quantum devices of a mixed fleet. A parcel then
+    comes out as a downlink whose `to` is null.
+
+    On any link, a line such as `{"id": "pump-1", "text": "open"}`, or one with `hex`, is an order,
+    which goes to that device in a session.
     """
     _check_link_options()
     trust, lines = read_bundle(bundle), line_stream.Lines(sys.stdin.fileno())

@@ -104,7 +104,14 @@ def _signcrypt(keys: Path, key: bytes, path: Path, announced: bytes | None, ad: 
 
 @command()
 @click.argument("path", type=PATH, metavar="FILE")
-@click.option("--key", "keys", type=PATH, metavar="FILE", required=True, help="From `ioe enrol`.")
+@click.option(
+    "--key",
+    "keys",
+    type=PATH,
+    metavar="FILE",
+    required=True,
+    help="The device's file of keys, from `ioe enrol`.",
+)
 @click.option(
     "--scheme",
     type=click.Choice(list(SIGNING_KEYS)),
@@ -119,7 +126,9 @@ def _signcrypt(keys: Path, key: bytes, path: Path, announced: bytes | None, ad: 
     help="Make a reading for `ioe gateway`, in the epoch that this file announces.",
 )
 @click.option(
-    "--counter", type=click.IntRange(0, 2**32 - 1), help="Raise it for each signed reading."
+    "--counter",
+    type=click.IntRange(0, 2**32 - 1),
+    help="The number of a signed reading. Raise it for each.",
 )
 @ad_option
 @research_option
@@ -132,7 +141,7 @@ def sign(
     counter: int | None,
     ad: bytes,
 ) -> None:
-    """Sign a file with a device's keys.
+    """Sign FILE with a device's keys, as that device would.
 
     A cls or pqid signature stands apart from the file. A gsc message or a reading contains it.
     """
@@ -205,7 +214,12 @@ def _verify_whole(
 @command()
 @click.argument("path", type=PATH, metavar="FILE")
 @click.argument("signature", type=PATH, required=False)
-@click.option("--public-key", type=PATH, metavar="FILE", help="For a device's bare cls signature.")
+@click.option(
+    "--public-key",
+    type=PATH,
+    metavar="FILE",
+    help="The signer's public key, for a bare cls signature that a device made.",
+)
 @trust_options
 def verify(
     path: Path,
@@ -216,10 +230,11 @@ def verify(
     bulletin: Path | None,
     ad: bytes,
 ) -> None:
-    """Say who signed a file. It needs a passphrase only to know which gsc members have lapsed.
+    """Say who signed FILE.
 
     With no SIGNATURE, FILE is a reading, a gsc message or a bulletin. Any enrolled device can sign,
-    so check the id. Only `ioe gateway` detects a replay.
+    so check the id. Only `ioe gateway` detects a replay. This needs the passphrase only to know
+    which gsc members have lapsed.
     """
     if public_key is not None and signature is None:
         raise click.UsageError("--public-key goes with a SIGNATURE: a reading holds its own")
@@ -251,7 +266,8 @@ def open_message(
 ) -> None:
     """Verify a gsc message or a reading, and give its contents.
 
-    Only `ioe gateway` detects a replay.
+    FILE holds the message. It needs the authority's passphrase, or a gateway's bundle. Only
+    `ioe gateway` detects a replay.
     """
     message, trust = files.read_binary(path), open_trust(folder, bundle, bulletin, to_open=True)
     if not records.first(trust.records, Kind.GSC_RECEIVER_KEY, Kind.CLS_KEY, Kind.LOGIN_KEY):
@@ -310,7 +326,7 @@ def _outline(about: json_forms.Json) -> Iterator[str]:
 @command()
 @click.argument("path", type=PATH, metavar="FILE")
 def inspect(path: Path) -> None:
-    """Say what any file of ioe-crypto is.
+    """Say what FILE is, which may be any file of ioe-crypto.
 
     It shows no secret, and verifies nothing: an id here is only a claim.
     """

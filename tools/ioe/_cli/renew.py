@@ -35,7 +35,9 @@ DAY = 86400
 def expiry_options(function: Decorated) -> Decorated:
     for option in (
         click.option(
-            "--expires", callback=parsed(values.parse_expiry), help="Such as 2031-12-31, or never."
+            "--expires",
+            callback=parsed(values.parse_expiry),
+            help="The new expiry, such as 2031-12-31 in UTC, or never.",
         ),
         click.option("--days", type=click.IntRange(1, 36500), help="Expire so many days from now."),
     ):
@@ -79,9 +81,19 @@ def _publish(authority: Authority, out: Path) -> None:
 )
 @expiry_options
 @click.option(
-    "--id", "names", multiple=True, callback=parsed(values.parse_id), help="Only these devices."
+    "--id",
+    "names",
+    multiple=True,
+    callback=parsed(values.parse_id),
+    help="Answer only this device, and trust its request even after an alarm, or if it is "
+    "classical and the device has asked with pqid before. It can be repeated.",
 )
-@click.option("--late", is_flag=True, help="Also those that have expired or missed a rollover.")
+@click.option(
+    "--late",
+    is_flag=True,
+    help="Also answer devices that have expired or missed a rollover. Expiry does not end a theft "
+    "that you have not noticed, since a thief can renew too.",
+)
 @reason_option
 def renew(
     folder: Path,
@@ -94,9 +106,26 @@ def renew(
 ) -> int:
     """Answer devices' requests for new keys.
 
-    Without --days or --expires, each keeps its expiry, and none is ever shortened. A revoked device
-    is refused. The answers are encrypted to the devices. If any request is refused, the others are
-    still answered, and the exit code is 1.
+    A device keeps its id, generation and rights, and gets a new secret. Without --days or --expires
+    it keeps its expiry too, and none is ever shortened. A revoked device is refused, and so is a
+    key that the authority has no record of. If any request is refused, the others are still
+    answered, and the exit code is 1.
+
+    Each answer is a parcel that only its device can open, which is what
+    ioe_service_accept_renewal() takes. Neither folder holds a secret, so a copy can cross to an
+    offline authority and back. The command issues a bulletin by itself when gateways need new
+    lists.
+
+    A request is skipped if a later one of the same device has overtaken it, whichever gateway it
+    comes from. If one key asks for two different renewals, it may have been copied, so the second
+    is refused with an ALARM. Revoke that device, or name it with --id if you trust the request.
+
+    A gateway drops a request once its answer has reached the device's radio. The request comes back
+    if the device could not keep the answer.
+
+    When a device asks with cls, its login credential keeps its earlier expiry, until
+    `ioe rollover login`. A node renews that credential only if its messages can be 1,024 bytes
+    longer than its login key.
     """
     expiry = expiry_of(days, expires)
     authority, paths = open_authority(folder, unlocked=True), files.listing(requests)

@@ -52,13 +52,17 @@ OWN_OPTIONS = {
 }
 
 root_option = click.option(
-    "--root", "root_path", type=PATH, metavar="FILE", help="The root, under IOE_ROOT_PASSPHRASE."
+    "--root",
+    "root_path",
+    type=PATH,
+    metavar="FILE",
+    help="The root's file, whose passphrase is IOE_ROOT_PASSPHRASE.",
 )
 gateway_option = click.option(
     "--gateway",
     metavar="NAME",
     callback=parsed(parse_id),
-    help="A further gateway, such as north, in place of the first.",
+    help="A further gateway, in place of the first. The name north stands for ioe-gateway/north.",
 )
 
 
@@ -152,12 +156,24 @@ def _check_options(what: str, finish: bool, force: bool, now: bool) -> None:
 @command()
 @authority_option()
 @click.argument("what", type=click.Choice(list(NEXT_STEPS)))
-@click.option("--finish", is_flag=True, help="End the overlap, and retire the old key.")
-@click.option("--force", is_flag=True, help="Even if some devices are then left behind.")
+@click.option(
+    "--finish",
+    is_flag=True,
+    help="End the overlap, and retire the old key. It refuses while some devices have been issued "
+    "no new key, but cannot know what has reached them, so wait until `ioe status` says that it "
+    "is safe.",
+)
+@click.option("--force", is_flag=True, help="Go on even if some devices are then left behind.")
 @click.option("--now", is_flag=True, help="Retire the old key at once, with no overlap.")
 @gateway_option
 @root_option
-@click.option("--new-root", type=PATH, metavar="FILE", help="A new file to write a root to.")
+@click.option(
+    "--new-root",
+    type=PATH,
+    metavar="FILE",
+    help="A new file to write a root to. Its passphrase is IOE_ROOT_PASSPHRASE, or "
+    "IOE_NEW_ROOT_PASSPHRASE if it replaces another.",
+)
 @reason_option
 def rollover(
     folder: Path,
@@ -171,20 +187,47 @@ def rollover(
 ) -> None:
     """Replace a key, by bulletin.
 
-    \b
-      gateway    its keys; the old gateway is revoked at once
-      group      the gsc group
-      authority  the cls master key
-      idka       the idka master key, and the cls one with it
-      login      the pqid or cid master key, and the cls one with it
-      bulletin   the key that signs bulletins; it needs --root
-      root       the offline root, or the first one; the old one needs --root
-      all        after a theft: every key but the root, and the passphrase; it needs --root
+    The old key overlaps the new until --finish. Devices that come late can still return with
+    `ioe renew`, for which they need --late after a new authority. These are the keys that you can
+    name:
 
-    post-quantum moves a fleet with pqid, which an earlier release founded, to post-quantum
-    bulletins and announcements. If it has a root, that needs --root and --new-root.
+    `gateway` revokes the old gateway at once. Run `ioe export`, and start the new one, which still
+    opens reports for the old key. A thief of the old gateway can read the reports that were sent to
+    it, and those of sensors that have not yet heard the bulletin.
 
-    The old key overlaps the new until --finish, and `ioe status` shows when that is safe.
+    `group` replaces the gsc group. Answer the devices with `ioe renew`. Both groups' reports pass
+    during the overlap. Once the old group is retired, its revoked members leave the lists, and
+    `ioe trace` still knows its messages.
+
+    `authority` replaces the cls master key. Give each gateway a new `ioe export`, restart it, and
+    answer the devices with `ioe renew`. Both authorities' devices pass during the overlap.
+
+    `idka` and `login` replace the master key of idka, and that of pqid or cid. Any cls key changes
+    with it, which makes devices ask, and the steps are those of `authority`. Without cls, `group`
+    and `idka` roll over only with `all`. lpqs cannot roll over.
+
+    `bulletin` replaces the key that signs bulletins, and needs --root. Devices follow by
+    themselves. The old classical key signs the new term too, for those that have not heard of the
+    root. A post-quantum bulletin has room for only one signed term, so let a first root reach every
+    post-quantum device before this. Firmware 0.1.0 takes no bulletin after it, so it needs --force
+    while a device from that release has not renewed with later firmware.
+
+    `root` makes the first root, or replaces the one in --root, and needs --new-root. Take the new
+    file offline. Both roots sign the classical term, and the old one alone the post-quantum term. A
+    device that misses the whole overlap takes no bulletin again. One that is enrolled meanwhile
+    gets the old root, and must take a bulletin before --finish.
+
+    `all` is for after a theft, and needs --root. It begins a new term, takes a new passphrase from
+    IOE_NEW_PASSPHRASE or a prompt, and retires every other key but the root at once, so a device's
+    readings are refused until it has renewed. Make a backup, since no earlier one can catch up.
+    Then export each gateway, run `ioe renew --late`, and end with `ioe rollover bulletin --finish`.
+
+    `post-quantum` moves a fleet with pqid, which an earlier release founded, to post-quantum
+    bulletins and announcements. If it has a root, that needs --root and --new-root, and the new
+    file keeps the classical key. Each device that can move then asks for one last classical
+    renewal. The move rests on cls, so finish it while that is sound. After --finish, only a pqid
+    signature earns a pqid credential, and a device that has not moved stays classical until it is
+    enrolled again.
     """
     _check_options(what, finish, force, now)
     authority = open_authority(folder, unlocked=True)

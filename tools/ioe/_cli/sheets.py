@@ -13,6 +13,65 @@ from ioe._files.values import quoted
 from ioe._sheets.columns import TITLES, Choice
 from ioe._sheets.sheet import Sheet, Source
 
+SHEETS = """
+IDS
+
+An id is 1 to 64 bytes of visible text, with its accents normalised. Two ids name one device if they
+differ only in letter case, runs of spaces or the kind of dash, or if they are one hex address of 6
+bytes or more, such as 70:B3:D5:7E:D0:00:00:01 and 70b3d57ed0000001. Leading zeros count.
+
+Keys are bound to the spelling that was enrolled first, which is the one that gateways print.
+Commands find a device by any spelling. A request has its id inside, so it must use the enrolled
+one.
+
+A SHEET'S COLUMNS
+
+Each row and column of a sheet is used, refused with its line, or named as unused on the standard
+error and in the JSON. If any row is refused, nothing changes.
+
+`id` is the only column that is required. It may also have a title such as Device ID, DevEUI, MAC or
+Serial.
+
+`rights`, or Permissions, holds 32 bits, like 5, 0x1f or 0b101.
+
+`expires`, or Expiry, Valid until or Not after, holds a date or time up to 2106, or a Unix time. It
+is in UTC unless it has a zone. The word never, and any date in 9999, mean no expiry.
+
+`schemes` holds some of the authority's schemes, like `cls idka`.
+
+`status` marks a device as gone with revoked, stolen, lost, retired, decommissioned or scrapped.
+
+`revoked`, or Stolen, Lost or To revoke, marks it as gone with yes, x or a date.
+
+`generation` is for `ioe revoke`, which then leaves a later generation in service.
+
+The tool stops, and asks you to name or ignore a column, if two columns could be the same thing, if
+`id` looks like row numbers beside a column such as DevEUI, or if a column may be the rights or the
+expiry that the sheet otherwise lacks.
+
+A SHEET'S ROWS
+
+A row is unused if it lies above the header, or starts with # or //.
+
+A row is refused if it repeats an id in any spelling. In a workbook, it is refused if it is hidden
+or struck out, or has a formula with no result. `ioe enrol` refuses the new id 7 when 007 is
+enrolled and is not in the sheet.
+
+A row is also refused if its id looks like a sum, a heading, a footer, an error such as #N/A, or a
+number that a spreadsheet has rounded. If that really is the id, write it as text, like `="Total"`.
+An id that is in service is always taken.
+
+`ioe enrol` leaves unused a row that is marked as gone. Without --replace, it does the same with a
+revoked id, in a sheet that has a status or any device in service. `ioe revoke` refuses a sheet
+whose devices in service are not all marked alike.
+
+A SHEET'S FILE
+
+A sheet has at most 64 MiB and 1,000,000 devices. It may have blank rows, and up to 100 rows above
+the header. CSV may be split by commas, semicolons, tabs or bars. A workbook has at most 256
+columns, and 256 MiB when it is unpacked. A merged cell counts on each of its rows.
+"""
+
 
 def _keep(context: click.Context, option: click.Parameter, value: Any) -> None:
     context.meta.setdefault("sheet", {})[option.name] = value
@@ -32,8 +91,8 @@ def sheet_options(text: str, columns: Sequence[str]) -> Callable[[Decorated], De
                 for what in columns
             ),
             option("--ignore-column", "A column to leave unused.", metavar="TITLE", multiple=True),
-            option("--worksheet", "The one to read, if the workbook has several.", metavar="NAME"),
-            option("--encoding", "Of a file that is not in UTF-8, UTF-16 or Windows-1252."),
+            option("--worksheet", "The one to read, if several have ids.", metavar="NAME"),
+            option("--encoding", "That of a CSV file, unless it is UTF-8, UTF-16 or Windows-1252."),
         ]
         for each in reversed(options):
             function = each(function)

@@ -36,14 +36,34 @@ OUTCOMES = {
 )
 @click.option("--port", metavar="DEVICE", required=True, help="The device's serial port.")
 @click.option(
-    "--id", "name", required=True, callback=parsed(values.parse_id), help="1 to 64 bytes."
+    "--id",
+    "name",
+    required=True,
+    callback=parsed(values.parse_id),
+    help="The device's id, of 1 to 64 bytes.",
 )
-@click.option("--requests", type=PATH, metavar="DIR", required=True, help="Going to the authority.")
-@click.option("--answers", type=PATH, metavar="DIR", required=True, help="Coming back from it.")
+@click.option(
+    "--requests",
+    type=PATH,
+    metavar="DIR",
+    required=True,
+    help="The folder of requests, which goes to the authority.",
+)
+@click.option(
+    "--answers",
+    type=PATH,
+    metavar="DIR",
+    required=True,
+    help="The folder of answers, which comes back from it.",
+)
 @mcumgr_option
 @baud_option
 @timeout_option
-@click.option("--lock", is_flag=True, help="Once it is enrolled, end enrolment for good.")
+@click.option(
+    "--lock",
+    is_flag=True,
+    help="Once the device is enrolled, end enrolment for good. Always give this in production.",
+)
 @click.option("--overwrite", is_flag=True, help="Destroy the keys or the request that it holds.")
 @research_option
 def station(
@@ -61,7 +81,11 @@ def station(
     """Enrol a device at a factory, far from an offline authority.
 
     Run it twice for each device: first it collects a request, and once `ioe enrol --requests` has
-    answered the batch, it finishes. The station never holds a secret.
+    answered the batch, it finishes.
+
+    The station never holds a secret. A device makes its own cls and login secrets, and its other
+    keys come encrypted to it. The firmware needs CONFIG_IOE_RENEWAL, and a shell or MCUmgr. If the
+    fleet or the firmware has no cls, the device is enrolled in pqid alone.
     """
     keys = read_bundle(trust)
     files.make_output_folder(requests)

@@ -98,8 +98,12 @@ def _enrolled(authority: Authority, typed: Sequence[str]) -> list[str]:
 def status(folder: Path, typed: list[str], states: tuple[Path, ...], every_device: bool) -> None:
     """Show how the fleet is doing. It needs no passphrase.
 
-    With ids or --all, it shows when each device was last seen, whether that was with the latest
-    key that it was issued, and which bulletin it holds. Only signed readings show that.
+    It shows each gateway's bulletin and waiting requests, each rollover's progress, the members
+    whose periods are running out, and any alarms.
+
+    For each ID, or with --all, it shows when and where the device was last seen, whether that was
+    with the latest key that it was issued, and which bulletin it holds. Only signed readings show
+    that.
     """
     authority = open_authority(folder)
     names, surveyed = set(_enrolled(authority, typed)), survey.Survey(authority, states)
@@ -115,11 +119,16 @@ def status(folder: Path, typed: list[str], states: tuple[Path, ...], every_devic
 @command()
 @authority_option()
 @click.argument("typed", metavar="[ID]...", nargs=-1, callback=parsed(parse_id))
-@click.option("--since", callback=parsed(parse_expiry), help="Such as 2031-12-31, in UTC.")
+@click.option(
+    "--since",
+    callback=parsed(parse_expiry),
+    help="Show only what was done from this date on, such as 2031-12-31, in UTC.",
+)
 def log(folder: Path, typed: list[str], since: int | None) -> None:
-    """Show what was done, when, and why: all of it, or what concerns some ids.
+    """Show what was done, when, and why. It needs no passphrase.
 
-    Each command that changes anything takes --reason. It needs no passphrase.
+    With an ID or several, it shows only what concerns them. Each command that changes anything
+    takes a --reason for this log.
     """
     authority = open_authority(folder)
     names, rows = set(_enrolled(authority, typed)), []
