@@ -56,6 +56,8 @@ jobs:
             -p native_sim -p nrf52840dk_renode -p nrf52840dk_engine -p mps2/an385 -p nrf52840dk/nrf52840 \
             -p nrf52dk/nrf52832 -p qemu_cortex_m0 -p bbc_microbit
 
+      # Debian's compiler does not find its 32-bit runtime from Zephyr's flags, and its linker warns
+      # of QEMU's single memory.
       - name: Run the scheme suite on RISC-V
         env:
           ZEPHYR_TOOLCHAIN_VARIANT: cross-compile
