@@ -26,7 +26,7 @@ jobs:
           apt-get update
           apt-get install -y --no-install-recommends build-essential ca-certificates ccache \
             cmake device-tree-compiler gcc-arm-none-eabi gcc-multilib git gperf \
-            libnewlib-arm-none-eabi ninja-build python3-dev python3-venv qemu-system-arm verilator \
+            libnewlib-arm-none-eabi make ninja-build python3-dev python3-venv qemu-system-arm verilator \
             gcc-riscv64-unknown-elf qemu-system-misc
 
       - uses: actions/checkout@v4

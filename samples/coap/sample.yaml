@@ -17,6 +17,11 @@ tests:
   ioe.coap:
     extra_configs:
       - CONFIG_SAMPLE_GATEWAY="127.0.0.1:56831"
+  # Follows the pages of the manual that need Zephyr or a device, and so builds its own images.
+  ioe.manual:
+    timeout: 1800
+    harness_config:
+      pytest_root: [../../tests/zephyr/manual]
   ioe.coap.ipv6:
     extra_configs:
       - CONFIG_SAMPLE_GATEWAY="[::1]:56832"

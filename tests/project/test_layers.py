@@ -86,8 +86,3 @@ def test_the_tools_packages_import_one_way_and_the_studies_only_what_is_shared()
             assert others <= set(PACKAGES[: PACKAGES.index(own)]), name
         elif name.startswith("ioe.") and name != "ioe.__main__":
             assert not others, name
-
-
-def test_the_manuals_sensor_is_the_samples():
-    (shown, *_) = re.findall(r"```c\n(.*?)```", (ROOT / "docs/node.md").read_text(), re.S)
-    assert shown in (ROOT / "samples/quickstart/src/main.c").read_text()

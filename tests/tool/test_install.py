@@ -37,19 +37,19 @@ def clone(tmp_path):
 
 @pytest.mark.parametrize("way", ["folder", "wheel", "git"])
 def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkeypatch):
-    run(sys.executable, "-m", "venv", "installed")
-    programs, source = tmp_path / "installed/bin", f"git+file://{clone}" if way == "git" else "."
+    programs, source = tmp_path / "ioe-venv/bin", f"git+file://{clone}" if way == "git" else clone
     if way == "wheel":
-        run(programs / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ".", cwd=clone)
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, clone)
         (source,) = tmp_path.glob("ioe-*.whl")
-    run(programs / "pip", "install", source, cwd=clone)
+    (commands,) = manual.blocks("docs/start-fleet.md", "sh")
+    _system_packages, install = commands.split("\n", 1)
+    run("bash", "-ec", install.replace("git+<this repository's URL>", str(source)))
     shutil.rmtree(clone)
 
     Path("empty").mkdir()
     monkeypatch.chdir("empty")
     assert str(tmp_path) in run(programs / "python", "-c", "import ioe; print(ioe.__file__)")
-    assert manual.follow("docs/authority.md", programs) > 8
-    assert manual.follow("docs/links.md", programs) == 4
+    assert manual.follow("docs/start-fleet.md", programs) > 8
     if way == "wheel":
         monkeypatch.delenv("LD_PRELOAD", raising=False)
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
@@ -60,6 +60,15 @@ def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkey
         run("bash", "-ec", quick, env=os.environ | {"PATH": f"{programs}:{os.environ['PATH']}"})
         assert manual.follow("docs/network.md", programs) == 1
         assert "short-signature" in run(programs / "ioe", "sim", "own-scheme", "--out", "own")
+
+
+def test_the_operators_pages_in_their_order(monkeypatch):
+    monkeypatch.setenv("IOE_ROOT_PASSPHRASE", "another one for the root")
+    monkeypatch.setenv("IOE_NEW_PASSPHRASE", "and a third after the theft")
+    assert manual.follow("docs/authority.md", PROGRAMS) > 8
+    assert manual.follow("docs/fleet.md", PROGRAMS) > 8
+    assert manual.follow("docs/recovery.md", PROGRAMS) == 5
+    assert manual.follow("docs/links.md", PROGRAMS) == 4
 
 
 def test_the_python_pages_examples():
