@@ -2,6 +2,7 @@ common:
   tags: ioe
   timeout: 300
 tests:
+  # The queue, keys and schemes, under load from eight threads. In Renode it prints the latencies.
   ioe.service.settings:
     platform_type: [native, sim]
     timeout: 600
@@ -13,6 +14,7 @@ tests:
     platform_type: [sim]
     filter: CONFIG_IOE_ENGINE
     timeout: 600
+  # The three logins, with lent buffers and no fast worker.
   ioe.service.logins:
     platform_allow: native_sim
     extra_configs:
@@ -41,6 +43,7 @@ tests:
       - CONFIG_MBEDTLS_PSA_CRYPTO_C=y
       - CONFIG_SECURE_STORAGE=y
       - CONFIG_IOE_SERVICE_STORE_PSA_PS=y
+  # The options that docs/service.md shows.
   ioe.service.psa_production:
     platform_allow: nrf52840dk_renode/nrf52840
     timeout: 600
@@ -50,6 +53,7 @@ tests:
       - CONFIG_SECURE_STORAGE=y
       - CONFIG_HWINFO=y
       - CONFIG_IOE_SERVICE_STORE_PSA_ITS=y
+  # System calls, grants and memory protection, with the Armv6-M kernels.
   ioe.service.userspace:
     platform_allow: mps2/an385
     extra_configs:
