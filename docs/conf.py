@@ -2,6 +2,7 @@
 """How Sphinx builds the manual. Run it with `make docs`."""
 
 import os
+import re
 import subprocess
 import sys
 from importlib.metadata import version as installed_version
@@ -41,6 +42,9 @@ myst_url_schemes = {"http": None, "https": None, "mailto": None, "source": _sour
 
 autodoc_default_options = {"members": True, "undoc-members": True}
 autodoc_member_order = "bysource"
+autodoc_typehints = "description"
+autodoc_typehints_description_target = "documented_params"
+python_use_unqualified_type_names = True
 
 breathe_default_project = "ioe"
 breathe_domain_by_extension = {"h": "c"}
@@ -57,5 +61,19 @@ def _run_doxygen(app: Sphinx, _: object) -> None:
     app.config.breathe_projects = {"ioe": str(output / "xml")}
 
 
+def _hide_private_constructor(
+    _app: Sphinx, what: str, _name: str, member: object, *_: object
+) -> tuple[str, None] | None:
+    """A class that users make themselves documents its arguments."""
+    return ("", None) if what == "class" and "Args:" not in (member.__doc__ or "") else None
+
+
+def _mark_headings(_app: Sphinx, _context: object, lines: list[str]) -> None:
+    """A command's help writes its headings in capitals."""
+    lines[:] = [re.sub(r"^[A-Z' ]+$", lambda m: f".. rubric:: {m[0]}", each) for each in lines]
+
+
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", _run_doxygen)
+    app.connect("autodoc-process-signature", _hide_private_constructor)
+    app.connect("sphinx-click-process-epilog", _mark_headings)

@@ -57,7 +57,7 @@ SOURCES = {
     "requests": ({"out"}, {"csv", "may_replace"}),
 }
 ANSWERS = """
-THE ANSWER TO --request
+THE ANSWER TO A REQUEST
 
 Each file of the answer is one record, which the device takes as it is. Copy them together, since
 `ioe emit ANSWER --format shell` turns those that it finds into commands. The first two are for
