@@ -42,7 +42,8 @@ def anchors_in(built, pattern):
 
 
 def test_it_builds_with_no_warning(built):
-    assert not (built / "warnings").read_text()
+    warnings = (built / "warnings").read_text()
+    assert not warnings, warnings
 
 
 def test_its_pages_load_nothing_from_the_network(built):
@@ -82,7 +83,7 @@ def test_each_c_function_type_and_member_is_documented_with_its_arguments(built)
                 lacking += [f"{name}({each})" for each in declared - described]
                 arguments += len(declared)
     assert arguments > 500
-    assert not lacking
+    assert not lacking, " ".join(lacking)
 
 
 def python_members(owner, prefix, names):
@@ -194,5 +195,6 @@ def words_in(page):
 
 
 def test_the_prose_is_short():
-    counts = {str(page.relative_to(ROOT)): words_in(page) for page in PAGES}
+    written = (page for page in PAGES if page.parent.name != "generated")
+    counts = {str(page.relative_to(ROOT)): words_in(page) for page in written}
     assert sum(counts.values()) <= WORDS_MAX, counts

@@ -68,7 +68,8 @@ int ioe_bls_keygen(const struct ioe_rng *rng, uint8_t secret_key[IOE_BLS_SECRET_
  * Computes the public key of a secret one.
  *
  * @param public_key Receives the public key.
- * @param secret_key,secret_key_len The signer's secret.
+ * @param secret_key The signer's secret.
+ * @param secret_key_len Its length in bytes.
  */
 int ioe_bls_public_key(uint8_t public_key[IOE_BLS_PUBLIC_KEY_SIZE], const uint8_t *secret_key,
 		       size_t secret_key_len);
@@ -77,7 +78,8 @@ int ioe_bls_public_key(uint8_t public_key[IOE_BLS_PUBLIC_KEY_SIZE], const uint8_
  * Makes the proof that goes with the public key under IOE_BLS_POP.
  *
  * @param proof Receives the proof, which is public.
- * @param secret_key,secret_key_len The signer's secret.
+ * @param secret_key The signer's secret.
+ * @param secret_key_len Its length in bytes.
  */
 int ioe_bls_prove_possession(uint8_t proof[IOE_BLS_SIGNATURE_SIZE], const uint8_t *secret_key,
 			     size_t secret_key_len);
@@ -87,8 +89,10 @@ int ioe_bls_prove_possession(uint8_t proof[IOE_BLS_SIGNATURE_SIZE], const uint8_
  *
  * @param signature Receives the signature.
  * @param suite The suite that this key is used with.
- * @param secret_key,secret_key_len The signer's secret.
- * @param message,message_len The message, of any length.
+ * @param secret_key The signer's secret.
+ * @param secret_key_len Its length in bytes.
+ * @param message The message, of any length.
+ * @param message_len Its length in bytes.
  */
 int ioe_bls_sign(uint8_t signature[IOE_BLS_SIGNATURE_SIZE], enum ioe_bls_suite suite,
 		 const uint8_t *secret_key, size_t secret_key_len, const uint8_t *message,
@@ -99,9 +103,10 @@ int ioe_bls_sign(uint8_t signature[IOE_BLS_SIGNATURE_SIZE], enum ioe_bls_suite s
  *
  * @param peer Receives the loaded key.
  * @param suite The suite that the signer uses.
- * @param public_key,public_key_len The key, which must have come over a trusted channel.
- * @param proof,proof_len Its proof of possession under IOE_BLS_POP, and NULL and 0 under
- *        IOE_BLS_BASIC.
+ * @param public_key The key, which must have come over a trusted channel.
+ * @param public_key_len Its length in bytes.
+ * @param proof Its proof of possession under IOE_BLS_POP, and NULL and 0 under IOE_BLS_BASIC.
+ * @param proof_len Its length in bytes.
  * @retval IOE_ERR_FORGED The proof is not for this key.
  */
 int ioe_bls_peer_load(struct ioe_bls_peer *peer, enum ioe_bls_suite suite,
@@ -112,8 +117,10 @@ int ioe_bls_peer_load(struct ioe_bls_peer *peer, enum ioe_bls_suite suite,
  * Verifies one signature.
  *
  * @param signer The signer's loaded key.
- * @param signature,signature_len The signature.
- * @param message,message_len The message, of any length.
+ * @param signature The signature.
+ * @param signature_len Its length in bytes.
+ * @param message The message, of any length.
+ * @param message_len Its length in bytes.
  * @retval IOE_ERR_FORGED The signature does not match the key or the message.
  */
 int ioe_bls_verify(const struct ioe_bls_peer *signer, const uint8_t *signature,
@@ -123,7 +130,8 @@ int ioe_bls_verify(const struct ioe_bls_peer *signer, const uint8_t *signature,
  * Adds signatures, or aggregates, into one. It needs no key, and verifies nothing.
  *
  * @param aggregate Receives the sum. It may be one of the inputs.
- * @param signatures,signatures_len From 1 to IOE_BLS_SIGNERS_MAX signatures, end to end.
+ * @param signatures From 1 to IOE_BLS_SIGNERS_MAX signatures, end to end.
+ * @param signatures_len Its length in bytes.
  * @retval IOE_ERR_INFINITY They cancel.
  */
 int ioe_bls_aggregate(uint8_t aggregate[IOE_BLS_SIGNATURE_SIZE], const uint8_t *signatures,
@@ -137,7 +145,8 @@ int ioe_bls_aggregate(uint8_t aggregate[IOE_BLS_SIGNATURE_SIZE], const uint8_t *
  * claims together. Under IOE_BLS_POP, any number of signers of one message then cost about one
  * verification.
  *
- * @param aggregate,aggregate_len The sum of the signatures.
+ * @param aggregate The sum of the signatures.
+ * @param aggregate_len Its length in bytes.
  * @param claims Who signed what.
  * @param count How many claims there are, from 1 to IOE_BLS_SIGNERS_MAX.
  * @retval IOE_ERR_MISMATCH The signers were loaded under different suites.

@@ -88,8 +88,8 @@ IOE_CHECKED int ioe_service_generate_receiver(const struct ioe_service *service,
  * @param service The service.
  * @param key An empty handle, for the key.
  * @param issuer The handle of a cls authority, or of a login's provider.
- * @param request,request_len Receives the request. Take it to the authority over a channel that you
- *        trust.
+ * @param request Receives the request. Take it to the authority over a channel that you trust.
+ * @param request_len The buffer's size on entry, and the length written on success.
  * @param name The name that the device asks for.
  * @param rest_of_id Is empty but for lpqs, which needs the generation, the rights and the expiry to
  *        come, in four big-endian bytes each.
@@ -153,7 +153,8 @@ IOE_CHECKED int ioe_service_describe(const struct ioe_service *service, ioe_hand
  *
  * @param service The service.
  * @param key The handle.
- * @param public_key,public_key_len Receives the public key, with its proof under IOE_BLS_POP.
+ * @param public_key Receives the public key, with its proof under IOE_BLS_POP.
+ * @param public_key_len The buffer's size on entry, and the length written on success.
  */
 IOE_CHECKED int ioe_service_public_key(const struct ioe_service *service, ioe_handle key,
 				       uint8_t *public_key, size_t *public_key_len);
@@ -164,7 +165,8 @@ IOE_CHECKED int ioe_service_public_key(const struct ioe_service *service, ioe_ha
  *
  * @param service The service.
  * @param key The handle.
- * @param record,record_len Receives the record.
+ * @param record Receives the record.
+ * @param record_len The buffer's size on entry, and the length written on success.
  * @retval IOE_ERR_DENIED The build lacks CONFIG_IOE_SERVICE_EXPORT.
  */
 IOE_CHECKED int ioe_service_export(const struct ioe_service *service, ioe_handle key,
@@ -182,7 +184,8 @@ IOE_CHECKED int ioe_service_export(const struct ioe_service *service, ioe_handle
  *
  * @param service The service.
  * @param key The handle of the signing key.
- * @param signature,signature_len Receives the signature.
+ * @param signature Receives the signature.
+ * @param signature_len The buffer's size on entry, and the length written on success.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  * @param message The message.
  */
@@ -195,7 +198,8 @@ IOE_CHECKED int ioe_service_sign(const struct ioe_service *service, ioe_handle k
  *
  * @param service The service.
  * @param key The handle of the login key.
- * @param signature,signature_len Receives the signature.
+ * @param signature Receives the signature.
+ * @param signature_len The buffer's size on entry, and the length written on success.
  * @param time The signer's own word on when it signed, as a Unix time, or 0.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  * @param message The message.
@@ -244,7 +248,8 @@ IOE_CHECKED int ioe_service_verify_dated(const struct ioe_service *service, ioe_
  * @param member The handle of the member's key.
  * @param destination The handle of the first receiver's public key.
  * @param count How many receivers there are, from 1 to 4, in consecutive handles.
- * @param message,message_len Receives the message.
+ * @param message Receives the message.
+ * @param message_len The buffer's size on entry, and the length written on success.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  * @param plaintext What to send.
  */
@@ -259,7 +264,8 @@ IOE_CHECKED int ioe_service_signcrypt(const struct ioe_service *service, ioe_han
  * @param service The service.
  * @param receiver The handle of the receiver's secret.
  * @param group The handle of the group.
- * @param plaintext,plaintext_len Receives the plaintext.
+ * @param plaintext Receives the plaintext.
+ * @param plaintext_len The buffer's size on entry, and the length written on success.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  * @param message What arrived.
  */
@@ -283,7 +289,8 @@ IOE_CHECKED int ioe_service_unsigncrypt(const struct ioe_service *service, ioe_h
  * @param anchor The handle of the authority for cls, that of the provider for a login, and 0 for
  *        idka.
  * @param channel Receives the channel.
- * @param first,first_len Receives the first message to send.
+ * @param first Receives the first message to send.
+ * @param first_len The buffer's size on entry, and the length written on success.
  * @param name The name that the peer must prove. It is empty for a login.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  */
@@ -314,7 +321,8 @@ IOE_CHECKED int ioe_service_listen(const struct ioe_service *service, ioe_handle
  * @param key The handle that the channel was made with.
  * @param channel The channel.
  * @param peer Receives who is at the other end. Its name is empty until there is a session.
- * @param answer,answer_len Receives what to send, if anything.
+ * @param answer Receives what to send, if anything.
+ * @param answer_len The buffer's size on entry, and the length written on success.
  * @param ad Is empty, but for a provider, which gives its associated data with the hello.
  * @param message What arrived, or nothing after a silence.
  */
@@ -329,7 +337,8 @@ IOE_CHECKED int ioe_service_handshake(const struct ioe_service *service, ioe_han
  * @param service The service.
  * @param key The handle that the channel was made with.
  * @param channel The channel.
- * @param message,message_len Receives the message.
+ * @param message Receives the message.
+ * @param message_len The buffer's size on entry, and the length written on success.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  * @param plaintext What to send.
  */
@@ -344,7 +353,8 @@ IOE_CHECKED int ioe_service_seal(const struct ioe_service *service, ioe_handle k
  * @param key The handle that the channel was made with.
  * @param channel The channel.
  * @param sender Receives who is at the other end.
- * @param plaintext,plaintext_len Receives the plaintext.
+ * @param plaintext Receives the plaintext.
+ * @param plaintext_len The buffer's size on entry, and the length written on success.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  * @param message What arrived.
  */
@@ -411,7 +421,8 @@ IOE_CHECKED int ioe_service_apply_bulletin(const struct ioe_service *service, io
  * @param service The service.
  * @param key From a user thread, any handle for which it has a grant. Others give 0.
  * @param number Receives its number.
- * @param bulletin,bulletin_len Receives the bulletin.
+ * @param bulletin Receives the bulletin.
+ * @param bulletin_len The buffer's size on entry, and the length written on success.
  * @retval IOE_ERR_NOT_FOUND There is none.
  */
 IOE_CHECKED int ioe_service_get_bulletin(const struct ioe_service *service, ioe_handle key,
@@ -446,7 +457,8 @@ IOE_CHECKED int ioe_service_random(const struct ioe_service *service, ioe_handle
  *
  * @param service The service.
  * @param key The handle of the gateway's key.
- * @param announcement,announcement_len Receives the announcement.
+ * @param announcement Receives the announcement.
+ * @param announcement_len The buffer's size on entry, and the length written on success.
  */
 IOE_CHECKED int ioe_service_announce_epoch(const struct ioe_service *service, ioe_handle key,
 					   uint8_t *announcement, size_t *announcement_len);
@@ -473,7 +485,8 @@ IOE_CHECKED int ioe_service_accept_epoch(const struct ioe_service *service, ioe_
  *
  * @param service The service.
  * @param key The handle of the signing key.
- * @param reading,reading_len Receives the reading.
+ * @param reading Receives the reading.
+ * @param reading_len The buffer's size on entry, and the length written on success.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  * @param payload What to send.
  * @retval IOE_ERR_NO_EPOCH No announcement has been accepted.
@@ -489,7 +502,8 @@ IOE_CHECKED int ioe_service_sign_reading(const struct ioe_service *service, ioe_
  * @param authority The handle of the authority.
  * @param sender Receives who sent it.
  * @param must_announce Receives 1 if the epoch is full, so that it is time to announce.
- * @param payload,payload_len Receives the payload.
+ * @param payload Receives the payload.
+ * @param payload_len The buffer's size on entry, and the length written on success.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  * @param reading What arrived.
  * @retval IOE_ERR_STORAGE The store is full or has failed.
@@ -506,7 +520,8 @@ IOE_CHECKED int ioe_service_verify_reading(const struct ioe_service *service, io
  * @param member The handle of the member's key.
  * @param destination The handle of the first receiver's public key.
  * @param count How many receivers there are, from 1 to 4, in consecutive handles.
- * @param reading,reading_len Receives the reading.
+ * @param reading Receives the reading.
+ * @param reading_len The buffer's size on entry, and the length written on success.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  * @param payload What to send.
  * @retval IOE_ERR_NO_EPOCH No announcement has been accepted.
@@ -524,7 +539,8 @@ IOE_CHECKED int ioe_service_signcrypt_reading(const struct ioe_service *service,
  * @param receiver The handle of the receiver's secret.
  * @param group The handle of the group.
  * @param must_announce Receives 1 if the epoch is full, so that it is time to announce.
- * @param payload,payload_len Receives the payload.
+ * @param payload Receives the payload.
+ * @param payload_len The buffer's size on entry, and the length written on success.
  * @param ad Associated data, which both sides must give alike. It may be empty.
  * @param reading What arrived.
  */
@@ -546,7 +562,8 @@ IOE_CHECKED int ioe_service_unsigncrypt_reading(const struct ioe_service *servic
  * every repeat. Under a new authority the keys differ, and the earlier one's parcel is refused.
  *
  * @param service The service.
- * @param request,request_len Receives the request, which is empty if no renewal is due.
+ * @param request Receives the request, which is empty if no renewal is due.
+ * @param request_len The buffer's size on entry, and the length written on success.
  * @param anyway Whether to ask even if none is due.
  */
 IOE_CHECKED int ioe_service_request_renewal(const struct ioe_service *service, uint8_t *request,
@@ -579,7 +596,8 @@ IOE_CHECKED int ioe_service_choose_gateway(const struct ioe_service *service, ui
  * @param service The service.
  * @param key The handle of the device's own key to ask for its proof, or 0 to ask for a key that it
  *        lacks.
- * @param query,query_len Receives the query, which is empty if no key is lacking.
+ * @param query Receives the query, which is empty if no key is lacking.
+ * @param query_len The buffer's size on entry, and the length written on success.
  */
 IOE_CHECKED int ioe_service_request_annex(const struct ioe_service *service, ioe_handle key,
 					  uint8_t *query, size_t *query_len);
@@ -599,7 +617,8 @@ IOE_CHECKED int ioe_service_apply_annex(const struct ioe_service *service, struc
  *
  * @param service The service.
  * @param key The handle of the signing key.
- * @param reading,reading_len Receives the reading.
+ * @param reading Receives the reading.
+ * @param reading_len The buffer's size on entry, and the length written on success.
  * @param payload What to send.
  */
 IOE_CHECKED int ioe_service_sign_compact(const struct ioe_service *service, ioe_handle key,
@@ -622,7 +641,8 @@ IOE_CHECKED int ioe_service_keep_session(const struct ioe_service *service, ioe_
  * epoch. It is for kernel threads only.
  *
  * @param service The service.
- * @param message,message_len Receives the message.
+ * @param message Receives the message.
+ * @param message_len The buffer's size on entry, and the length written on success.
  * @param plaintext What to send.
  * @retval IOE_ERR_NOT_FOUND There is no lasting session.
  */
@@ -634,7 +654,8 @@ IOE_CHECKED int ioe_service_seal_lasting(const struct ioe_service *service, uint
  *
  * @param service The service.
  * @param sender Receives who is at the other end.
- * @param plaintext,plaintext_len Receives the plaintext.
+ * @param plaintext Receives the plaintext.
+ * @param plaintext_len The buffer's size on entry, and the length written on success.
  * @param message What arrived.
  */
 IOE_CHECKED int ioe_service_open_lasting(const struct ioe_service *service,
@@ -666,7 +687,8 @@ IOE_CHECKED int ioe_service_apply_notice(const struct ioe_service *service, ioe_
  * @param key The handle of the device's own key, whose name the command must be for.
  * @param rights The bits that the sender must have.
  * @param sender Receives who signed it.
- * @param payload,payload_len Receives what it says.
+ * @param payload Receives what it says.
+ * @param payload_len The buffer's size on entry, and the length written on success.
  * @param command What arrived.
  * @retval IOE_ERR_RECEIVER It is for other devices.
  * @retval IOE_ERR_DENIED The sender lacks one of the rights, or `rights` is 0.

@@ -126,9 +126,11 @@ struct ioe_cls_batch_scratch {
  * Creates an authority.
  *
  * @param rng The random generator.
- * @param master_key,master_key_len Receives its secret. Whoever holds that can enrol any name.
- * @param authority,authority_len Receives its public key. Devices and verifiers must get that over
- *        a trusted channel.
+ * @param master_key Receives its secret. Whoever holds that can enrol any name.
+ * @param master_key_len The buffer's size on entry, and the length written on success.
+ * @param authority Receives its public key. Devices and verifiers must get that over a trusted
+ *        channel.
+ * @param authority_len The buffer's size on entry, and the length written on success.
  * @param suite The curve and the hash.
  */
 int ioe_cls_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master_key_len,
@@ -138,11 +140,14 @@ int ioe_cls_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master
  * Starts an enrolment, on the device.
  *
  * @param rng The random generator.
- * @param pending,pending_len Receives a secret. Keep it until ioe_cls_accept() succeeds, and then
- *        wipe it.
- * @param request,request_len Receives the request, which is public. Send it to the authority.
- * @param authority,authority_len The authority's public key.
- * @param name,name_len The name that the device asks for, of 1 to IOE_NAME_MAX bytes.
+ * @param pending Receives a secret. Keep it until ioe_cls_accept() succeeds, and then wipe it.
+ * @param pending_len The buffer's size on entry, and the length written on success.
+ * @param request Receives the request, which is public. Send it to the authority.
+ * @param request_len The buffer's size on entry, and the length written on success.
+ * @param authority The authority's public key.
+ * @param authority_len Its length in bytes.
+ * @param name The name that the device asks for, of 1 to IOE_NAME_MAX bytes.
+ * @param name_len Its length in bytes.
  */
 int ioe_cls_request(const struct ioe_rng *rng, uint8_t *pending, size_t *pending_len,
 		    uint8_t *request, size_t *request_len, const uint8_t *authority,
@@ -155,9 +160,12 @@ int ioe_cls_request(const struct ioe_rng *rng, uint8_t *pending, size_t *pending
  * is to have the identity.
  *
  * @param rng The random generator.
- * @param response,response_len Receives the response, which is not secret.
- * @param master_key,master_key_len The authority's secret.
- * @param request,request_len What the device sent.
+ * @param response Receives the response, which is not secret.
+ * @param response_len The buffer's size on entry, and the length written on success.
+ * @param master_key The authority's secret.
+ * @param master_key_len Its length in bytes.
+ * @param request What the device sent.
+ * @param request_len Its length in bytes.
  * @param identity Who the device is to be.
  * @retval IOE_ERR_MISMATCH The request is for another name or suite.
  */
@@ -168,9 +176,12 @@ int ioe_cls_issue(const struct ioe_rng *rng, uint8_t *response, size_t *response
 /**
  * Finishes an enrolment, on the device.
  *
- * @param key,key_len Receives the device's signing key, which is secret. Store it.
- * @param pending,pending_len The secret that ioe_cls_request() made.
- * @param response,response_len The authority's answer.
+ * @param key Receives the device's signing key, which is secret. Store it.
+ * @param key_len The buffer's size on entry, and the length written on success.
+ * @param pending The secret that ioe_cls_request() made.
+ * @param pending_len Its length in bytes.
+ * @param response The authority's answer.
+ * @param response_len Its length in bytes.
  * @retval IOE_ERR_MISMATCH The response is for another name or suite.
  * @retval IOE_ERR_FORGED It is not this authority's answer to this request.
  */
@@ -188,7 +199,8 @@ int ioe_cls_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t
  * Checks a stored key, and loads it for signing.
  *
  * @param signer Receives the loaded key.
- * @param key,key_len What ioe_cls_accept() made.
+ * @param key What ioe_cls_accept() made.
+ * @param key_len Its length in bytes.
  */
 int ioe_cls_signer_load(struct ioe_cls_signer *signer, const uint8_t *key, size_t key_len);
 
@@ -196,7 +208,8 @@ int ioe_cls_signer_load(struct ioe_cls_signer *signer, const uint8_t *key, size_
  * Writes the signer's identity and public point, which a verifier needs beside each signature.
  *
  * @param signer The device's loaded key.
- * @param public_key,public_key_len Receives them. They need no protection in transit.
+ * @param public_key Receives them. They need no protection in transit.
+ * @param public_key_len The buffer's size on entry, and the length written on success.
  */
 int ioe_cls_public_key(const struct ioe_cls_signer *signer, uint8_t *public_key,
 		       size_t *public_key_len);
@@ -206,9 +219,12 @@ int ioe_cls_public_key(const struct ioe_cls_signer *signer, uint8_t *public_key,
  *
  * @param signer The device's loaded key.
  * @param rng The random generator.
- * @param signature,signature_len Receives the signature.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param message,message_len The message, of any length.
+ * @param signature Receives the signature.
+ * @param signature_len The buffer's size on entry, and the length written on success.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param message The message, of any length.
+ * @param message_len Its length in bytes.
  */
 int ioe_cls_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng, uint8_t *signature,
 		 size_t *signature_len, const uint8_t *ad, size_t ad_len, const uint8_t *message,
@@ -224,7 +240,8 @@ int ioe_cls_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
  *        its first valid signature. That check is slower and later ones are faster, and the oldest
  *        entry gives way, so lend a slot for each regular peer, or none.
  * @param peer_count How many slots there are.
- * @param authority,authority_len The authority's public key.
+ * @param authority The authority's public key.
+ * @param authority_len Its length in bytes.
  */
 int ioe_cls_verifier_load(struct ioe_cls_verifier *verifier, const struct ioe_policy *policy,
 			  struct ioe_cls_peer *peers, size_t peer_count, const uint8_t *authority,
@@ -236,10 +253,14 @@ int ioe_cls_verifier_load(struct ioe_cls_verifier *verifier, const struct ioe_po
  * @param verifier The loaded authority.
  * @param signer Receives who signed. Any enrolled device can make a valid signature, so check that
  *        this name and these rights may send this message.
- * @param public_key,public_key_len The signer's, from ioe_cls_public_key().
- * @param signature,signature_len The signature.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param message,message_len The message, of any length.
+ * @param public_key The signer's, from ioe_cls_public_key().
+ * @param public_key_len Its length in bytes.
+ * @param signature The signature.
+ * @param signature_len Its length in bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param message The message, of any length.
+ * @param message_len Its length in bytes.
  * @retval IOE_ERR_FORGED The signature does not match the key, the data or the authority.
  * @return Also the errors of ioe_policy_check(), for a valid signature.
  */
@@ -279,7 +300,8 @@ int ioe_cls_verify_batch(const struct ioe_cls_verifier *verifier, const struct i
  *
  * @param signer The device's loaded key.
  * @param stream Receives the stream.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
  */
 int ioe_cls_sign_start(const struct ioe_cls_signer *signer, struct ioe_cls_stream *stream,
 		       const uint8_t *ad, size_t ad_len);
@@ -289,7 +311,8 @@ int ioe_cls_sign_start(const struct ioe_cls_signer *signer, struct ioe_cls_strea
  *
  * @param verifier The loaded authority.
  * @param stream Receives the stream.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
  */
 int ioe_cls_verify_start(const struct ioe_cls_verifier *verifier, struct ioe_cls_stream *stream,
 			 const uint8_t *ad, size_t ad_len);
@@ -298,7 +321,8 @@ int ioe_cls_verify_start(const struct ioe_cls_verifier *verifier, struct ioe_cls
  * Adds the next piece of the message.
  *
  * @param stream The stream.
- * @param piece,piece_len The piece, of any length.
+ * @param piece The piece, of any length.
+ * @param piece_len Its length in bytes.
  */
 int ioe_cls_stream_update(struct ioe_cls_stream *stream, const uint8_t *piece, size_t piece_len);
 
@@ -308,7 +332,8 @@ int ioe_cls_stream_update(struct ioe_cls_stream *stream, const uint8_t *piece, s
  * @param signer The device's loaded key.
  * @param stream The stream.
  * @param rng The random generator.
- * @param signature,signature_len Receives the signature.
+ * @param signature Receives the signature.
+ * @param signature_len The buffer's size on entry, and the length written on success.
  */
 int ioe_cls_sign_finish(const struct ioe_cls_signer *signer, struct ioe_cls_stream *stream,
 			const struct ioe_rng *rng, uint8_t *signature, size_t *signature_len);
@@ -319,8 +344,10 @@ int ioe_cls_sign_finish(const struct ioe_cls_signer *signer, struct ioe_cls_stre
  * @param verifier The loaded authority.
  * @param stream The stream.
  * @param signer Receives who signed.
- * @param public_key,public_key_len The signer's, from ioe_cls_public_key().
- * @param signature,signature_len The signature.
+ * @param public_key The signer's, from ioe_cls_public_key().
+ * @param public_key_len Its length in bytes.
+ * @param signature The signature.
+ * @param signature_len Its length in bytes.
  */
 int ioe_cls_verify_finish(struct ioe_cls_verifier *verifier, struct ioe_cls_stream *stream,
 			  struct ioe_identity *signer, const uint8_t *public_key,
@@ -348,8 +375,10 @@ void ioe_cls_stream_abort(struct ioe_cls_stream *stream);
  * @param signer This device's key, lent for the handshake's life.
  * @param verifier The peer's authority, lent for as long.
  * @param rng The random generator.
- * @param peer_name,peer_name_len The name of the other device.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param peer_name The name of the other device.
+ * @param peer_name_len Its length in bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
  * @retval IOE_ERR_MISMATCH The signer and the verifier are of different suites.
  */
 int ioe_cls_connect(struct ioe_handshake *handshake, const struct ioe_cls_signer *signer,
@@ -364,7 +393,8 @@ int ioe_cls_connect(struct ioe_handshake *handshake, const struct ioe_cls_signer
  * @param signer This device's key, lent for the handshake's life.
  * @param verifier The peer's authority, lent for as long.
  * @param rng The random generator.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
  */
 int ioe_cls_listen(struct ioe_handshake *handshake, const struct ioe_cls_signer *signer,
 		   const struct ioe_cls_verifier *verifier, const struct ioe_rng *rng,

@@ -49,7 +49,8 @@ struct ioe_coap {
  * Prepares the link. It sends nothing, and holds no socket between messages.
  *
  * @param coap Receives the link.
- * @param gateway,gateway_len The gateway's IPv4 or IPv6 address and port, which are copied.
+ * @param gateway The gateway's IPv4 or IPv6 address and port, which are copied.
+ * @param gateway_len Its length in bytes.
  */
 IOE_CHECKED int ioe_coap_open(struct ioe_coap *coap, const struct sockaddr *gateway,
 			      socklen_t gateway_len);

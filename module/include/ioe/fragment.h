@@ -106,8 +106,8 @@ struct ioe_fragment_origin {
  * @param pace How to cut it up and send it.
  * @param id A number that tells it from this sender's earlier messages.
  * @param to_group Whether it is for a group, which does not answer.
- * @param message,message_len From 1 byte to IOE_FRAGMENTS_MAX pieces. It is lent until the transfer
- *        ends.
+ * @param message From 1 byte to IOE_FRAGMENTS_MAX pieces. It is lent until the transfer ends.
+ * @param message_len Its length in bytes.
  */
 int ioe_fragmenter_start(struct ioe_fragmenter *fragmenter, const struct ioe_fragment_pace *pace,
 			 uint16_t id, bool to_group, const uint8_t *message, size_t message_len);
@@ -116,7 +116,8 @@ int ioe_fragmenter_start(struct ioe_fragmenter *fragmenter, const struct ioe_fra
  * Gives the next frame to send, if one is due.
  *
  * @param fragmenter The transfer.
- * @param frame,frame_len Receives the frame, which is empty if none is due.
+ * @param frame Receives the frame, which is empty if none is due.
+ * @param frame_len The buffer's size on entry, and the length written on success.
  * @param wait_ms Receives how long to wait before the next call.
  * @param now The time, in milliseconds.
  * @return IOE_FRAGMENT_PENDING; 0 once the receiver has taken the message, or the group has had its
@@ -129,7 +130,8 @@ int ioe_fragmenter_next(struct ioe_fragmenter *fragmenter, uint8_t *frame, size_
  * Takes the receiver's answer.
  *
  * @param fragmenter The transfer.
- * @param frame,frame_len What arrived.
+ * @param frame What arrived.
+ * @param frame_len Its length in bytes.
  * @retval IOE_ERR_TYPE It is no status, so perhaps a fragment.
  */
 int ioe_fragmenter_take_status(struct ioe_fragmenter *fragmenter, const uint8_t *frame,
@@ -151,7 +153,8 @@ int ioe_reassembler_init(struct ioe_reassembler *reassembler,
  * @param reassembler The reassembler.
  * @param status Receives the status to send back, if there is one.
  * @param origin The sender.
- * @param frame,frame_len What arrived.
+ * @param frame What arrived.
+ * @param frame_len Its length in bytes.
  * @param now The time, in milliseconds.
  * @retval IOE_ERR_TYPE It is no fragment, so perhaps a status.
  * @retval IOE_ERR_FULL It has no slot for now; its sender will try again.
@@ -166,7 +169,8 @@ int ioe_reassembler_receive(struct ioe_reassembler *reassembler, struct ioe_frag
  * @param reassembler The reassembler.
  * @param status Receives the status to send back, if there is one.
  * @param origin Receives the sender.
- * @param message,message_len Receives the message.
+ * @param message Receives the message.
+ * @param message_len The buffer's size on entry, and the length written on success.
  * @param now The time, in milliseconds.
  * @retval IOE_ERR_NOT_FOUND None is whole.
  */

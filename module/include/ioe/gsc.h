@@ -119,7 +119,8 @@ int ioe_gsc_setup(const struct ioe_rng *rng, uint8_t manager_key[IOE_GSC_MANAGER
  *        channel.
  * @param roster_entry Receives the manager's record of the member, which is secret too. Store it
  *        before you deliver the key: without it the member can be neither traced nor revoked.
- * @param manager_key,manager_key_len The manager's secret.
+ * @param manager_key The manager's secret.
+ * @param manager_key_len Its length in bytes.
  * @param identity Labels the entry. No receiver sees it, so its expiry takes effect only through
  *        ioe_gsc_revoke_lapsed().
  */
@@ -134,9 +135,12 @@ int ioe_gsc_join(const struct ioe_rng *rng, uint8_t member_key[IOE_GSC_MEMBER_KE
  * @param group The loaded group.
  * @param sender Receives the identity in the sender's entry.
  * @param position Receives the index of that entry in the roster.
- * @param roster,roster_len The entries from ioe_gsc_join(), end to end.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param message,message_len The message, as it was sent.
+ * @param roster The entries from ioe_gsc_join(), end to end.
+ * @param roster_len Its length in bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param message The message, as it was sent.
+ * @param message_len Its length in bytes.
  * @retval IOE_ERR_NOT_FOUND The message is authentic but no entry matches.
  * @retval IOE_ERR_MISMATCH An entry is from another group.
  */
@@ -150,7 +154,8 @@ int ioe_gsc_trace(const struct ioe_gsc_group *group, struct ioe_identity *sender
  * Whoever sees it can recognise all of that member's messages, past ones included.
  *
  * @param revocation Receives the record.
- * @param roster_entry,roster_entry_len The member's entry, from ioe_gsc_join().
+ * @param roster_entry The member's entry, from ioe_gsc_join().
+ * @param roster_entry_len Its length in bytes.
  */
 int ioe_gsc_revoke(uint8_t revocation[IOE_GSC_REVOCATION_SIZE], const uint8_t *roster_entry,
 		   size_t roster_entry_len);
@@ -163,7 +168,8 @@ int ioe_gsc_revoke(uint8_t revocation[IOE_GSC_REVOCATION_SIZE], const uint8_t *r
  * gives each member a new key for each period instead.
  *
  * @param group The loaded group.
- * @param roster,roster_len The entries from ioe_gsc_join(), end to end.
+ * @param roster The entries from ioe_gsc_join(), end to end.
+ * @param roster_len Its length in bytes.
  * @return The errors of ioe_gsc_group_revoke(), and IOE_ERR_NO_TIME.
  */
 int ioe_gsc_revoke_lapsed(struct ioe_gsc_group *group, const uint8_t *roster, size_t roster_len);
@@ -180,7 +186,8 @@ int ioe_gsc_revoke_lapsed(struct ioe_gsc_group *group, const uint8_t *roster, si
  * table that makes sending faster.
  *
  * @param member Receives the loaded key.
- * @param member_key,member_key_len What ioe_gsc_join() made.
+ * @param member_key What ioe_gsc_join() made.
+ * @param member_key_len Its length in bytes.
  */
 int ioe_gsc_member_load(struct ioe_gsc_member *member, const uint8_t *member_key,
 			size_t member_key_len);
@@ -189,8 +196,8 @@ int ioe_gsc_member_load(struct ioe_gsc_member *member, const uint8_t *member_key
  * Loads a receiver's public key, for sending to.
  *
  * @param destination Receives the loaded key.
- * @param destination_key,destination_key_len The public key, which must have come over a trusted
- *        channel.
+ * @param destination_key The public key, which must have come over a trusted channel.
+ * @param destination_key_len Its length in bytes.
  */
 int ioe_gsc_destination_load(struct ioe_gsc_destination *destination,
 			     const uint8_t *destination_key, size_t destination_key_len);
@@ -200,11 +207,14 @@ int ioe_gsc_destination_load(struct ioe_gsc_destination *destination,
  *
  * @param member The sender's loaded key.
  * @param rng The random generator.
- * @param message,message_len Receives IOE_GSC_MESSAGE_SIZE() bytes. It must not overlap an input.
+ * @param message Receives IOE_GSC_MESSAGE_SIZE() bytes. It must not overlap an input.
+ * @param message_len The buffer's size on entry, and the length written on success.
  * @param destinations The receivers.
  * @param destination_count How many there are, from 1 to IOE_GSC_RECEIVERS_MAX.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param plaintext,plaintext_len What to send: at most IOE_GSC_PLAINTEXT_MAX bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param plaintext What to send: at most IOE_GSC_PLAINTEXT_MAX bytes.
+ * @param plaintext_len Its length in bytes.
  * @retval IOE_ERR_REPEATED A receiver is listed twice.
  */
 int ioe_gsc_signcrypt(const struct ioe_gsc_member *member, const struct ioe_rng *rng,
@@ -235,7 +245,8 @@ int ioe_gsc_receiver_keygen(const struct ioe_rng *rng,
  * Writes a receiver's public key again.
  *
  * @param destination_key Receives the public key.
- * @param receiver_key,receiver_key_len The receiver's secret.
+ * @param receiver_key The receiver's secret.
+ * @param receiver_key_len Its length in bytes.
  */
 int ioe_gsc_destination_key(uint8_t destination_key[IOE_GSC_DESTINATION_KEY_SIZE],
 			    const uint8_t *receiver_key, size_t receiver_key_len);
@@ -245,7 +256,8 @@ int ioe_gsc_destination_key(uint8_t destination_key[IOE_GSC_DESTINATION_KEY_SIZE
  *
  * @param group Receives the loaded group.
  * @param policy Says who is revoked, and is lent for the group's life. With NULL, nobody is.
- * @param group_key,group_key_len The group's public key.
+ * @param group_key The group's public key.
+ * @param group_key_len Its length in bytes.
  */
 int ioe_gsc_group_load(struct ioe_gsc_group *group, struct ioe_policy *policy,
 		       const uint8_t *group_key, size_t group_key_len);
@@ -256,8 +268,9 @@ int ioe_gsc_group_load(struct ioe_gsc_group *group, struct ioe_policy *policy,
  * this call.
  *
  * @param group The loaded group.
- * @param revocation,revocation_len What ioe_gsc_revoke() made. It is not signed, so it must have
- *        come from the manager over a trusted channel.
+ * @param revocation What ioe_gsc_revoke() made. It is not signed, so it must have come from the
+ *        manager over a trusted channel.
+ * @param revocation_len Its length in bytes.
  * @retval IOE_ERR_FULL As for ioe_policy_revoke().
  * @retval IOE_ERR_MISMATCH The revocation is for another group.
  * @retval IOE_ERR_ARGUMENT The group has no policy.
@@ -269,8 +282,10 @@ int ioe_gsc_group_revoke(struct ioe_gsc_group *group, const uint8_t *revocation,
  * Verifies that an unrevoked member sent a message, as a relay can without any secret.
  *
  * @param group The loaded group.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param message,message_len The message, as it was sent.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param message The message, as it was sent.
+ * @param message_len Its length in bytes.
  * @retval IOE_ERR_FORGED Not from this group, or the message or associated data differ.
  * @retval IOE_ERR_REVOKED From a revoked member, or the policy has retired the group.
  * @retval IOE_ERR_FULL The policy could not take a revocation or a bulletin.
@@ -283,11 +298,15 @@ int ioe_gsc_verify(const struct ioe_gsc_group *group, const uint8_t *ad, size_t 
  * Verifies a message, then decrypts it. It does not detect a replay; a reading does (transport.h).
  *
  * @param group The loaded group.
- * @param plaintext,plaintext_len Receives the plaintext, for which the message's length less
- *        IOE_GSC_OVERHEAD suffices. It must not overlap an input.
- * @param receiver_key,receiver_key_len The receiver's secret.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param message,message_len The message, as it was sent.
+ * @param plaintext Receives the plaintext, for which the message's length less IOE_GSC_OVERHEAD
+ *        suffices. It must not overlap an input.
+ * @param plaintext_len The buffer's size on entry, and the length written on success.
+ * @param receiver_key The receiver's secret.
+ * @param receiver_key_len Its length in bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param message The message, as it was sent.
+ * @param message_len Its length in bytes.
  * @retval IOE_ERR_RECEIVER Authentic, but for other receivers.
  * @return Also the errors of ioe_gsc_verify().
  */
@@ -316,7 +335,8 @@ int ioe_gsc_verify_batch(const struct ioe_gsc_group *group, const struct ioe_rng
  * @param rng The random generator.
  * @param items The messages. Each receives a result of its own.
  * @param count How many there are, from 0 to IOE_BATCH_MAX.
- * @param receiver_key,receiver_key_len The receiver's secret.
+ * @param receiver_key The receiver's secret.
+ * @param receiver_key_len Its length in bytes.
  * @return The same as ioe_gsc_verify_batch().
  */
 int ioe_gsc_unsigncrypt_batch(const struct ioe_gsc_group *group, const struct ioe_rng *rng,

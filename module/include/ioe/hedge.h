@@ -47,7 +47,8 @@ int ioe_hedge_init(struct ioe_hedge *hedge, const struct ioe_rng *source, uint32
  * Makes all later bytes depend on a secret of the device, such as each of its stored keys.
  *
  * @param hedge The hedge.
- * @param secret,secret_len Bytes that nobody else knows.
+ * @param secret Bytes that nobody else knows.
+ * @param secret_len Its length in bytes.
  */
 int ioe_hedge_add_secret(struct ioe_hedge *hedge, const uint8_t *secret, size_t secret_len);
 

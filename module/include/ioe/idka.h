@@ -56,9 +56,11 @@ int ioe_idka_setup(const struct ioe_rng *rng, uint8_t master_key[IOE_IDKA_MASTER
  * Computes an identity's key. The same inputs always give the same key, so replace a stolen one
  * under a new generation.
  *
- * @param key,key_len Receives the key, which is secret. Deliver it over a confidential,
- *        authenticated channel.
- * @param master_key,master_key_len The authority's secret.
+ * @param key Receives the key, which is secret. Deliver it over a confidential, authenticated
+ *        channel.
+ * @param key_len The buffer's size on entry, and the length written on success.
+ * @param master_key The authority's secret.
+ * @param master_key_len Its length in bytes.
  * @param role Which side of a handshake the key is for.
  * @param identity Who is to hold it.
  */
@@ -70,7 +72,8 @@ int ioe_idka_extract(uint8_t *key, size_t *key_len, const uint8_t *master_key,
  * Checks a node's key, and loads it.
  *
  * @param node Receives the loaded key.
- * @param key,key_len What ioe_idka_extract() made.
+ * @param key What ioe_idka_extract() made.
+ * @param key_len Its length in bytes.
  * @retval IOE_ERR_TYPE The key is a server's.
  */
 int ioe_idka_node_load(struct ioe_idka_node *node, const uint8_t *key, size_t key_len);
@@ -79,7 +82,8 @@ int ioe_idka_node_load(struct ioe_idka_node *node, const uint8_t *key, size_t ke
  * Checks a server's key, and loads it.
  *
  * @param server Receives the loaded key.
- * @param key,key_len What ioe_idka_extract() made.
+ * @param key What ioe_idka_extract() made.
+ * @param key_len Its length in bytes.
  * @retval IOE_ERR_TYPE The key is a node's.
  */
 int ioe_idka_server_load(struct ioe_idka_server *server, const uint8_t *key, size_t key_len);
@@ -91,9 +95,10 @@ int ioe_idka_server_load(struct ioe_idka_server *server, const uint8_t *key, siz
  * @param node This device's key, lent for the handshake's life.
  * @param policy May be NULL. It is lent for the life of the handshake and its session.
  * @param rng The random generator.
- * @param server_name,server_name_len The server's name. It may be in any generation that the policy
- *        accepts.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param server_name The server's name. It may be in any generation that the policy accepts.
+ * @param server_name_len Its length in bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
  */
 int ioe_idka_connect(struct ioe_handshake *handshake, const struct ioe_idka_node *node,
 		     const struct ioe_policy *policy, const struct ioe_rng *rng,
@@ -108,7 +113,8 @@ int ioe_idka_connect(struct ioe_handshake *handshake, const struct ioe_idka_node
  * @param server This device's key, lent for the handshake's life.
  * @param policy May be NULL. It is lent for the life of the handshake and its session.
  * @param rng The random generator.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
  */
 int ioe_idka_listen(struct ioe_handshake *handshake, const struct ioe_idka_server *server,
 		    const struct ioe_policy *policy, const struct ioe_rng *rng, const uint8_t *ad,

@@ -85,10 +85,11 @@ struct ioe_login_cache {
  * Creates an authority.
  *
  * @param rng The random generator.
- * @param master_key,master_key_len Receives its secret. Whoever holds that can make a credential
- *        for any identity.
- * @param authority,authority_len Receives its public record, which names it in a policy and
- *        verifies pqid signatures.
+ * @param master_key Receives its secret. Whoever holds that can make a credential for any identity.
+ * @param master_key_len The buffer's size on entry, and the length written on success.
+ * @param authority Receives its public record, which names it in a policy and verifies pqid
+ *        signatures.
+ * @param authority_len The buffer's size on entry, and the length written on success.
  * @param suite The scheme and its algorithms.
  */
 int ioe_login_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *master_key_len,
@@ -101,11 +102,14 @@ int ioe_login_setup(const struct ioe_rng *rng, uint8_t *master_key, size_t *mast
  * it must also revoke the old one's identity, or clients go on trusting that.
  *
  * @param context The generator, the policy and the progress callback.
- * @param key,key_len Receives the provider's secret. In cid and lpqs it includes the master key's
- *        secret, so every provider can make credentials.
- * @param provider,provider_len Receives its public record. Clients must get that over a trusted
- *        channel, or from a bulletin.
- * @param master_key,master_key_len The authority's secret. In pqid, its public record does as well.
+ * @param key Receives the provider's secret. In cid and lpqs it includes the master key's secret,
+ *        so every provider can make credentials.
+ * @param key_len The buffer's size on entry, and the length written on success.
+ * @param provider Receives its public record. Clients must get that over a trusted channel, or from
+ *        a bulletin.
+ * @param provider_len The buffer's size on entry, and the length written on success.
+ * @param master_key The authority's secret. In pqid, its public record does as well.
+ * @param master_key_len Its length in bytes.
  * @param identity Who the provider is.
  */
 int ioe_login_provider_keygen(const struct ioe_login_context *context, uint8_t *key,
@@ -118,10 +122,12 @@ int ioe_login_provider_keygen(const struct ioe_login_context *context, uint8_t *
  * and lpqs are quicker with this one.
  *
  * @param context The generator, the policy and the progress callback.
- * @param pending,pending_len Receives a secret. Keep it until ioe_login_accept() succeeds.
- * @param request,request_len Receives the request. Take it to the authority over an authenticated
- *        channel.
- * @param provider,provider_len A provider's public record.
+ * @param pending Receives a secret. Keep it until ioe_login_accept() succeeds.
+ * @param pending_len The buffer's size on entry, and the length written on success.
+ * @param request Receives the request. Take it to the authority over an authenticated channel.
+ * @param request_len The buffer's size on entry, and the length written on success.
+ * @param provider A provider's public record.
+ * @param provider_len Its length in bytes.
  * @param identity Who the client asks to be. Only lpqs needs more than the name.
  */
 int ioe_login_request(const struct ioe_login_context *context, uint8_t *pending,
@@ -133,9 +139,12 @@ int ioe_login_request(const struct ioe_login_context *context, uint8_t *pending,
  * Makes a credential, at the authority.
  *
  * @param context The generator, the policy and the progress callback.
- * @param response,response_len Receives the response, which is not secret.
- * @param master_key,master_key_len The authority's secret.
- * @param request,request_len What the client sent.
+ * @param response Receives the response, which is not secret.
+ * @param response_len The buffer's size on entry, and the length written on success.
+ * @param master_key The authority's secret.
+ * @param master_key_len Its length in bytes.
+ * @param request What the client sent.
+ * @param request_len Its length in bytes.
  * @param identity Who the client is to be.
  * @retval IOE_ERR_MISMATCH The request is for another authority or name; in lpqs, whose keys depend
  *        on the whole identity, also for another generation, rights or expiry.
@@ -149,9 +158,12 @@ int ioe_login_issue(const struct ioe_login_context *context, uint8_t *response,
 /**
  * Ends the registration, on the client. Only pqid can check the credential itself.
  *
- * @param key,key_len Receives the client's key, which is secret. Store it.
- * @param pending,pending_len The secret that ioe_login_request() made.
- * @param response,response_len The authority's answer.
+ * @param key Receives the client's key, which is secret. Store it.
+ * @param key_len The buffer's size on entry, and the length written on success.
+ * @param pending The secret that ioe_login_request() made.
+ * @param pending_len Its length in bytes.
+ * @param response The authority's answer.
+ * @param response_len Its length in bytes.
  * @retval IOE_ERR_MISMATCH The response is to another request.
  */
 int ioe_login_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size_t pending_len,
@@ -163,7 +175,8 @@ int ioe_login_accept(uint8_t *key, size_t *key_len, const uint8_t *pending, size
  * @param suite Receives the record's suite.
  * @param identity Receives its identity, or zeros for a master key or an authority, which have
  *        none.
- * @param record,record_len A key, a request, a response, or a public record.
+ * @param record A key, a request, a response, or a public record.
+ * @param record_len Its length in bytes.
  */
 int ioe_login_inspect(enum ioe_login_suite *suite, struct ioe_identity *identity,
 		      const uint8_t *record, size_t record_len);
@@ -173,13 +186,18 @@ int ioe_login_inspect(enum ioe_login_suite *suite, struct ioe_identity *identity
  *
  * @param login Receives this side's state.
  * @param context The generator, the policy and the progress callback.
- * @param hello,hello_len Receives the hello. In lpqs it needs room for the longest, and gets about
- *        60 % of that.
- * @param key,key_len The client's key.
- * @param provider,provider_len The public record of the provider to log in to.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param message,message_len A first message, of at most IOE_LOGIN_MESSAGE_MAX bytes. It has no
- *        forward secrecy, and lpqs sends it in the clear, so put secrets in the session.
+ * @param hello Receives the hello. In lpqs it needs room for the longest, and gets about 60 % of
+ *        that.
+ * @param hello_len The buffer's size on entry, and the length written on success.
+ * @param key The client's key.
+ * @param key_len Its length in bytes.
+ * @param provider The public record of the provider to log in to.
+ * @param provider_len Its length in bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param message A first message, of at most IOE_LOGIN_MESSAGE_MAX bytes. It has no forward
+ *        secrecy, and lpqs sends it in the clear, so put secrets in the session.
+ * @param message_len Its length in bytes.
  * @retval IOE_ERR_NO_TIME The policy has no time.
  * @return Also the errors of ioe_policy_check(), for the provider.
  */
@@ -212,10 +230,14 @@ int ioe_login_cache_init(struct ioe_login_cache *cache, struct ioe_login_slot *s
  * @param login Receives this side's state.
  * @param context The generator, the policy and the progress callback.
  * @param cache The hellos that have been answered.
- * @param answer,answer_len Receives the answer.
- * @param key,key_len The provider's secret.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param hello,hello_len What the client sent.
+ * @param answer Receives the answer.
+ * @param answer_len The buffer's size on entry, and the length written on success.
+ * @param key The provider's secret.
+ * @param key_len Its length in bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param hello What the client sent.
+ * @param hello_len Its length in bytes.
  * @retval IOE_ERR_REPEATED It was answered before. The answer may have been lost.
  * @retval IOE_ERR_STALE Its time is outside the window.
  * @retval IOE_ERR_FULL The cache has no free slot, or the policy overflowed.
@@ -240,8 +262,10 @@ int ioe_login_validate(struct ioe_login *login, const struct ioe_login_context *
  * @param context The generator, the policy and the progress callback.
  * @param session Receives the session.
  * @param confirmation Receives the last message.
- * @param key,key_len The client's key, as given to ioe_login_start().
- * @param answer,answer_len What the provider sent.
+ * @param key The client's key, as given to ioe_login_start().
+ * @param key_len Its length in bytes.
+ * @param answer What the provider sent.
+ * @param answer_len Its length in bytes.
  * @retval IOE_ERR_IMPOSTOR The answer is not the pinned provider's to this hello.
  */
 int ioe_login_confirm(struct ioe_login *login, const struct ioe_login_context *context,
@@ -256,8 +280,10 @@ int ioe_login_confirm(struct ioe_login *login, const struct ioe_login_context *c
  * @param login This side's state.
  * @param session Receives the session.
  * @param client Receives who logged in. Check that this name and these rights are welcome.
- * @param message,message_len Receives the first message, which was in the hello.
- * @param confirmation,confirmation_len What the client sent last.
+ * @param message Receives the first message, which was in the hello.
+ * @param message_len The buffer's size on entry, and the length written on success.
+ * @param confirmation What the client sent last.
+ * @param confirmation_len Its length in bytes.
  */
 int ioe_login_admit(struct ioe_login *login, struct ioe_session *session,
 		    struct ioe_identity *client, uint8_t *message, size_t *message_len,

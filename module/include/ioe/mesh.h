@@ -135,7 +135,8 @@ int ioe_mesh_start(const struct ioe_mesh_config *config);
  * Signs a reading and sends it to a gateway.
  *
  * @param gateway The gateway's address, or IOE_MESH_GATEWAY.
- * @param payload,payload_len What to send.
+ * @param payload What to send.
+ * @param payload_len Its length in bytes.
  * @retval IOE_ERR_NO_EPOCH It has heard no announcement, and asks that address for one.
  */
 int ioe_mesh_send_reading(uint16_t gateway, const uint8_t *payload, size_t payload_len);
@@ -145,8 +146,10 @@ int ioe_mesh_send_reading(uint16_t gateway, const uint8_t *payload, size_t paylo
  * that sends one directly, since the source address would name its sender.
  *
  * @param forwarder The forwarder's address.
- * @param forwarder_name,forwarder_name_len Its name.
- * @param payload,payload_len What to send.
+ * @param forwarder_name Its name.
+ * @param forwarder_name_len Its length in bytes.
+ * @param payload What to send.
+ * @param payload_len Its length in bytes.
  */
 int ioe_mesh_send_report(uint16_t forwarder, const uint8_t *forwarder_name,
 			 size_t forwarder_name_len, const uint8_t *payload, size_t payload_len);
@@ -155,7 +158,8 @@ int ioe_mesh_send_report(uint16_t forwarder, const uint8_t *forwarder_name,
  * Passes a bulletin on. It does not apply it here.
  *
  * @param address The address of a node or a group.
- * @param bulletin,bulletin_len The bulletin.
+ * @param bulletin The bulletin.
+ * @param bulletin_len Its length in bytes.
  */
 int ioe_mesh_send_bulletin(uint16_t address, const uint8_t *bulletin, size_t bulletin_len);
 
@@ -179,7 +183,8 @@ int ioe_mesh_catch_up(void);
  * come.
  *
  * @param address The address of the other node.
- * @param name,name_len The name that it must prove.
+ * @param name The name that it must prove.
+ * @param name_len Its length in bytes.
  */
 int ioe_mesh_connect(uint16_t address, const uint8_t *name, size_t name_len);
 
@@ -187,7 +192,8 @@ int ioe_mesh_connect(uint16_t address, const uint8_t *name, size_t name_len);
  * Encrypts a message in a session, and sends it.
  *
  * @param address The address of the other node.
- * @param payload,payload_len What to send.
+ * @param payload What to send.
+ * @param payload_len Its length in bytes.
  * @retval IOE_ERR_NOT_FOUND There is no session with that address.
  */
 int ioe_mesh_send_private(uint16_t address, const uint8_t *payload, size_t payload_len);

@@ -65,8 +65,8 @@ struct ioe_policy {
  * Starts a policy with no entries and no time.
  *
  * @param policy Receives the policy.
- * @param storage,storage_len Holds the entries, and is lent for the policy's life; NULL and 0 for
- *        none.
+ * @param storage Holds the entries, and is lent for the policy's life; NULL and 0 for none.
+ * @param storage_len Its length in bytes.
  */
 int ioe_policy_init(struct ioe_policy *policy, uint8_t *storage, size_t storage_len);
 
@@ -113,7 +113,8 @@ int ioe_policy_check(const struct ioe_policy *policy, const struct ioe_identity 
  *
  * @param policy The policy.
  * @param role What the key is for.
- * @param key,key_len The public key.
+ * @param key The public key.
+ * @param key_len Its length in bytes.
  * @retval IOE_ERR_TYPE The key is not of the kind that the role takes.
  * @retval IOE_ERR_FULL There is no room; nothing else changes.
  */
@@ -124,7 +125,8 @@ int ioe_policy_add_key(struct ioe_policy *policy, enum ioe_key_role role, const 
  * Copies out a listed key.
  *
  * @param policy The policy.
- * @param key,key_len Receives the key.
+ * @param key Receives the key.
+ * @param key_len The buffer's size on entry, and the length written on success.
  * @param role What the key is for.
  * @param index Its place among the keys in that role, where 0 is the current one.
  * @retval IOE_ERR_NOT_FOUND The role has fewer keys.

@@ -42,8 +42,10 @@ extern "C" {
  * @param policy Has the time and the current keys.
  * @param is_due Receives the answer.
  * @param margin How many seconds before its expiry a device begins to ask.
- * @param key,key_len Its cls key.
- * @param member_key,member_key_len Its gsc key, or NULL and 0.
+ * @param key Its cls key.
+ * @param key_len Its length in bytes.
+ * @param member_key Its gsc key, or NULL and 0.
+ * @param member_key_len Its length in bytes.
  */
 int ioe_renewal_is_due(const struct ioe_policy *policy, bool *is_due, uint32_t margin,
 		       const uint8_t *key, size_t key_len, const uint8_t *member_key,
@@ -54,10 +56,13 @@ int ioe_renewal_is_due(const struct ioe_policy *policy, bool *is_due, uint32_t m
  *
  * @param signer The key that the device has now.
  * @param rng The random generator.
- * @param request,request_len Receives the request. Send it again and again, until the parcel comes.
- * @param authority,authority_len The public key of the authority that is to issue the new keys.
- * @param pending,pending_len The secret from ioe_cls_request(). Store it first, and use the same
- *        one until its parcel has come.
+ * @param request Receives the request. Send it again and again, until the parcel comes.
+ * @param request_len The buffer's size on entry, and the length written on success.
+ * @param authority The public key of the authority that is to issue the new keys.
+ * @param authority_len Its length in bytes.
+ * @param pending The secret from ioe_cls_request(). Store it first, and use the same one until its
+ *        parcel has come.
+ * @param pending_len Its length in bytes.
  * @retval IOE_ERR_MISMATCH `pending` is for another name or authority, so make a new one.
  */
 int ioe_renewal_request(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
@@ -72,10 +77,12 @@ int ioe_renewal_request(const struct ioe_cls_signer *signer, const struct ioe_rn
  *
  * @param verifier The authority that issued the device's present key.
  * @param device Receives the device's present identity.
- * @param cls_request,cls_request_len Receives the request to give to ioe_cls_issue() and
- *        ioe_parcel_seal().
- * @param authority,authority_len The public key of the authority that is to issue the next key.
- * @param request,request_len What the device sent.
+ * @param cls_request Receives the request to give to ioe_cls_issue() and ioe_parcel_seal().
+ * @param cls_request_len The buffer's size on entry, and the length written on success.
+ * @param authority The public key of the authority that is to issue the next key.
+ * @param authority_len Its length in bytes.
+ * @param request What the device sent.
+ * @param request_len Its length in bytes.
  * @retval IOE_ERR_STALE It is authentic, but asks another authority.
  * @return Also the errors of ioe_cls_verify().
  */
@@ -87,11 +94,15 @@ int ioe_renewal_verify(const struct ioe_cls_verifier *verifier, struct ioe_ident
  * Encrypts to whoever made a cls request, at the authority.
  *
  * @param rng The random generator.
- * @param parcel,parcel_len Receives the parcel.
- * @param master_key,master_key_len The secret of the authority that issues the new key.
- * @param cls_request,cls_request_len What ioe_renewal_verify() gave.
- * @param contents,contents_len What to send. The service expects the cls response and then any
- *        other keys, each after its length in four big-endian bytes.
+ * @param parcel Receives the parcel.
+ * @param parcel_len The buffer's size on entry, and the length written on success.
+ * @param master_key The secret of the authority that issues the new key.
+ * @param master_key_len Its length in bytes.
+ * @param cls_request What ioe_renewal_verify() gave.
+ * @param cls_request_len Its length in bytes.
+ * @param contents What to send. The service expects the cls response and then any other keys, each
+ *        after its length in four big-endian bytes.
+ * @param contents_len Its length in bytes.
  */
 int ioe_parcel_seal(const struct ioe_rng *rng, uint8_t *parcel, size_t *parcel_len,
 		    const uint8_t *master_key, size_t master_key_len, const uint8_t *cls_request,
@@ -101,9 +112,12 @@ int ioe_parcel_seal(const struct ioe_rng *rng, uint8_t *parcel, size_t *parcel_l
  * Opens a parcel, on the device. Store its other keys, then the cls key, and only then delete
  * `pending`: after a power cut, the same request then brings the same parcel.
  *
- * @param contents,contents_len Receives what the parcel holds.
- * @param pending,pending_len The secret with which the device asked.
- * @param parcel,parcel_len What the authority sent.
+ * @param contents Receives what the parcel holds.
+ * @param contents_len The buffer's size on entry, and the length written on success.
+ * @param pending The secret with which the device asked.
+ * @param pending_len Its length in bytes.
+ * @param parcel What the authority sent.
+ * @param parcel_len Its length in bytes.
  * @retval IOE_ERR_FORGED It is not the authority's, or answers another request.
  */
 int ioe_parcel_open(uint8_t *contents, size_t *contents_len, const uint8_t *pending,

@@ -64,7 +64,8 @@ struct ioe_session {
  * can still finish.
  *
  * @param handshake This side's state.
- * @param message,message_len What arrived.
+ * @param message What arrived.
+ * @param message_len Its length in bytes.
  * @retval IOE_ERR_REPEATED It was taken before: the answer may have been lost.
  * @retval IOE_ERR_STATE It is out of turn: early, or this side's own, reflected.
  * @retval IOE_ERR_MISMATCH It names another peer, suite or cipher.
@@ -80,7 +81,8 @@ int ioe_handshake_receive(struct ioe_handshake *handshake, const uint8_t *messag
  * Copies out the message to send. A retransmission has the same bytes.
  *
  * @param handshake This side's state.
- * @param message,message_len Receives the message, which is empty if there is none to send.
+ * @param message Receives the message, which is empty if there is none to send.
+ * @param message_len The buffer's size on entry, and the length written on success.
  */
 int ioe_handshake_output(const struct ioe_handshake *handshake, uint8_t *message,
 			 size_t *message_len);
@@ -101,10 +103,13 @@ int ioe_handshake_finish(struct ioe_handshake *handshake, struct ioe_session *se
  * Encrypts a message.
  *
  * @param session The session.
- * @param message,message_len Receives the message, which is IOE_SESSION_OVERHEAD longer than the
- *        plaintext. It must not overlap an input.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param plaintext,plaintext_len What to send: at most IOE_SESSION_PLAINTEXT_MAX bytes.
+ * @param message Receives the message, which is IOE_SESSION_OVERHEAD longer than the plaintext. It
+ *        must not overlap an input.
+ * @param message_len The buffer's size on entry, and the length written on success.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param plaintext What to send: at most IOE_SESSION_PLAINTEXT_MAX bytes.
+ * @param plaintext_len Its length in bytes.
  * @retval IOE_ERR_EXHAUSTED IOE_SESSION_MESSAGES_MAX were sent: make a new handshake.
  * @return Also the errors of ioe_policy_check(), for the peer.
  */
@@ -116,10 +121,13 @@ int ioe_session_seal(struct ioe_session *session, uint8_t *message, size_t *mess
  * Decrypts a message. Messages may be lost or come out of order, but each opens only once.
  *
  * @param session The session.
- * @param plaintext,plaintext_len Receives the plaintext, which is IOE_SESSION_OVERHEAD shorter than
- *        the message. It must not overlap an input.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param message,message_len What arrived.
+ * @param plaintext Receives the plaintext, which is IOE_SESSION_OVERHEAD shorter than the message.
+ *        It must not overlap an input.
+ * @param plaintext_len The buffer's size on entry, and the length written on success.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param message What arrived.
+ * @param message_len Its length in bytes.
  * @retval IOE_ERR_REPEATED A message with this number has been opened.
  * @retval IOE_ERR_STALE It is too far behind to tell.
  * @return Also the errors of ioe_policy_check(), for the peer.

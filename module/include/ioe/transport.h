@@ -48,9 +48,10 @@ extern "C" {
  * offer.
  *
  * @param rng The random generator.
- * @param key,key_len Receives the secret. Whoever holds that can revoke anyone and replace every
- *        other key.
- * @param issuer,issuer_len Receives the public key. Devices must get that over a trusted channel.
+ * @param key Receives the secret. Whoever holds that can revoke anyone and replace every other key.
+ * @param key_len The buffer's size on entry, and the length written on success.
+ * @param issuer Receives the public key. Devices must get that over a trusted channel.
+ * @param issuer_len The buffer's size on entry, and the length written on success.
  * @param suite An ioe_cls_suite or, in a post-quantum fleet, an ioe_login_suite of pqid.
  */
 int ioe_bulletin_keygen(const struct ioe_rng *rng, uint8_t *key, size_t *key_len, uint8_t *issuer,
@@ -64,8 +65,10 @@ int ioe_bulletin_keygen(const struct ioe_rng *rng, uint8_t *key, size_t *key_len
  * @param policy A policy built afresh from the authority's records. It must hold no bulletin
  *        itself.
  * @param rng The random generator.
- * @param bulletin,bulletin_len Receives the bulletin.
- * @param key,key_len The secret from ioe_bulletin_keygen().
+ * @param bulletin Receives the bulletin.
+ * @param bulletin_len The buffer's size on entry, and the length written on success.
+ * @param key The secret from ioe_bulletin_keygen().
+ * @param key_len Its length in bytes.
  * @param number At least 1, and above that of every earlier bulletin. Store it before sending.
  * @retval IOE_ERR_NO_TIME The policy has no time.
  */
@@ -84,8 +87,10 @@ int ioe_bulletin_issue(const struct ioe_policy *policy, const struct ioe_rng *rn
  * of the bulletin key has done.
  *
  * @param policy The device's policy.
- * @param issuer,issuer_len The key that signed it, or the root that signed its term.
- * @param bulletin,bulletin_len The bulletin.
+ * @param issuer The key that signed it, or the root that signed its term.
+ * @param issuer_len Its length in bytes.
+ * @param bulletin The bulletin.
+ * @param bulletin_len Its length in bytes.
  * @retval IOE_ERR_REPEATED It has the number of the one in force.
  * @retval IOE_ERR_STALE It has a lower number.
  * @retval IOE_ERR_REVOKED The policy lists other issuers, and not this one.
@@ -110,7 +115,8 @@ int ioe_bulletin_number(const struct ioe_policy *policy, uint32_t *number);
  * and a thief of the bulletin key cannot replace it.
  *
  * @param policy The device's policy.
- * @param root,root_len Receives the root's public key.
+ * @param root Receives the root's public key.
+ * @param root_len The buffer's size on entry, and the length written on success.
  * @retval IOE_ERR_NOT_FOUND The fleet has none.
  */
 int ioe_bulletin_root(const struct ioe_policy *policy, uint8_t *root, size_t *root_len);
@@ -126,7 +132,8 @@ int ioe_bulletin_root(const struct ioe_policy *policy, uint8_t *root, size_t *ro
  * proof, so give it just before that peer's signature, or before each message of its handshake.
  *
  * @param policy The device's policy.
- * @param proof,proof_len What ioe_node_proof() gave the peer.
+ * @param proof What ioe_node_proof() gave the peer.
+ * @param proof_len Its length in bytes.
  * @retval IOE_ERR_FORGED It is not of this bulletin's tree.
  */
 int ioe_bulletin_apply_proof(struct ioe_policy *policy, const uint8_t *proof, size_t proof_len);
@@ -136,7 +143,8 @@ int ioe_bulletin_apply_proof(struct ioe_policy *policy, const uint8_t *proof, si
  * gateway. Call it after each bulletin. It needs CONFIG_IOE_GSC_VERIFY.
  *
  * @param policy The device's policy.
- * @param receiver_key,receiver_key_len The gateway's gsc secret.
+ * @param receiver_key The gateway's gsc secret.
+ * @param receiver_key_len Its length in bytes.
  * @retval IOE_ERR_RECEIVER They are encrypted to another.
  * @retval IOE_ERR_NO_PROOF They did not fit, and only the gateways' lists have them.
  */
@@ -266,7 +274,8 @@ int ioe_replay_status(const struct ioe_replay_cache *cache, uint64_t *epoch, siz
  *
  * @param gateway The gateway's loaded key.
  * @param rng The random generator.
- * @param announcement,announcement_len Receives the announcement.
+ * @param announcement Receives the announcement.
+ * @param announcement_len The buffer's size on entry, and the length written on success.
  * @param news What it is to say.
  * @retval IOE_ERR_MISMATCH The epoch is not of the gateway's generation.
  */
@@ -285,8 +294,10 @@ int ioe_epoch_announce(const struct ioe_cls_signer *gateway, const struct ioe_rn
  * @param verifier The loaded authority.
  * @param known What the sensor has heard, at first zeros. Store it, and give its time to
  *        ioe_policy_set_time().
- * @param gateway_name,gateway_name_len The name of the gateway to believe.
- * @param announcement,announcement_len What arrived.
+ * @param gateway_name The name of the gateway to believe.
+ * @param gateway_name_len Its length in bytes.
+ * @param announcement What arrived.
+ * @param announcement_len Its length in bytes.
  * @retval IOE_ERR_MISMATCH Someone else announced it.
  * @retval IOE_ERR_STALE It is of an earlier epoch or bulletin.
  */
@@ -314,12 +325,15 @@ int ioe_epoch_accept(const struct ioe_cls_verifier *verifier, struct ioe_announc
  *
  * @param signer The sensor's loaded key.
  * @param rng The random generator.
- * @param reading,reading_len Receives the reading. It must not overlap an input.
+ * @param reading Receives the reading. It must not overlap an input.
+ * @param reading_len The buffer's size on entry, and the length written on success.
  * @param epoch The one that the gateway last announced.
  * @param counter A number that is higher than in this sender's earlier readings of the epoch. A
  *        repeat leaks nothing, but the gateway refuses it.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param payload,payload_len What to send: at most IOE_READING_PAYLOAD_MAX bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param payload What to send: at most IOE_READING_PAYLOAD_MAX bytes.
+ * @param payload_len Its length in bytes.
  */
 int ioe_reading_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *rng,
 		     uint8_t *reading, size_t *reading_len, uint64_t epoch, uint32_t counter,
@@ -333,9 +347,12 @@ int ioe_reading_sign(const struct ioe_cls_signer *signer, const struct ioe_rng *
  * @param verifier The loaded authority.
  * @param cache The replay cache.
  * @param sender Receives who sent it.
- * @param payload,payload_len Receives the payload.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param reading,reading_len What arrived.
+ * @param payload Receives the payload.
+ * @param payload_len The buffer's size on entry, and the length written on success.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param reading What arrived.
+ * @param reading_len Its length in bytes.
  * @retval IOE_ERR_REPEATED It was accepted before.
  * @retval IOE_ERR_STALE It is of another epoch, or its counter is too far behind to tell.
  * @retval IOE_ERR_FULL No slot is free, or the policy overflowed.
@@ -357,13 +374,15 @@ int ioe_reading_verify(struct ioe_cls_verifier *verifier, struct ioe_replay_cach
  *
  * @param member The sender's loaded key.
  * @param rng The random generator.
- * @param reading,reading_len Receives IOE_READING_ANONYMOUS_SIZE() bytes. It must not overlap an
- *        input.
+ * @param reading Receives IOE_READING_ANONYMOUS_SIZE() bytes. It must not overlap an input.
+ * @param reading_len The buffer's size on entry, and the length written on success.
  * @param epoch The one that the gateway last announced.
  * @param destinations The receivers.
  * @param destination_count How many there are, from 1 to IOE_GSC_RECEIVERS_MAX.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param payload,payload_len What to send: at most IOE_READING_PAYLOAD_MAX bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param payload What to send: at most IOE_READING_PAYLOAD_MAX bytes.
+ * @param payload_len Its length in bytes.
  */
 int ioe_reading_signcrypt(const struct ioe_gsc_member *member, const struct ioe_rng *rng,
 			  uint8_t *reading, size_t *reading_len, uint64_t epoch,
@@ -376,10 +395,14 @@ int ioe_reading_signcrypt(const struct ioe_gsc_member *member, const struct ioe_
  *
  * @param group The loaded group.
  * @param cache The replay cache.
- * @param payload,payload_len Receives the payload.
- * @param receiver_key,receiver_key_len The gateway's gsc secret.
- * @param ad,ad_len Associated data, which both sides must give alike. It may be empty.
- * @param reading,reading_len What arrived.
+ * @param payload Receives the payload.
+ * @param payload_len The buffer's size on entry, and the length written on success.
+ * @param receiver_key The gateway's gsc secret.
+ * @param receiver_key_len Its length in bytes.
+ * @param ad Associated data, which both sides must give alike. It may be empty.
+ * @param ad_len Its length in bytes.
+ * @param reading What arrived.
+ * @param reading_len Its length in bytes.
  * @return The errors of ioe_gsc_unsigncrypt() and of ioe_reading_verify().
  */
 int ioe_reading_unsigncrypt(const struct ioe_gsc_group *group, struct ioe_replay_cache *cache,
@@ -410,7 +433,8 @@ int ioe_reading_audit(const struct ioe_cls_verifier *verifier, const struct ioe_
  * @param rng The random generator.
  * @param items The `message` of each is a whole reading.
  * @param count How many there are, from 0 to IOE_BATCH_MAX.
- * @param receiver_key,receiver_key_len The gateway's gsc secret.
+ * @param receiver_key The gateway's gsc secret.
+ * @param receiver_key_len Its length in bytes.
  */
 int ioe_reading_audit_anonymous(const struct ioe_gsc_group *group, const struct ioe_rng *rng,
 				struct ioe_gsc_batch_item *items, size_t count,
