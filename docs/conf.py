@@ -29,6 +29,8 @@ html_theme = "furo"
 html_show_copyright = False
 html_copy_source = False
 highlight_language = "text"
+# A placeholder in a command is no valid shell, and is shown well all the same.
+suppress_warnings = ["misc.highlighting_failure"]
 # Docstrings and the command's help mark code as Markdown does. Smart quotes would spoil a --flag.
 default_role = "literal"
 smartquotes = False
@@ -53,11 +55,20 @@ breathe_show_define_initializer = True
 breathe_order_parameters_first = True
 
 
+def _if_readable(value: re.Match[str]) -> str:
+    """A macro's value is shown unless it has several lines or a private name."""
+    return "" if re.search(r"\n|_\b", value[0]) else value[0]
+
+
 def _run_doxygen(app: Sphinx, _: object) -> None:
     output = Path(app.doctreedir).resolve().with_name("doxygen")
     output.mkdir(parents=True, exist_ok=True)
     environment = os.environ | {"OUTPUT": str(output)}
     subprocess.run(["doxygen", DOCS / "Doxyfile"], cwd=DOCS.parent, env=environment, check=True)
+    for path in output.glob("xml/*_8h.xml"):
+        path.write_text(
+            re.sub("(?s)<initializer>.*?</initializer>", _if_readable, path.read_text())
+        )
     app.config.breathe_projects = {"ioe": str(output / "xml")}
 
 

@@ -9,6 +9,7 @@ from host.calls.binding import Input, Memory, Rng, outcome
 from host.calls.channel_api import shake_hands
 from host.calls.parties import Parties
 from host.calls.scenarios import RANDOM
+from lab.checkout import BUILD, run_program
 
 
 class Hedge:
@@ -68,3 +69,7 @@ def test_missing_arguments_are_refused(default_library):
         ("fill", hedge.state, None, 1),
     ):
         assert default_library.result(f"ioe_hedge_{name}", *arguments) == "ARGUMENT"
+
+
+def test_the_manuals_example_gives_new_bytes_at_each_start():
+    assert run_program(BUILD / "host/tests/host/api_example") == ""
