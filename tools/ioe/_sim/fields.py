@@ -3,7 +3,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ioe._files.values import quoted
@@ -17,6 +17,12 @@ class Field:
     # As it would be written. Without one, the value is None.
     default: str | None = None
     show: Callable[[Any], str] = str
+    # These two are for the manual's reference.
+    takes: str = ""
+    meaning: str = ""
+
+    def means(self, meaning: str) -> "Field":
+        return replace(self, meaning=meaning)
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ def _words_or(words: Mapping[str, Any], inner: Field) -> Field:
         lambda text: words[text.lower()] if text.lower() in words else inner.parse(text),
         inner.default,
         lambda value: shown.get(value) or inner.show(value),
+        ", or ".join([inner.takes, *(f"`{word}`" for word in shown.values())]),
     )
 
 
@@ -43,7 +50,7 @@ def quantity(
             raise ValueError(f"{quoted(text)} is beyond the limits; keep it from {least} to {most}")
         return value
 
-    return _words_or(words, Field(parse, default, dimension.show))
+    return _words_or(words, Field(parse, default, dimension.show, f"{least} to {most}"))
 
 
 def count(least: int, most: int, default: str | None = None, **words: Any) -> Field:
@@ -56,7 +63,7 @@ def count(least: int, most: int, default: str | None = None, **words: Any) -> Fi
             )
         return value
 
-    return _words_or(words, Field(parse, default))
+    return _words_or(words, Field(parse, default, takes=f"{least:,} to {most:,}"))
 
 
 def size(dimension: Dimension, least: str, most: str, default: str | None = None) -> Field:
@@ -68,7 +75,7 @@ def size(dimension: Dimension, least: str, most: str, default: str | None = None
             raise ValueError(f"{quoted(text)} is no whole number of bytes; round it")
         return int(value)
 
-    return Field(parse, default, "{} B".format)
+    return Field(parse, default, "{} B".format, inner.takes)
 
 
 def number(least: float, most: float, default: str) -> Field:
@@ -77,7 +84,7 @@ def number(least: float, most: float, default: str) -> Field:
             raise ValueError(f"{quoted(text)} will not do; use a number from {least} to {most}")
         return float(text)
 
-    return Field(parse, default, "{:g}".format)
+    return Field(parse, default, "{:g}".format, f"{least} to {most}")
 
 
 def choice(known: Collection[str], default: str | None = None, **aliases: str) -> Field:
@@ -88,12 +95,12 @@ def choice(known: Collection[str], default: str | None = None, **aliases: str) -
             raise ValueError(f"{quoted(text)} is not known; {suggestion(text, known)}")
         return text if text in known else by_fold[text.casefold()]
 
-    return Field(parse, default)
+    return Field(parse, default, takes=", ".join(f"`{each}`" for each in known))
 
 
 def flag(default: str | None = None) -> Field:
     word = choice(("yes", "no"), true="yes", false="no", on="yes", off="no")
-    return Field(lambda text: word.parse(text) == "yes", default, lambda on: "yes" if on else "no")
+    return Field(lambda text: word.parse(text) == "yes", default, lambda on: "yes" if on else "no", word.takes)
 
 
 def text(longest: int, default: str | None = None) -> Field:
@@ -105,4 +112,4 @@ def text(longest: int, default: str | None = None) -> Field:
             )
         return given
 
-    return Field(parse, default)
+    return Field(parse, default, takes=f"Up to {longest:,} characters")

@@ -23,6 +23,20 @@ NO_HEADER = (
     "save it as CSV, headed name,x,y,role"
 )
 METRES, DEGREES = ("x", "y"), ("longitude", "latitude")
+# For the manual's reference.
+COLUMNS = {
+    "`role`": f"One of {', '.join(f'`{each}`' for each in ROLES)}. An empty cell is a sensor.",
+    "`name` or `id`": "The node's name, which is optional",
+    "`x`, `y`": "Its place in metres",
+    "`lat`, `lon`": "Or its place in WGS 84, as in `-33.8575`, `33,8575° S` or `33°51'27\"S`. "
+    "`latitude`, `longitude`, `lng` and `long` also do. They become metres east and north of the "
+    "first gateway. If every row has the two swapped, only a letter or a value over 90° shows it.",
+    "`period`, `payload`, `sleep`": "A sensor's own value of that setting. With `relays: all`, a "
+    "sensor whose `sleep` is `yes` does not relay.",
+    "`battery`, `speed`, `pause`": "The same, for a sensor or a relay",
+    "`board`": "The name of any node's board. What the scenario changes of its own board holds "
+    "only for the nodes that have that one.",
+}
 # The scenario's settings that a node can have of its own, by their columns.
 SETTINGS = {
     "period": "traffic.period",

@@ -19,7 +19,16 @@ RUNS_MAX = 10_000
 READINGS_MAX = 60_000_000
 NODE_ROWS_MAX = 5_000_000
 # The settings that are not swept.
-OTHERS = ("name", "question", "seeds", "schemes", "boards", "published")
+OTHERS = {
+    "name": "The report's heading",
+    "question": "The question that stands under it",
+    "seeds": "How many runs each case gets, which is 3 by default, or a list of the seeds",
+    "schemes": "Declared schemes, by name",
+    "boards": "Declared boards, by name. Each may also have `timings`, by the benchmark's rows, as "
+    "times or in `cycles`. A row that ends in `@peer` is the ECDSA library's.",
+    "published": "Others' figures to show beside ours: a list of `where` (settings that a case "
+    "has), `time`, `energy` and `source`",
+}
 # What a case must have for some settings to have any effect.
 NEEDS: tuple[tuple[str, Callable[[Case], object], tuple[str, ...]], ...] = (
     ("a node that only relays", lambda case: case.has_relays, ("relay_battery",)),
@@ -95,7 +104,7 @@ class Scenario:
         self._section = section = schema.of_cases(known, profiles)
         self._fields = dict(walk(section))
         read = cache(lambda file: positions.read(file, self._fields))
-        combinations = document.combine(members, section, also=OTHERS)
+        combinations = document.combine(members, section, also=tuple(OTHERS))
         cases = [
             Case(path, with_defaults(each, section), known, profiles, cycles, read)
             for each in combinations

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ioe._files import files
 from ioe._files.failures import BadInput, SystemFailure
-from ioe._sim import answer, captures, exports, paired, report, runner, simulator, tables
+from ioe._sim import answer, captures, columns, exports, paired, report, runner, simulator, tables
 from ioe._sim.results import Result
 from ioe._sim.runner import Run
 from ioe._sim.scenario import Scenario
@@ -53,8 +53,8 @@ def _gather(
     points, maps = list[Point](), list[report.Map]()
     mapped = spread(range(len(runs)), report.MAPS_MAX)
     with (
-        tables.opened(folder / NODES, tables.NODES) as nodes,
-        tables.opened(folder / MESSAGES, tables.MESSAGES) as messages,
+        tables.opened(folder / NODES, columns.NODES) as nodes,
+        tables.opened(folder / MESSAGES, columns.MESSAGES) as messages,
     ):
         for index, of_case in enumerate(runs):
             summary = CaseSummary(scenario, index)

@@ -5,7 +5,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,18 +13,9 @@ from typing import Any, TextIO
 from ioe._files.values import as_cell
 from ioe._sim import comparison, paired
 from ioe._sim.results import Result
-from ioe._sim.schema import CURRENTS
 from ioe._sim.summary import Json, Point
 from ioe._sim.sweeps import Sweeps, number_of
 
-RUN = ("case", "label", "seed", "node", "role")
-NODES = (
-    *RUN,
-    *("x_m", "y_m", "gateway", "hops", "readings", "accepted"),
-    *(f"{name}_j" for name in CURRENTS),
-    *("drawn_j", "lifetime_days", "died_s", "packets", "collisions", "overflows"),
-)
-MESSAGES = (*RUN, "kind", "outcome", "bytes", "began_s", "latency_s")
 ENDS = {"": "mean", "_low": "low", "_high": "high"}
 PAGE_ROWS = 40
 LATEX = {
@@ -53,7 +44,7 @@ def _writer(file: TextIO) -> Any:
 
 
 @contextmanager
-def opened(path: Path, columns: tuple[str, ...]) -> Iterator[Any]:
+def opened(path: Path, columns: Iterable[str]) -> Iterator[Any]:
     """It takes the place of the old one only when it is whole."""
     draft = path.with_name(f".{path.name}.part")
     try:

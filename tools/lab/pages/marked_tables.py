@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Puts generated tables into the docs, between their marks, and leaves the prose alone."""
+"""Writes docs/generated, and puts tables between the other pages' marks, leaving their prose."""
 
 import re
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from ioe._sim.units import DAY, YEAR
 from lab import mesh_check, mesh_hops, network_growth, studies
 from lab.bench.figures import COMMITTED, Figures
 from lab.checkout import ROOT, ToolError, replace_file
-from lab.pages import engine_tables, summaries, tables
+from lab.pages import benchmark_pages, engine_tables, layout, study_pages, summaries, tables
 
 BENCHMARKS = ROOT / "docs/benchmarks.md"
 README = ROOT / "README.md"
@@ -21,6 +21,8 @@ CHOOSING = ROOT / "docs/choosing.md"
 ENGINE = ROOT / "docs/engine.md"
 NETWORK = ROOT / "docs/network.md"
 NETWORK_MODEL = ROOT / "docs/network-model.md"
+GENERATED = ROOT / "docs/generated"
+PLOT = GENERATED / "cycles.svg"
 MARKED = re.compile(r"(<!-- make figures: ([^>]+) -->\n).*?(<!-- end -->)", re.S)
 
 
@@ -38,7 +40,13 @@ def filled(page: Path, contents: Mapping[str, str | None]) -> str:
 
 
 def benchmarks(figures: Figures) -> str:
-    return filled(BENCHMARKS, tables.of_benchmarks(figures))
+    contents = {
+        "headline": summaries.headline(figures),
+        "missed": tables.missed(figures),
+        "cycle model": tables.model_check(figures),
+        "boards": tables.boards(figures),
+    }
+    return filled(BENCHMARKS, contents)
 
 
 def engine() -> str:
@@ -47,7 +55,10 @@ def engine() -> str:
 
 def pages(figures: Figures) -> dict[Path, str]:
     """The whole text of each file that follows from the figures and the source."""
+    generated = benchmark_pages.pages(figures) | study_pages.pages()
+    generated["index.md"] = layout.index(generated)
     return {
+        **{GENERATED / name: text for name, text in generated.items()},
         README: filled(README, {"headline": summaries.headline(figures)}),
         CHOOSING: filled(CHOOSING, {"costs": summaries.costs(figures)}),
         BENCHMARKS: benchmarks(figures),
@@ -62,7 +73,10 @@ def publish_boards(figures: Figures) -> None:
 
 
 def publish(figures: Figures) -> None:
-    texts = pages(figures)
+    # Here, since `make import` has no Matplotlib.
+    from lab.pages import plot
+
+    texts = pages(figures) | {PLOT: plot.svg(figures)}
     figures.write(COMMITTED)
     for path, text in texts.items():
         replace_file(path, text)

@@ -49,13 +49,13 @@ COSTS: list[tuple[str, tuple[str, ...], str | None]] = [
 ]
 
 
-def _total(values: list[int | None] | list[float | None]) -> float | None:
+def total(values: list[int | None] | list[float | None]) -> float | None:
     return None if None in values else sum(filter(None, values))
 
 
 def headline(figures: Figures) -> str:
     def line(title: str, target: str, ops: tuple[str, ...]) -> list[str]:
-        ours = _total([figures.get(op, target).cycles for op in ops])
+        ours = total([figures.get(op, target).cycles for op in ops])
         peers = peers_of(figures, ops[0], target)
         theirs = (f"{PEER_NAMES[peer.impl]} {rounded(peer.cycles, 1e6)}" for peer in peers)
         return [title, rounded(ours, 1e6), ", ".join(theirs)]
@@ -69,8 +69,8 @@ def costs(figures: Figures) -> str:
         rows = [figures.get(op) for op in ops]
         return [
             title,
-            rounded(_total([row.cycles for row in rows]), 1e6),
-            rounded(_total([row.milliseconds for row in rows])),
+            rounded(total([row.cycles for row in rows]), 1e6),
+            rounded(total([row.milliseconds for row in rows])),
             whole(max(filter(None, (row.stack_bytes for row in rows)), default=None)),
             whole(figures.get(FLASH + part).flash_bytes) if part else NONE,
         ]

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The tables of docs/benchmarks.md."""
+"""The tables of the benchmark's rows."""
 
 import re
 from collections.abc import Iterable
@@ -42,10 +42,10 @@ COST_HEADERS = ["instructions", "cycles*", "on flash*", "ms*", "mJ*", "stack"]
 UNITS = {CORTEX_M4: "M cycles*", CORTEX_M0PLUS: "M cycles*", RV32IMAC: "M instr.", AVR: "M cycles"}
 
 
-def markdown(headers: list[str], lines: Iterable[list[str]], left: int = 1) -> str:
+def markdown(headers: list[str], lines: Iterable[list[str]], left: int = 1, if_empty: str = "Not measured.") -> str:
     """The first `left` columns are text, and the others numbers."""
     if not (cells := list(lines)):
-        return "Not measured."
+        return if_empty
     align = ["left"] * left + ["right"] * (len(headers) - left)
     return tabulate(cells, headers, tablefmt="pipe", disable_numparse=True, colalign=align)
 
@@ -119,6 +119,16 @@ def on_another_core(figures: Figures, target: str) -> str:
 def against(goals: Iterable[targets.Target], what: str, unit: str) -> str:
     lines = ([each.name, verdict(each), whole(each.ceiling), whole(each.reached)] for each in goals)
     return markdown([what, "", "target", unit], lines, left=2)
+
+
+def missed(figures: Figures) -> str:
+    lines = (
+        [goal.name, core, f"{goal.ceiling / 1e6:,g}", f"{rounded(goal.reached, 1e6)} {UNITS[core]}"]
+        for core in UNITS
+        for goal in targets.on(figures, core)
+        if goal.verdict == "missed"
+    )
+    return markdown(["op", "on", "target", "reached"], lines, left=2, if_empty="None is missed.")
 
 
 def beside_the_papers(figures: Figures) -> str:
