@@ -15,8 +15,12 @@ namespace ioe
 
 /**
  * Decides propagation for every link. A signal is given as its margin: the decibels by which it
- * exceeds the sensitivity of the link's receiver. The mean margin is zero at the range.
- * An Audience finds the nodes that a signal may reach.
+ * exceeds the sensitivity of the link's receiver. The mean margin is zero at the range. An Audience
+ * finds the nodes that a signal may reach.
+ *
+ * Distance is ns-3's LogDistancePropagationLossModel. Shadowing is normal in dB, and a pair of
+ * nodes keeps its value for the run, even if they move. Fading is ns-3's
+ * NakagamiPropagationLossModel.
  */
 class Air : public ns3::Object
 {

@@ -50,7 +50,11 @@ struct Deployment {
 	}
 };
 
-/** A node of the fleet. By itself it only carries its device's upkeep, as a relay does. */
+/**
+ * A node of the fleet. By itself it only carries its device's upkeep, as a relay does. One that
+ * sleeps stays awake for what its gateway sends because of a reading, as if the confirmation had
+ * said that more was coming.
+ */
 class FleetApplication : public ns3::Application
 {
 public:

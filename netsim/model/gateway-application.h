@@ -10,7 +10,12 @@
 namespace ioe
 {
 
-/** Checks readings, answers handshakes, and enrols for the authority. */
+/**
+ * Checks readings, answers handshakes, and enrols for the authority. A refused reading costs as
+ * much as an accepted one. It pays for caching each cls peer once, as if it had room for all, and
+ * for each revoked gsc member at every reading. Keys that should travel in secret take no extra
+ * bytes.
+ */
 class GatewayApplication : public FleetApplication
 {
 public:

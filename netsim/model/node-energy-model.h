@@ -14,7 +14,12 @@
 namespace ioe
 {
 
-/** What a chip draws for its radio and its processor. The two currents add. */
+/**
+ * What a chip draws for its radio and its processor. The two currents add. All energy but sleep has
+ * a Cause. The radio counts towards an exchange until a second after its end, but all listening is
+ * idling for a node that never sleeps. On LoRaWAN, an uplink and its windows count towards the
+ * exchange that caused them, so nothing is idling.
+ */
 class NodeEnergyModel : public ns3::energy::DeviceEnergyModel
 {
 public:

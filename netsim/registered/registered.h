@@ -4,6 +4,9 @@
  * A file NAME.c in this folder that defines `ioe_registered` is the scheme NAME. `make bench`
  * measures it on the Cortex-M4, as registered.NAME.*, and `ioe sim` runs it at those costs.
  * It may use the C library and ours. Each call returns 0 on success.
+ *
+ * A study adds six bytes of sender and counter to the content, and the benchmark's content has up
+ * to 4,160 bytes. A scheme with a handshake needs a class in netsim/model/schemes instead.
  */
 
 #ifndef IOE_REGISTERED_H_

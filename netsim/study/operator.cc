@@ -62,6 +62,10 @@ void Operator::Revoke()
 	Issue();
 }
 
+/**
+ * It looks once a day, and waits for every node that is not revoked. A dead node can thus keep a
+ * rollover open.
+ */
 void Operator::FinishRolloverOnceAllHaveRenewed()
 {
 	After(Days(1), [this] {

@@ -2,14 +2,16 @@
 """What is made of the benchmark's rows: the page, the papers' tables and the regression check."""
 
 import csv
+import fnmatch
 import re
 from dataclasses import replace
 
 import pytest
 
+from lab.bench import legend
 from lab.bench.figures import AVR, COMMITTED, HOST, Figures, Row, changes
 from lab.checkout import ToolError
-from lab.pages import marked_tables, papers, summaries, tables
+from lab.pages import benchmark_pages, marked_tables, papers, plot, summaries, tables
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +50,32 @@ def test_a_summary_adds_up_a_sides_calls_and_names_only_rows_that_exist(committe
     assert cells(summaries.costs(Figures([start])), step)[:2] == [tables.MISSING] * 2
 
 
-def test_every_row_is_on_the_page(committed):
-    shown = set(re.findall(r"^\| (\S+) ", marked_tables.BENCHMARKS.read_text(), re.M))
+def test_no_generated_file_is_left_over(committed):
+    written = {*marked_tables.pages(committed), marked_tables.PLOT}
+    assert set(marked_tables.GENERATED.iterdir()) <= written
+
+
+def test_the_plot_is_repeatable_and_has_the_committed_figures(committed):
+    """By its text, since another version of Matplotlib may draw other bytes."""
+
+    def labels(svg):
+        return re.findall(r"<text[^>]*>([^<]*)", svg)
+
+    drawn = plot.svg(committed)
+    assert drawn == plot.svg(committed)
+    assert labels(drawn) == labels(marked_tables.PLOT.read_text())
+    assert tables.rounded(committed.get("bls.sign").cycles, 1e6) in labels(drawn)
+
+
+def test_the_legend_has_every_implementation_and_only_rows_that_exist(committed):
+    assert set(legend.IMPLEMENTATIONS) == {row.impl for row in committed}
+    ops = [row.op for row in committed]
+    assert [pattern for pattern in legend.ROWS if not fnmatch.filter(ops, pattern)] == []
+
+
+def test_every_row_is_on_a_page(committed):
+    pages = "".join(benchmark_pages.pages(committed).values())
+    shown = set(re.findall(r"^\| (\S+) ", pages, re.M))
     assert {row.op for row in committed if not row.op.startswith("flash.")} <= shown
 
 

@@ -6,10 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from ioe._sim import boards, schema
-from ioe._sim.document import walk
+from ioe._sim import boards
 from ioe._sim.scenario import Scenario
-from lab.checkout import ROOT
 from sim.study import SIM, Study
 from tool.cli import attempt, failure
 
@@ -238,10 +236,3 @@ def test_bad_positions(rows, said):
     found = refusal("topology: {file: nodes.csv}")
     assert found.startswith("nodes.csv")
     assert said in found
-
-
-def test_the_manual_names_every_setting():
-    page = (ROOT / "docs/network.md").read_text()
-    for name, _ in (*walk(schema.of_cases([], ["nrf52840"])), *walk(schema.DECLARED)):
-        last = name.rpartition(".")[2]
-        assert any(form in page for form in (f"`{last}`", f".{last}`", f"{last}: ")), name

@@ -171,7 +171,7 @@ def test_a_board_with_the_engine_has_its_cycles_and_an_assumed_current():
 
 
 def test_a_declared_scheme_has_its_sizes_and_times():
-    declared = manual.blocks("docs/network.md", "yaml")[1]
+    declared = manual.blocks("docs/network.md", "yaml")[-1]
     study = Study(declared + "enrolment: over-the-air\ntopology: {sensors: 1}\nduration: 2 min")
     sizes = [study.mean(f"{name}_bytes", "mine") for name in ("message", "handshake", "enrolment")]
     assert sizes == [64 + 12, 40 + 56 + 16, 40 + 72]

@@ -53,12 +53,15 @@ def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkey
     if way == "wheel":
         monkeypatch.delenv("LD_PRELOAD", raising=False)
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-        Path("study.yaml").write_text(manual.blocks("docs/network.md", "yaml")[0])
+        page = "docs/start-research.md"
+        Path("study.yaml").write_text(manual.blocks(page, "yaml")[0])
         assert "ioe[sim]" in run(programs / "ioe", "sim", "study.yaml", "--out", "study", code=6)
-        # The manual's quick way, since the extra spends a minute on bindings that nothing uses.
-        quick = manual.blocks("docs/network.md", "sh")[-1].replace(" . ", f" {source} ")
-        run("bash", "-ec", quick, env=os.environ | {"PATH": f"{programs}:{os.environ['PATH']}"})
-        assert manual.follow("docs/network.md", programs) == 1
+        # The page's own environment is this one, which saves installing the package twice.
+        Path("studies").symlink_to(programs.parent)
+        _, install = manual.blocks(page, "sh")
+        path = f"{programs}:{os.environ['PATH']}"
+        run("bash", "-ec", install, env=os.environ | {"PATH": path, "SOURCE": str(source)})
+        assert manual.follow(page, programs) == 1
         assert "short-signature" in run(programs / "ioe", "sim", "own-scheme", "--out", "own")
 
 

@@ -1,5 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Holds the Mesh model to Zephyr's stack, as the Twister scenario ioe.mesh.model measured it."""
+"""Holds the Mesh model to Zephyr's stack, as the Twister scenario ioe.mesh.model measured it.
+
+To compare the two afresh:
+
+    west twister -T ioe-crypto/samples/mesh -p nrf52840dk_renode -s ioe.mesh.model
+    .deps/venv/bin/python -m lab.mesh_check "$(find twister-out -name zephyr_mesh.json)"
+"""
 
 import json
 import sys

@@ -1,5 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Sets one unsegmented Mesh PDU in the model beside Texas Instruments' measurement, SWRA732."""
+"""Sets one unsegmented Mesh PDU in the model beside Texas Instruments' measurement, SWRA732.
+
+No reading is as short as TI's: the vendor opcode, the fragment's header and the shortest MIC fill
+a PDU's 15 bytes. One byte more takes two segments, and so 64 ms over a hop. So the header is left
+out here. Zephyr's controller adds 4.3 ms for each relay. TI's advertised every 10 ms, and added
+80 ms for the first relay and 23 ms on average for each later one.
+"""
 
 from statistics import fmean, median
 

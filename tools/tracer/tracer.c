@@ -37,7 +37,10 @@
 #define COUNTER       0x4f000000
 #define PAGE_SIZE     0x1000
 
-/* The nRF52840's flash, as "The cycle model" in docs/benchmarks.md describes it. */
+/*
+ * The nRF52840's flash, as "The cycle model" in docs/benchmarks.md describes it. The
+ * cache's layout is one that does not depend on where the linker puts the code.
+ */
 #define CACHE_LINES   128
 #define LINE_SIZE     16
 #define MISS_CYCLES   3

@@ -14,7 +14,10 @@ extern "C" {
 namespace ioe
 {
 
-/** A bulletin, and the lists that gateways get beside it. */
+/**
+ * A bulletin, and the lists that gateways get beside it. It has the size of a real authority's that
+ * has no root.
+ */
 class Bulletin
 {
 public:

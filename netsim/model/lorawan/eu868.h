@@ -11,7 +11,10 @@
 namespace ioe
 {
 
-/** LoRa at 125 kHz, and LoRaWAN's parameters for Europe. docs/network-model.md has the sources. */
+/**
+ * LoRa at 125 kHz, and LoRaWAN's parameters for Europe. The channels are those of EU_863_870.yml in
+ * The Things Network's lorawan-frequency-plans, and the payload limits are those of LoRaMac-node.
+ */
 namespace eu868
 {
 

@@ -13,7 +13,12 @@
 namespace ioe
 {
 
-/** The air between nodes and gateways, and the network server behind all the gateways. */
+/**
+ * The air between nodes and gateways, and the network server behind all the gateways. Any gateway
+ * passes an uplink on, and each is deaf while it sends. The server's answer is in time for the
+ * first window if it is computed by then. A frame that no gateway may send waits for the next
+ * uplink.
+ */
 class LorawanNetwork : public ns3::Object
 {
 public:

@@ -16,6 +16,7 @@ namespace ioe
 /**
  * One 802.15.4 channel at 2.4 GHz. ns-3's own gives every packet to every radio. Here a packet is
  * for one node, and is only noted, so that the nodes which sense or receive nearby can find it.
+ * ns-3's LrWpanErrorModel gives the errors, from the noise and all that overlaps.
  */
 class LowpanChannel
 {

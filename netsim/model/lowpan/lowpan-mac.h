@@ -17,7 +17,11 @@
 namespace ioe
 {
 
-/** An 802.15.4 radio with unslotted CSMA, acknowledgements, and two ways to sleep. */
+/**
+ * An 802.15.4 radio with unslotted CSMA, acknowledgements, and two ways to sleep. Sensors poll, as
+ * Thread's sleepy end devices do. Relays take samples, as in coordinated sampled listening: a
+ * sender waits for that moment, and knows it at no cost.
+ */
 class LowpanMac : public ns3::Object
 {
 public:

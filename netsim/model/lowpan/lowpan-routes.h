@@ -10,7 +10,9 @@ namespace ioe
 
 /**
  * The way from each node to any gateway, over hops within the range, with the fewest expected
- * transmissions. It follows nodes that move or die, and takes no traffic.
+ * transmissions. It follows nodes that move or die, and takes no traffic. So a way may be longer
+ * than the fewest hops. A free wire leads from the gateway at its end to the node's own. While any
+ * relay moves, each simulated second costs the host time for every relay.
  */
 class LowpanRoutes
 {

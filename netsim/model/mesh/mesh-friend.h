@@ -11,7 +11,10 @@
 namespace ioe
 {
 
-/** A Friend: it keeps a queue for each of its Low Power nodes, and answers their polls. */
+/**
+ * A Friend: it keeps a queue for each of its Low Power nodes, and answers their polls. Any relay or
+ * gateway is one, for any number of them. A new Friend tells the old one once.
+ */
 class MeshFriend : public ns3::Object
 {
 public:

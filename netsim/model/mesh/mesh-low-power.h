@@ -8,7 +8,11 @@
 namespace ioe
 {
 
-/** A Low Power node: it polls its Friend, and looks for another when that one stops answering. */
+/**
+ * A Low Power node: it polls its Friend, and looks for another when that one stops answering. It
+ * takes the first offer, and hears no broadcast. Each segment takes a poll and an answer, and a
+ * fragment that is not whole in time is dropped.
+ */
 class MeshLowPower : public ns3::Object
 {
 public:

@@ -16,6 +16,9 @@ namespace ioe
  * Mesh's advertising bearer and network layer: it repeats each PDU, drops those in its cache, and
  * floods. As with Zephyr's one extended advertising set, the node's own PDUs go before those that
  * it relays, and one at a time.
+ *
+ * The mesh's timings are those of Zephyr 4.3's source and defaults, but for StartDelay, which was
+ * measured in Renode.
  */
 class MeshNetwork : public ns3::Object
 {

@@ -34,7 +34,9 @@ def _timings(
         # A scheme that was registered lately is in no benchmark yet.
         if row.removesuffix(PEER) not in rows and not row.startswith("registered."):
             near = difflib.get_close_matches(row, rows, 1)
-            fix = f"did you mean {near[0]}?" if near else "name a row of docs/generated/cortex-m4.md"
+            fix = (
+                f"did you mean {near[0]}?" if near else "name a row of docs/generated/cortex-m4.md"
+            )
             raise document.refuse(key, f"the benchmark has no row {quoted(row)}; {fix}")
         found[row] = document.scalar(value, _timing(clock), row)
     return found

@@ -100,7 +100,12 @@ def choice(known: Collection[str], default: str | None = None, **aliases: str) -
 
 def flag(default: str | None = None) -> Field:
     word = choice(("yes", "no"), true="yes", false="no", on="yes", off="no")
-    return Field(lambda text: word.parse(text) == "yes", default, lambda on: "yes" if on else "no", word.takes)
+    return Field(
+        lambda text: word.parse(text) == "yes",
+        default,
+        lambda on: "yes" if on else "no",
+        word.takes,
+    )
 
 
 def text(longest: int, default: str | None = None) -> Field:

@@ -22,6 +22,7 @@ class LifeCycle:
     suite: int
     # To take an announcement, and to make it.
     news: Sequence[Cost]
+    # With cls, the benchmark's has 100 names.
     bulletin: Sequence[Cost]
     # To ask, to check that, to take the parcel, and to check the request again for it.
     renewal: Sequence[Cost]

@@ -11,6 +11,11 @@ COLUMNS = {
     "secret, public": "The bytes of the records that the call writes",
     "flash": "What the calls add to a bare-metal image, in bytes. On the ATmega328P, it is the "
     "whole program in which the call ran, less an idle one.",
+    "characters": "Those on the card's line, counted in Renode. Each takes 12 bits, and those of "
+    "the answer to reset go at 9,600 bits a second.",
+    "ms of waiting*": "For that line, and for erasing a page of flash and writing eight words",
+    "memory": "A stack is that of the deepest call. For `cls` that leaves out the optional "
+    "handshake, and for `pqid` it is a provider's answer to a hello.",
     "An implementation's name": "Its millions of cycles, and how many times ours that is. "
     "A dash is an operation that it does not have.",
 }
@@ -34,6 +39,7 @@ IMPLEMENTATIONS = {
 
 # By patterns of the rows' names, as the shell has them.
 ROWS = {
+    "cls.p[13]*": "P-384, P-192, secp160r1 and SHA3-512 are from a build with no other scheme.",
     "cls.*.verify": "A first contact, with no cache. An ECDSA library checks two signatures, for "
     "the message and for a minimal certificate, with uncompressed keys.",
     "cls.*.verify_and_cache": "Loading a verifier, and a first contact that fills its cache",

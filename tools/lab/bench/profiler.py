@@ -29,7 +29,9 @@ def choose(op: str, impl: str, target: str | None = None) -> Firmware:
         if each.impl == impl and op.startswith(each.ops):
             return each
     starts = sorted({start for each in programs if each.impl == impl for start in each.ops})
-    raise ToolError(f"OP names a row of docs/benchmarks.md, which starts: {' '.join(starts)}")
+    raise ToolError(
+        f"OP names a row of docs/generated/cortex-m4.md, which starts: {' '.join(starts)}"
+    )
 
 
 def profile(firmware: Firmware, op: str) -> tuple[Cost, int]:

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
-"""`make import`: adds the times that `ioe bench` printed on a board to docs/benchmarks.md."""
+"""`make import`: adds the times that `ioe bench` printed on a board to docs/benchmarks.md.
+
+The log may have prompts, colours, time stamps, log messages and other commands. A run that failed
+or is cut short is refused. `make figures` keeps the rows that were imported.
+"""
 
 import argparse
 import os

@@ -58,5 +58,7 @@ def svg(figures: Figures) -> str:
         axes.tick_params(axis="y", length=0)
         axes.spines[["top", "right", "left"]].set_visible(False)
         figure.legend(loc="outside upper right", ncols=3, frameon=False, handletextpad=0)
-        figure.savefig(text := io.StringIO(), format="svg", metadata={"Date": None, "Creator": None})
+        figure.savefig(
+            text := io.StringIO(), format="svg", metadata={"Date": None, "Creator": None}
+        )
     return text.getvalue()

@@ -42,7 +42,9 @@ COST_HEADERS = ["instructions", "cycles*", "on flash*", "ms*", "mJ*", "stack"]
 UNITS = {CORTEX_M4: "M cycles*", CORTEX_M0PLUS: "M cycles*", RV32IMAC: "M instr.", AVR: "M cycles"}
 
 
-def markdown(headers: list[str], lines: Iterable[list[str]], left: int = 1, if_empty: str = "Not measured.") -> str:
+def markdown(
+    headers: list[str], lines: Iterable[list[str]], left: int = 1, if_empty: str = "Not measured."
+) -> str:
     """The first `left` columns are text, and the others numbers."""
     if not (cells := list(lines)):
         return if_empty

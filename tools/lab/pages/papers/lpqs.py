@@ -1,5 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The LPQS paper, tables 2, 4 and 7."""
+"""The LPQS paper, tables 2, 4 and 7.
+
+The public key agrees in kind: ours is a compressed key with its identity. A client's private key
+also holds its curve, points and ticket. The times do not agree: a signature is 128 rounds of two or
+more isogenies each. The paper also finds LPQS to take 19 times less energy than SPHINCS.
+"""
 
 from lab.bench.figures import CORTEX_M4, HOST
 from lab.pages.papers.cells import Cell, Source, Table
