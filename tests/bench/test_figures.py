@@ -4,6 +4,8 @@
 import csv
 import fnmatch
 import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -11,7 +13,7 @@ import pytest
 from lab.bench import legend
 from lab.bench.figures import AVR, COMMITTED, HOST, Figures, Row, changes
 from lab.checkout import ToolError
-from lab.pages import benchmark_pages, marked_tables, papers, plot, summaries, tables
+from lab.pages import marked_tables, papers, summaries, tables
 
 
 @pytest.fixture(scope="module")
@@ -55,14 +57,22 @@ def test_no_generated_file_is_left_over(committed):
     assert set(marked_tables.GENERATED.iterdir()) <= written
 
 
-def test_the_plot_is_repeatable_and_has_the_committed_figures(committed):
+def test_the_plot_is_repeatable_and_has_the_committed_figures(committed, monkeypatch):
     """By its text, since another version of Matplotlib may draw other bytes."""
 
     def labels(svg):
         return re.findall(r"<text[^>]*>([^<]*)", svg)
 
-    drawn = plot.svg(committed)
-    assert drawn == plot.svg(committed)
+    # Matplotlib does not load under ASan.
+    monkeypatch.delenv("LD_PRELOAD", raising=False)
+    script = """
+from lab.bench.figures import COMMITTED, Figures
+from lab.pages import plot
+print(plot.svg(Figures.read(COMMITTED)))"""
+    drawn, again = (
+        subprocess.check_output([sys.executable, "-c", script], text=True) for _ in "12"
+    )
+    assert drawn == again
     assert labels(drawn) == labels(marked_tables.PLOT.read_text())
     assert tables.rounded(committed.get("bls.sign").cycles, 1e6) in labels(drawn)
 
@@ -74,7 +84,7 @@ def test_the_legend_has_every_implementation_and_only_rows_that_exist(committed)
 
 
 def test_every_row_is_on_a_page(committed):
-    pages = "".join(benchmark_pages.pages(committed).values())
+    pages = "".join(marked_tables.pages(committed).values())
     shown = set(re.findall(r"^\| (\S+) ", pages, re.M))
     assert {row.op for row in committed if not row.op.startswith("flash.")} <= shown
 

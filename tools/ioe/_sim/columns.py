@@ -9,7 +9,8 @@ FILES = {
     "figures/": "Each figure of the report as SVG and PDF, 3.5 inches wide for a journal's column, "
     "and readable in grey. They need Matplotlib. A measure has one scale in all of them, which "
     "is logarithmic if its values span a factor of 20. The PDFs have only Latin, Greek and "
-    "Cyrillic letters. Figures that the study no longer has are removed.",
+    "Cyrillic letters. A crowded figure's caption says what it leaves out. Figures that the study "
+    "no longer has are removed.",
     "cases.csv": "A row for each case. In every CSV file, text that a spreadsheet would run gets "
     "an apostrophe before it.",
     "cases.tex": "The report's first table, to `\\input` with `booktabs`, and with `longtable` "

@@ -258,7 +258,7 @@ def of_cases(schemes: Collection[str], boards: Collection[str]) -> Section:
             "bulletin": Section(
                 {
                     "at": quantity(TIME, "0 s", "10 y").means(
-                        "When the authority issues the bulletin that revokes. Without this there is none."
+                        "When the authority issues the bulletin that revokes. It is optional."
                     ),
                     "also_revoked": count(0, REVOKED_MAX, "0").means(
                         "How many devices outside the study that bulletin names."

@@ -11,7 +11,6 @@ from ioe._sim import (
     columns,
     coordinates,
     document,
-    figures,
     mobility,
     positions,
     report,
@@ -52,9 +51,6 @@ LIMITS = {
     "Bytes of a file of positions": positions.SIZE_MAX,
     "Metres from the first gateway, for a place in degrees": coordinates.METRES_MAX,
     "Bytes of a run's pcap file": runner.PCAP_BYTES_MAX,
-    "Schemes in a figure": figures.LINES_MAX,
-    "Panels in a figure": figures.PANELS_MAX,
-    "Rows in a figure": figures.ROWS_MAX,
     "Maps in a report": report.MAPS_MAX,
 }
 
