@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """nRF52840 nodes in Renode, each with a shell, and a record of what they put on the air.
 
+Keep a node's story under 512 s: once Renode's RTC has passed its 24 bits, a sleep may never end.
+
 Their time passes only in `Network.poll`, and all chance comes from one seed. So the same image and
 the same steps give the same run, whatever the host's load.
 """
