@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Importing a terminal's log. The times here are made up, and reach only copies of the docs."""
 
+import shlex
 import shutil
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 from lab.bench.figures import COMMITTED, Figures
 from lab.checkout import ToolError
 from lab.pages import board_log, marked_tables
+from tool import manual
 
 PROMPT = "\x1b[1;32muart:~$ \x1b[m"
 RUN = f"{PROMPT}ioe bench 2 1\r\nsign 7600 us\r\npublic_key 90 us\r\nverify 25000 us\r\nok\r\n"
@@ -97,6 +99,21 @@ def test_an_import_joins_the_page_and_replaces_only_its_own_rows(run_import):
     }
     assert set(before) <= set(after)
     assert "| DK | cls.p256.sign | 8.10 |" in " ".join(page.split())
+
+
+def test_the_manuals_command(run_import, tmp_path, monkeypatch):
+    """Make hands its variables on in the environment."""
+    make, goal, *variables = shlex.split(*manual.blocks("docs/benchmarks.md", "sh"))
+    assert (make, goal) == ("make", "import")
+    for variable in variables:
+        monkeypatch.setenv(*variable.split("="))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "capture.log").write_text(LOG)
+    monkeypatch.setattr(sys, "argv", ["import"])
+    board_log.main()
+    assert "64 MHz | cls.p256.sign | 7.60 |" in " ".join(
+        marked_tables.BENCHMARKS.read_text().split()
+    )
 
 
 def test_a_boards_name_stays_text(run_import):
