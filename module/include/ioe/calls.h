@@ -561,6 +561,10 @@ IOE_CHECKED int ioe_service_unsigncrypt_reading(const struct ioe_service *servic
  * the current authorities, so a repeated request differs only in its time, and one parcel answers
  * every repeat. Under a new authority the keys differ, and the earlier one's parcel is refused.
  *
+ * Its new key comes with no proof of possession, since a third signature would not fit. A device
+ * could thus have another's public key certified under its own name. That gains it nothing, since
+ * it cannot sign with that key, and every signature covers its signer's name.
+ *
  * @param service The service.
  * @param request Receives the request, which is empty if no renewal is due.
  * @param request_len The buffer's size on entry, and the length written on success.

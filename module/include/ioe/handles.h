@@ -26,7 +26,10 @@ enum ioe_standard_handle {
 	IOE_HANDLE_AUTHORITY = 2,
 	/** The key that verifies bulletins. It takes the fleet's root once a bulletin names one. */
 	IOE_HANDLE_ISSUER = 3,
-	/** The key that sends gsc messages. */
+	/**
+	 * The *lasting* key that sends gsc messages. It serves plain messages, reports to a gateway
+	 * in firmware, and all reports until the device has credentials for periods.
+	 */
 	IOE_HANDLE_MEMBER = 4,
 	/** The receiver that they are encrypted to. */
 	IOE_HANDLE_DESTINATION = 5,
@@ -46,9 +49,17 @@ enum ioe_standard_handle {
 	IOE_HANDLE_LOGIN_AUTHORITY = 12,
 	/** The secret of a device that is a provider. */
 	IOE_HANDLE_PROVIDER_KEY = 13,
-	/** With CONFIG_IOE_RENEWAL, a gsc member's credentials for the periods ahead. */
+	/**
+	 * With CONFIG_IOE_RENEWAL, a gsc member's credentials for six periods of 91 days, or up to
+	 * its expiry. A report is made in the period in which its epoch began, so all members
+	 * change at once. A device that was enrolled by request, by shell commands or by a header
+	 * has none at first, and asks for a renewal at once.
+	 */
 	IOE_HANDLE_PERIODS = 14,
-	/** The service keeps the earlier credentials here while the group rolls over. */
+	/**
+	 * The service keeps the earlier credentials here while the group rolls over. A member goes
+	 * on using those until the overlap ends.
+	 */
 	IOE_HANDLE_EARLIER_PERIODS = 15,
 	/** The service keeps the next provider here while that rolls over. */
 	IOE_HANDLE_NEXT_PROVIDER = 16,
@@ -56,7 +67,10 @@ enum ioe_standard_handle {
 	IOE_HANDLE_EARLIER_LOGIN_AUTHORITY = 17,
 	/** `ioe gateway` keeps its earlier key here while the idka master key rolls over. */
 	IOE_HANDLE_EARLIER_IDKA_SERVER = 18,
-	/** In a fleet that has cls too, the issuer of the bulletins that pqid devices obey. */
+	/**
+	 * In a fleet that has cls too, the issuer of the bulletins that pqid devices obey. A device
+	 * that is enrolled without cls has that key in IOE_HANDLE_ISSUER instead.
+	 */
 	IOE_HANDLE_POST_QUANTUM_ISSUER = 19,
 };
 

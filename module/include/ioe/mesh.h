@@ -169,9 +169,8 @@ int ioe_mesh_send_bulletin(uint16_t address, const uint8_t *bulletin, size_t bul
 int ioe_mesh_announce(void);
 
 /**
- * Asks the gateway now for a later bulletin and an announcement, and for new keys if they are due.
- * A node that listens needs no such call. One that has slept should wait for IOE_MESH_EPOCH after
- * it.
+ * Asks the gateway now for news, as ioe_node_catch_up() does. A node that listens needs no such
+ * call. One that has slept should wait for IOE_MESH_EPOCH after it.
  *
  * @retval IOE_ERR_STATE It has never heard its gateway.
  */

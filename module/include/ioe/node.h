@@ -343,6 +343,8 @@ IOE_CHECKED int ioe_node_send_reading(struct ioe_node *node, ioe_address to,
  * two payloads are equal. A gateway that has lost the session refuses one reading and tells the
  * node, which starts afresh.
  *
+ * The node also logs in again if the confirmation of its login was lost.
+ *
  * @param node The node.
  * @param payload What to send: from 1 to 8,192 bytes.
  * @retval IOE_ERR_NO_EPOCH As for a signed reading.
@@ -357,6 +359,8 @@ IOE_CHECKED int ioe_node_send_sealed(struct ioe_node *node, struct ioe_bytes pay
  *
  * The sender gets no receipt from the gateway. A forwarder loses a report if it restarts, has no
  * room for it, or cannot reach the gateway.
+ *
+ * A report is never sent again to another gateway, and its epoch shows which one it is for.
  *
  * @param node The node.
  * @param forwarder The forwarder's address.
@@ -448,6 +452,9 @@ int ioe_node_announce(struct ioe_node *node);
 /**
  * Makes a node ask at its next poll for a later bulletin and an announcement, and for new keys if
  * they are due. One that has slept should then wait for IOE_EVENT_EPOCH.
+ *
+ * A node that may have slept for over a week should do this before a report, since a gateway
+ * refuses a report whose epoch has closed.
  *
  * @param node The node.
  * @retval IOE_ERR_STATE It does not know where its gateway is.

@@ -256,6 +256,10 @@ def recover(
 
     It uses the journal if that is still where the backup says, and otherwise starts another. It
     ends by issuing a bulletin, which replaces the devices' own.
+
+    Run it too if a copy of the whole folder was put back. The authority stops by itself if it meets
+    a later bulletin of its own: in public/, in the folder that `ioe renew` writes to, or in the
+    bundle that `ioe export` replaces. Otherwise only a gateway's events tell you.
     """
     if bool(paths) == no_gateway:
         raise click.UsageError("give the bulletins that the gateway has seen, or --no-gateway")

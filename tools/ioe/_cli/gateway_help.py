@@ -121,6 +121,11 @@ as many from clocks that run an hour ahead. It keeps the latest credential of ea
 3.8 KB of its state, so that later hellos can be short. While the login authority rolls over, it
 answers under both.
 
+It verifies a kept credential at each login. If it has lost one, it says so, and the node sends a
+whole hello at once. That notice is not signed, and a forged one costs one needless hello. Any other
+hello that is not authentic gets no answer. Each address may send four hellos that come to nothing,
+and then one every four seconds.
+
 It refuses a classical session in a name that has logged in, until the credential of that login
 expires, is revoked or loses its authority. To go back to cls, revoke the device and enrol it again.
 

@@ -120,6 +120,9 @@ def renew(
     comes from. If one key asks for two different renewals, it may have been copied, so the second
     is refused with an ALARM. Revoke that device, or name it with --id if you trust the request.
 
+    Once a device has signed a request with pqid, classical requests in its name are refused. At a
+    gateway too, a classical request gives way to a post-quantum one.
+
     A gateway drops a request once its answer has reached the device's radio. The request comes back
     if the device could not keep the answer.
 

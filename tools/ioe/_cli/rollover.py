@@ -222,12 +222,24 @@ def rollover(
     readings are refused until it has renewed. Make a backup, since no earlier one can catch up.
     Then export each gateway, run `ioe renew --late`, and end with `ioe rollover bulletin --finish`.
 
+    The old classical bulletin key also signs that term, for devices that have not yet heard of the
+    root, unless that would make the bulletin too long. A post-quantum key never does.
+
     `post-quantum` moves a fleet with pqid, which an earlier release founded, to post-quantum
     bulletins and announcements. If it has a root, that needs --root and --new-root, and the new
     file keeps the classical key. Each device that can move then asks for one last classical
     renewal. The move rests on cls, so finish it while that is sound. After --finish, only a pqid
     signature earns a pqid credential, and a device that has not moved stays classical until it is
     enrolled again.
+
+    Upgrade the gateways before you move over. A device can move if its firmware knows of the move,
+    it has 19 handles, and its link can carry a post-quantum request. Its parcel then has about 7
+    KB. The others notice nothing, and keep their login credential until it expires or its authority
+    rolls over.
+
+    An earlier release's fleet with pqid and no cls needs only this command, and then `ioe export`.
+    Its devices fetch the login authority from the gateway by themselves. On a link that broadcasts
+    they cannot, so import that record from trust.ioe.
     """
     _check_options(what, finish, force, now)
     authority = open_authority(folder, unlocked=True)
