@@ -4,6 +4,7 @@ sample:
 common:
   tags: ioe
 tests:
+  # Five nodes, two of them two hops from the gateway.
   ioe.mesh.network:
     platform_type: [sim]
     extra_args: WITH_TEST_COMMANDS=y
@@ -18,6 +19,7 @@ tests:
     platform_allow:
       - nrf52840dk/nrf52840
     build_only: true
+  # A fleet's life, with `ioe gateway` and up to four nodes in Renode.
   ioe.fleet.up_and_down:
     <<: &story
       platform_type: [sim]
@@ -45,6 +47,9 @@ tests:
   ioe.fleet.large_fleet:
     <<: *story
     extra_args: STORY=large_fleet
+  # The same with pqid alone, over one hop, since a relay would double the emulator's work.
+  # `floods` and `large_fleet` need reports, which such a fleet has none of. A mixed fleet does not
+  # fit this sample's RAM, so only the host's tests run one.
   ioe.fleet.pqid.up_and_down:
     <<: &pqid_story
       <<: *story
@@ -66,13 +71,17 @@ tests:
   ioe.fleet.pqid.replays:
     <<: *pqid_story
     extra_args: STORY=replays
+  # Times the stack, for the ns-3 model.
   ioe.mesh.model:
     <<: *story
     extra_args: STORY=model
+  # samples/mesh_sensor.
   ioe.mesh.small:
     <<: *story
     extra_args: STORY=small
     extra_configs: *provisioner
+  # Long messages, a renewal and a login through outages. It prints the manual's times, but that of
+  # a broadcast is for the default of the first option below, and is 66 s without retransmissions.
   ioe.mesh.post_quantum:
     <<: *story
     extra_args:
@@ -87,6 +96,7 @@ tests:
     platform_allow: nrf52840dk/nrf52840
     extra_args: EXTRA_CONF_FILE=sensor.conf
     build_only: true
+  # An IV Update, after the bridge has heard 2,000 senders.
   ioe.mesh.bridge_of_2000:
     <<: *story
     extra_args:

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
-"""`make import`: adds the times that `ioe bench` printed on a board to docs/benchmarks.md."""
+"""`make import`: adds the times that `ioe bench` printed on a board to docs/benchmarks.md.
+
+The log may have prompts, colours, time stamps, log messages and other commands. A run that failed
+or is cut short is refused. `make figures` keeps the rows that were imported.
+"""
 
 import argparse
 import os
@@ -101,7 +105,7 @@ def main() -> None:
     if not all(vars(arguments).values()):
         raise ToolError(f"LOG, BOARD and SCHEME are all needed, as in:\n{USAGE}")
     times = read_times(read_log(Path(arguments.log).expanduser()))
-    marked_tables.publish(
+    marked_tables.publish_boards(
         with_board(Figures.read(COMMITTED), arguments.board, arguments.scheme, times)
     )
     for name, seconds in times.items():
