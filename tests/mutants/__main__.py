@@ -48,7 +48,7 @@ STORIES = (
     "post_quantum_renewal",
 )
 COVERAGE_MIN = 95
-# Of the processor's time, so that a busy machine gives the same result. The quickest tests go first.
+# Of the processor's time, so that a busy machine gives the same result.
 SECONDS_FOR_A_CHECK, SECONDS_IF_REDUNDANT = 20, 2
 NO_CHECK = -1
 

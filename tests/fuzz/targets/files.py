@@ -29,21 +29,22 @@ COMMANDS = {
     "signatures": (f"verify note {{}} --bundle {BUNDLE}",),
     "reports": (f"open {{}} --bundle {BUNDLE}", f"trace {{}} {AT}"),
     "readings": (f"verify {{}} --bundle {BUNDLE}",),
-    "announcements": (f"sign note --key {KEYS} --reading {{}}",),
+    "announcements": (f"sign note --key {KEYS} --reading {{}} --counter 1",),
     "fleet/public/bulletin.ioe": (f"open reports/gsc --bundle {BUNDLE} --bulletin {{}}",),
     "fleet/public/lists.ioe": (
         f"open reports/gsc --bundle {BUNDLE} --bulletin published/bulletin.ioe",
         f"recover {AT} {{}} --root root-0",
     ),
     "requests": (f"renew {AT} --requests given --out out",),
-    "enrolments": (f"enrol {AT} --request {{}} --out out",),
+    "enrolments": (f"enrol {AT} --request {{}} --out out/answer",),
+    "station.request": (f"enrol {AT} --requests given --out out",),
     "first/inbox": ("emit {} --format shell",),
 }
 
 
 def make_files(story):
-    for folder in ("given", "published", "signatures", "reports", "readings", "announcements"):
-        Path(folder).mkdir()
+    for each in ("given", "out", "published", "signatures", "reports", "readings", "announcements"):
+        Path(each).mkdir()
     Path("note").write_text("21.5")
     for scheme, folder in (("cls", "signatures"), ("pqid", "signatures"), ("gsc", "reports")):
         ioe("sign", "note", "--key", KEYS, "--scheme", scheme, "--out", f"{folder}/{scheme}")
@@ -56,8 +57,11 @@ def make_files(story):
             Path(folder, f"{each[0]}-{records.is_post_quantum(each)}").write_bytes(each)
     Path("enrolments").mkdir()
     Path("enrolments/cls").write_bytes(cls.request(record_in(TRUST, Kind.CLS_AUTHORITY), b"new")[1])
-    provider = record_in(KEYS, Kind.LOGIN_PROVIDER)
+    provider = record_in(TRUST, Kind.LOGIN_PROVIDER)
     Path("enrolments/pqid").write_bytes(login.request(provider, Identity(b"new", 1))[1])
+    asked = [each.read_bytes() for each in sorted(Path("enrolments").iterdir())]
+    held = [records.frame(Kind.SCHEME_LIST, b"cls gsc pqid"), record_in(TRUST, Kind.CLS_AUTHORITY)]
+    Path("station.request").write_bytes(records.pack(Kind.STATION_REQUEST, [*held, *asked]))
     # The lists are read from beside the bulletin.
     shutil.copy("fleet/public/bulletin.ioe", "published")
     Path("published/lists.ioe").symlink_to(FILE.resolve())
@@ -73,7 +77,8 @@ def readers(patch):
         life.run(*(command := commands[choice % len(commands)]).format(FILE).split())
         if AT in command:
             restore()
-            shutil.rmtree("out") if Path("out").is_dir() else Path("out").unlink(missing_ok=True)
+            for each in Path("out").iterdir():
+                each.unlink()
 
     def read_among(commands, kind, held, place, data, choice):
         read(commands, records.pack(kind, [*held[:place], data, *held[place + 1 :]]), choice)

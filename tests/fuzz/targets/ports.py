@@ -116,7 +116,8 @@ def readers(patch):
         return code
 
     def checked(read, answers):
-        assert read(seed := GAP.join(answers), 0) == 0, "the seed does not lead to the end"
+        seed = GAP.join(answers)
+        assert read(seed, 0) == 0, "the seed does not lead to the end"
         return Reader(read, seed)
 
     for command, lacks in ((ENROL, ["pqid"]), (ENROL, []), (STATION, ["pqid"])):

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
-"""A simulation's scenario, with its boards, and a file of positions."""
+"""A simulation's scenario, with its boards; a file of positions; and one of figures."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +17,7 @@ FILE = Path("input")
 def readers(patch):
     Path("nodes.csv").write_text(places := "name,role,x,y\na,gateway,0,0\nb,sensor,1.5,2 m\n")
     # The benchmark's rows would otherwise be read for each input.
-    cycles = boards.read_cycles(boards.FIGURES)
+    cycles = (read_cycles := boards.read_cycles)(boards.FIGURES)
     patch.setattr(boards, "read_cycles", lambda path: cycles)
 
     settings = dict(walk(schema.of_cases(["cls"], boards.profiles())))
@@ -32,6 +33,13 @@ def readers(patch):
             if case.node_count < 100:
                 assert plan.write(case, case.nodes(1), 1)
 
+    def read_figures(data, _):
+        FILE.write_bytes(data)
+        with suppress(BadInput):
+            read_cycles(FILE)
+
+    rows = json.loads(boards.FIGURES.read_text())["results"]
+    yield Reader(read_figures, json.dumps({"results": rows[:2]}).encode())
     shipped = [path.read_bytes() for path in (simulator.NETSIM / "scenarios").glob("*.yaml")]
     own = (
         places,
@@ -40,4 +48,4 @@ def readers(patch):
         "topology: {file: nodes.csv, relays: all}\nmobility: {speed: 1 m/s, moving: 1}",
         "boards: {b: {like: uno, cpu: rv32imac, timings: {cls.p256.sign: 9 cycles}}}\nboard: b",
     )
-    return [Reader(read, each) for each in (*sorted(shipped), *map(str.encode, own))]
+    yield from (Reader(read, each) for each in (*sorted(shipped), *map(str.encode, own)))
