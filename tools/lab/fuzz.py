@@ -53,9 +53,10 @@ def build(name: str) -> bool:
 def _environment(name: str) -> dict[str, str]:
     own = {"LLVM_PROFILE_FILE": f"{RUNS}/{name}.profraw", "PYTHONPATH": str(ROOT / "tests")}
     if name in WITH_CORE:
-        # Atheris brings that library. Python never frees all it has.
+        # Atheris brings that library.
         own["LD_PRELOAD"] = f"{sysconfig.get_path('platlib')}/asan_with_fuzzer.so"
-        own["ASAN_OPTIONS"] = "detect_leaks=0:detect_odr_violation=0"
+        # Python never frees all it has, and a record of its every stack would fill the memory.
+        own["ASAN_OPTIONS"] = "detect_leaks=0:detect_odr_violation=0:malloc_context_size=0"
     return os.environ | own
 
 

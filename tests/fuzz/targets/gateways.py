@@ -40,6 +40,7 @@ def uplinks_of(star):
         remote.does("connect", TO_GATEWAY, GATEWAY_NAME)
         remote.does("send_private", TO_GATEWAY, b"21.5")
         sent += [*remote.sent, remote.reading(), remote.report(), remote.request(True)]
+        sent.append(remote.connect("cls"))
     assert {"reading", "private"} <= {each["type"] for each in star.lines}
     return list({(each[:3], len(each) // 64): each for each in sent}.values())
 
