@@ -139,12 +139,28 @@ def run_a_site(authority):
     return site.gateway
 
 
+def move_over():
+    """One device gets the parcel that makes it post-quantum. Another has little room."""
+    # They make their keys as they are imported, which must follow the seeding.
+    from host.fleet import test_post_quantum_renewal as renewing
+    from host.fleet import test_post_quantum_store as storing
+
+    for chip, make in (
+        (renewing.invited(), lambda chip: renewing.moving_parcel(renewing.ask(chip))),
+        (storing.device("mixed"), lambda _: storing.issued("mixed", 1, 1)),
+    ):
+        (sensor := Sensor([], message_max=renewing.SIZE)).chip = chip
+        assert sensor.start().hear(GATEWAY, make(chip)) == "ok"
+    return sensor
+
+
 def readers(patch):
     listener = Listener(patch)
     life.live(story := life.found(patch, core.LIBRARY))
     gateways = [run_a_site(each) for each in (Authority(), PostQuantumAuthority())]
+    cramped = move_over()
     yield from listener.readers.values()
-    for sensor in (*story.network.boards.values(), gateways[0]):
+    for sensor in (*story.network.boards.values(), gateways[0], cramped):
         yield from store_readers(sensor, listener.heard[sensor].values())
     yield frame_reader(story)
     core.forget_coverage()
