@@ -143,6 +143,17 @@ static void apply_proof(const struct arrival *arrival)
 	}
 }
 
+/* The service may refuse a message unread, so one may be too short to have that subject. */
+static void notify_source(const struct arrival *arrival, enum ioe_notice_kind kind,
+			  size_t subject_at)
+{
+	const struct ioe_event *event = &arrival->event;
+
+	if (event->message.len >= subject_at + sizeof(((struct ioe_notice *)0)->subject)) {
+		node_notify(arrival->node, event->source, kind, event->message.data + subject_at);
+	}
+}
+
 static int take_command(struct arrival *arrival)
 {
 	struct node *node = arrival->node;
@@ -162,9 +173,9 @@ static int take_command(struct arrival *arrival)
 	/* After any other error it may pass later, so its gateway offers it again. */
 	if (is_taken || err == IOE_ERR_DENIED || err == IOE_ERR_STALE || err == IOE_ERR_EXPIRED ||
 	    err == IOE_ERR_REVOKED) {
-		node_notify(node, event->source,
-			    is_taken ? IOE_NOTICE_COMMAND_TAKEN : IOE_NOTICE_COMMAND_REFUSED,
-			    event->message.data + IOE_HEADER_SIZE + 4);
+		notify_source(arrival,
+			      is_taken ? IOE_NOTICE_COMMAND_TAKEN : IOE_NOTICE_COMMAND_REFUSED,
+			      IOE_HEADER_SIZE + 4);
 	}
 	return err;
 }
@@ -264,6 +275,9 @@ static int take_from_session(struct arrival *arrival)
 static int take_query(struct arrival *arrival)
 {
 	const struct ioe_bytes query = arrival->event.message;
+
+	IOE_TRY(query.len > IOE_HEADER_SIZE ? 0 : IOE_ERR_LENGTH);
+
 	const uint8_t *body = query.data + IOE_HEADER_SIZE;
 	struct asker asker = {.address = arrival->event.source, .wants = WANT_ANNOUNCEMENT};
 	size_t size = IOE_NEWS_QUESTION_SIZE;
@@ -271,7 +285,7 @@ static int take_query(struct arrival *arrival)
 	if (query.data[0] == IOE_TYPE_BULLETIN_QUERY) {
 		asker.wants = WANT_UNADDRESSED;
 		size = 4;
-	} else if (query.len > IOE_HEADER_SIZE && body[0] != IOE_TOPIC_NEWS) {
+	} else if (body[0] != IOE_TOPIC_NEWS) {
 		asker.wants = WANT_ANNEX;
 		size = sizeof(asker.question);
 	}
@@ -340,8 +354,7 @@ static int take_reading(struct arrival *arrival)
 	if (event->message.data[0] == IOE_TYPE_COMPACT_READING) {
 		/* Under a key or an epoch that the gateway lacks, it looks forged. */
 		if (result == IOE_ERR_NOT_FOUND || (result == IOE_ERR_FORGED && HAS_LEDGER(node))) {
-			node_notify(node, event->source, IOE_NOTICE_UNKNOWN_KEY,
-				    event->message.data + IOE_HEADER_SIZE);
+			notify_source(arrival, IOE_NOTICE_UNKNOWN_KEY, IOE_HEADER_SIZE);
 		}
 		bring_up_to_date(arrival, arrival->epoch, result);
 	} else if (event->message.len >= epoch_at + 8) {

@@ -7,7 +7,7 @@ from host.fleet.site import GATEWAY
 from ioe._core import constant, ffi
 from ioe._files.records import Kind
 from ioe._fleet import PENDING, TO_ALL, TO_GATEWAY
-from support.nodes import GATEWAY_NAME, KEY, MESSAGE_MAX, Chip, Sensor, outcome
+from support.nodes import AUTHORITY, GATEWAY_NAME, KEY, MESSAGE_MAX, Chip, Sensor, outcome
 
 ANNOUNCEMENT, QUERY = Kind.ADDRESSED_ANNOUNCEMENT, Kind.QUERY
 # For firmware of format version 1, which a gateway also serves.
@@ -27,6 +27,14 @@ def test_a_reading_is_taken_once_even_after_the_gateway_restarts(site, pump):
         b"pump",
         b"21.5",
     )
+
+
+def test_a_notice_quotes_no_byte_from_beyond_the_message_that_was_refused_unread(site, pump):
+    site.gateway.chip.call("destroy", AUTHORITY)
+    reading = bytes([Kind.COMPACT_READING, 1, 1]) + b"hint"
+    for length in range(1, len(reading) + 1):
+        assert site.gateway.hear(10 + length, reading[:length]) == "not_found"
+    assert [(to, letter[4:]) for to, _, letter in site.gateway.letters] == [(17, b"hint")]
 
 
 def test_a_full_epoch_is_followed_by_another_and_the_one_before_closes(site, pump):
