@@ -109,7 +109,7 @@ engine-model: packages-build+engine $(VENV)/tools
 	@echo "==> Building the engine's model"
 	@$(PYTHON) -m lab.engine.rtl
 
-prove: packages-build+test deps $(VENV)/test
+prove: packages-build+test deps $(VENV)/test .deps/verifpal
 	@$(PYTHON) -m pytest -n 2 tests/proofs/*_*.py $(ARGS)
 
 mutants: packages-build+test deps $(VENV)/test build-python build-sanitize-32 build-sanitize-mbedtls
@@ -183,6 +183,9 @@ $(VENV)/docs $(VENV)/fuzz $(VENV)/synth: $(VENV)/tools
 
 .deps/bin/renode: | $(VENV)/tools
 	@$(PYTHON) tools/setup/renode.py .deps/renode $@
+
+.deps/verifpal:
+	@tools/setup/verifpal.sh $@
 
 .deps/relic:
 	@tools/setup/crate.sh librelic-sys 0.1.3+0.6.0 \
