@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""What Verifpal must find in each model: as it is, where a design stops, and once it is weakened."""
+"""What Verifpal must find in each model: as it is, at its limits, and once it is weakened."""
 
 from dataclasses import replace
 
