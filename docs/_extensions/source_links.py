@@ -4,6 +4,7 @@
 A page thus keeps the relative links that work on a repository's web page.
 """
 
+import os
 import re
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def _redirect(app: Sphinx, page: str, source: list[str]) -> None:
             return link[0]
         if not target.exists():
             logging.getLogger(__name__).warning("no such file: %s", link[1], location=page)
-        return f"](source:{target.relative_to(docs.parent).as_posix()})"
+        return f"](source:{os.path.relpath(target, docs.parent)})"
 
     source[0] = LINK.sub(redirected, source[0])
 
