@@ -11,11 +11,17 @@
 
 /* A record is named by a shelf and an index. Stored under these values: never reuse one. */
 enum ioe_shelf {
+	/* Keys. The index is the handle. */
 	IOE_SHELF_KEYS = 'k',
+	/* The device's state. The index is the record's type. */
 	IOE_SHELF_STATE = 's',
+	/* A gateway's replay cache for signed readings. The index is the slot. */
 	IOE_SHELF_SIGNED_REPLAY = 'r',
+	/* The same for anonymous readings. */
 	IOE_SHELF_ANONYMOUS_REPLAY = 'a',
+	/* Pieces of a long key or bulletin, at 256 times its own index plus a count from 0. */
 	IOE_SHELF_PIECES = 'p',
+	/* The same, so that new pieces never overwrite those in force. */
 	IOE_SHELF_OTHER_PIECES = 'q',
 };
 

@@ -10,14 +10,21 @@
 
 #include <stdint.h>
 
+/* docs/formats.md has tables that are made from the comments of the topics and the notices. */
 enum ioe_topic {
-	/* An announcement, after the bulletin unless that has the number in the subject's start. */
+	/* The answer is the bulletin, unless it has that number, and an addressed announcement. */
 	IOE_TOPIC_NEWS = 0,
-	/* The subject is a name's key in the tree. */
+	/* The subject is a name's key in the tree, and the answer is its proof. */
 	IOE_TOPIC_PROOF = 1,
-	/* The subject is the start of a hash that the bulletin has. */
+	/*
+	 * The subject is the start of a key hash in the bulletin, or of a login authority's
+	 * fingerprint. The answer is that record.
+	 */
 	IOE_TOPIC_KEY = 2,
-	/* The subject is the start of the x coordinate of the asker's PK. */
+	/*
+	 * The subject is the start of the x coordinate of the asker's PK. A notice answers it if the
+	 * gateway knows that key.
+	 */
 	IOE_TOPIC_KNOWN_KEY = 3,
 };
 
@@ -36,19 +43,24 @@ enum ioe_form {
 #define IOE_NEWS_QUESTION_SIZE 5
 
 enum ioe_notice_kind {
-	/* From a gateway, with the hint of a key. */
+	/* The gateway knows the key that has this hint, so its readings may be compact. */
 	IOE_NOTICE_KNOWN_KEY = 0,
+	/* The gateway does not know the key that has this hint. */
 	IOE_NOTICE_UNKNOWN_KEY = 1,
-	/* From either, with its id. */
+	/* Its sender lacks the lasting session that has this id. */
 	IOE_NOTICE_UNKNOWN_SESSION = 2,
-	/* From a node, with the last bytes of a serial. */
+	/* The node has taken the command whose serial ends so. */
 	IOE_NOTICE_COMMAND_TAKEN = 3,
+	/* The node will never take the command whose serial ends so. */
 	IOE_NOTICE_COMMAND_REFUSED = 4,
-	/* From a gateway, with the highest counter that it has taken in the session. */
-	IOE_NOTICE_STALE_COUNTER = 5,
-	/* From a gateway, with the first bytes of a hello's body: it keeps that credential, or not.
+	/*
+	 * A sealed message was far below this counter, the highest that the gateway has taken. A node
+	 * whose own is not above it ends its session.
 	 */
+	IOE_NOTICE_STALE_COUNTER = 5,
+	/* The gateway keeps the credential of the hello whose body begins so. */
 	IOE_NOTICE_KNOWN_CLIENT = 6,
+	/* The gateway lacks the credential of the short hello whose body begins so. */
 	IOE_NOTICE_UNKNOWN_CLIENT = 7,
 };
 

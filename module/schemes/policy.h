@@ -16,29 +16,48 @@
 #define POLICY_RIGHTS_KEY_SIZE   8
 #define POLICY_MEMBER_SIZE       (IOE_POLICY_MEMBER_SIZE - POLICY_ENTRY_HEADER_SIZE)
 
+/* docs/formats.md has a table that is made from these comments. */
 enum policy_kind {
-	/* A generation and a name. */
+	/* A generation (4), and a name's bytes. That name is revoked up to and including it. */
 	POLICY_REVOKED_IDENTITY = 0x01,
 	/* The fields of a gsc revocation. */
 	POLICY_REVOKED_MEMBER = 0x02,
-	/* A record of IOE_TYPE_TERM. */
+	/* A whole term, which says who signs this bulletin. */
 	POLICY_TERM = 0x03,
-	/* The root of the tree of revoked names. */
+	/* The root (32) of the tree of revoked names. */
 	POLICY_TREE = 0x04,
-	/* A gateway's name, and a 0; or a slash, with which further ones' begin. None is in a tree.
+	/*
+	 * The bytes of the first gateway's name, and then 0 or a slash. With a slash, each name that
+	 * begins with the whole value is a further gateway's. Gateways need no proof.
 	 */
 	POLICY_GATEWAYS = 0x05,
 	/* A revoked member, encrypted to the first gateway. */
 	POLICY_HIDDEN_MEMBER = 0x06,
-	/* The hash of the gateways' lists, and an enum policy_members. */
+	/*
+	 * The SHA-256 of the record of groups and rights, and a state (1). Lasting gsc keys that have
+	 * lapsed are 0, none; 1, hidden here; or 2, only in the lists. A receiver that lacks them
+	 * refuses every member.
+	 */
 	POLICY_LISTS = 0x07,
-	/* The start of a name's key in the tree, and the rights that it should ask for. */
+	/*
+	 * The start (8) of a name's key in the tree, and rights (4). That device should renew if its
+	 * own differ.
+	 */
 	POLICY_RIGHTS = 0x08,
-	/* A record's type and hash: the current login provider or login authority. */
+	/*
+	 * A record's type (1) and its SHA-256. That is the current login provider or login authority,
+	 * to be fetched; or the post-quantum issuer, while devices move over to it.
+	 */
 	POLICY_KEY_HASH = 0x09,
-	/* The suite and the signature of a bulletin that has the entries after this one. */
+	/*
+	 * The suite (1) and the signature of a classical bulletin, which has this one's number and
+	 * time, and the entries after this entry.
+	 */
 	POLICY_CLASSICAL = 0x0a,
-	/* Plus the role. */
+	/*
+	 * Plus a role, and the value is a whole key: 1 for a cls or login authority, 2 a group, 3 an
+	 * issuer, 4 a destination and 5 a provider, which may be in any encoding.
+	 */
 	POLICY_KEY = 0x10,
 };
 

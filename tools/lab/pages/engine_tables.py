@@ -8,7 +8,7 @@ from generate.engine.commands import COMMANDS
 from generate.engine.outputs import ALL_CLOCKS
 
 
-def _table(headers: str, lines: Iterable[Iterable[object]]) -> str:
+def table(headers: str, lines: Iterable[Iterable[object]]) -> str:
     names = headers.split(", ")
     rows = [names, ["---"] * len(names), *lines]
     return "\n".join(f"| {' | '.join(map(str, row))} |" for row in rows)
@@ -18,22 +18,22 @@ def of_manual() -> dict[str, str]:
     meanings = {each.name: each.meaning for each in interface.FIXED_COMMANDS}
     meanings |= {each.name: each.meaning for each in COMMANDS}
     return {
-        "registers": _table(
+        "registers": table(
             "Offset, Name, Words, Access, Holds",
             (
                 (f"`{each.offset:#05x}`", f"`{each.name}`", each.words, each.access, each.meaning)
                 for each in interface.REGISTERS
             ),
         ),
-        "flags": _table(
+        "flags": table(
             "Bit, Flag, Means",
             ((bit, f"`{name}`", text) for bit, (name, text) in enumerate(interface.FLAGS.items())),
         ),
-        "operands": _table(
+        "operands": table(
             ", ".join(["Operand", *interface.OPERANDS]),
             [["First row", *interface.OPERANDS.values()]],
         ),
-        "commands": _table(
+        "commands": table(
             "Number, Command, Most clocks, Does",
             (
                 (number, f"`{name}`", f"{clocks:,}", meanings[name])
