@@ -2,6 +2,7 @@
 
 // Two registers, one adder of their full width, and the multiplier. A modular result takes two
 // additions: the first leaves it in x, the second leaves it corrected by M in y, and one is kept.
+// A product takes 31 clocks for BLS12-381 and 23 for P-256, and a sum takes 5.
 
 `include "ioe_engine_map.vh"
 

@@ -22,8 +22,8 @@ enum ioe_topic {
 	 */
 	IOE_TOPIC_KEY = 2,
 	/*
-	 * The subject is the start of the x coordinate of the asker's PK. A notice answers it if the
-	 * gateway knows that key.
+	 * The subject is the start of the x coordinate of the asker's PK. A notice answers it if
+	 * the gateway knows that key.
 	 */
 	IOE_TOPIC_KNOWN_KEY = 3,
 };
@@ -54,8 +54,8 @@ enum ioe_notice_kind {
 	/* The node will never take the command whose serial ends so. */
 	IOE_NOTICE_COMMAND_REFUSED = 4,
 	/*
-	 * A sealed message was far below this counter, the highest that the gateway has taken. A node
-	 * whose own is not above it ends its session.
+	 * A sealed message was far below this counter, the highest that the gateway has taken. A
+	 * node whose own is not above it ends its session.
 	 */
 	IOE_NOTICE_STALE_COUNTER = 5,
 	/* The gateway keeps the credential of the hello whose body begins so. */

@@ -27,26 +27,26 @@ enum policy_kind {
 	/* The root (32) of the tree of revoked names. */
 	POLICY_TREE = 0x04,
 	/*
-	 * The bytes of the first gateway's name, and then 0 or a slash. With a slash, each name that
-	 * begins with the whole value is a further gateway's. Gateways need no proof.
+	 * The bytes of the first gateway's name, and then 0 or a slash. With a slash, each name
+	 * that begins with the whole value is a further gateway's. Gateways need no proof.
 	 */
 	POLICY_GATEWAYS = 0x05,
 	/* A revoked member, encrypted to the first gateway. */
 	POLICY_HIDDEN_MEMBER = 0x06,
 	/*
-	 * The SHA-256 of the record of groups and rights, and a state (1). Lasting gsc keys that have
-	 * lapsed are 0, none; 1, hidden here; or 2, only in the lists. A receiver that lacks them
-	 * refuses every member.
+	 * The SHA-256 of the record of groups and rights, and a state (1). Lasting gsc keys that
+	 * have lapsed are 0, none; 1, hidden here; or 2, only in the lists. A receiver that lacks
+	 * them refuses every member.
 	 */
 	POLICY_LISTS = 0x07,
 	/*
-	 * The start (8) of a name's key in the tree, and rights (4). That device should renew if its
-	 * own differ.
+	 * The start (8) of a name's key in the tree, and rights (4). That device should renew if
+	 * its own differ.
 	 */
 	POLICY_RIGHTS = 0x08,
 	/*
-	 * A record's type (1) and its SHA-256. That is the current login provider or login authority,
-	 * to be fetched; or the post-quantum issuer, while devices move over to it.
+	 * A record's type (1) and its SHA-256. That is the current login provider or login
+	 * authority, to be fetched; or the post-quantum issuer, while devices move over to it.
 	 */
 	POLICY_KEY_HASH = 0x09,
 	/*
@@ -55,8 +55,8 @@ enum policy_kind {
 	 */
 	POLICY_CLASSICAL = 0x0a,
 	/*
-	 * Plus a role, and the value is a whole key: 1 for a cls or login authority, 2 a group, 3 an
-	 * issuer, 4 a destination and 5 a provider, which may be in any encoding.
+	 * Plus a role, and the value is a whole key: 1 for a cls or login authority, 2 a group, 3
+	 * an issuer, 4 a destination and 5 a provider, which may be in any encoding.
 	 */
 	POLICY_KEY = 0x10,
 };

@@ -1,8 +1,32 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * An Arduino Uno that enrols, signs and verifies on command. docs/avr.md lists the commands, and
- * gateway/ is the other end. Whoever holds the serial port has the use of the key.
+ * An Arduino Uno that enrols, signs and verifies on command. gateway/ is the other end. Whoever
+ * holds the serial port has the use of the key.
+ *
+ * The UART runs at 115,200 baud, 8N1. A command is one line, with its arguments in hex. Wait for
+ * its answer before you send the next. That is "ok" with at most one value, or "error" and the
+ * Linux errno number of a result in <ioe/error.h>. A boot prints one too: "error 2" means no seed.
+ *
+ *   seed SEED                            takes 32 fresh random bytes, once
+ *   request AUTHORITY NAME               gives the request, unless there is a key
+ *   accept RESPONSE                      stores the key; after a power cut, send it again
+ *   public-key                           gives the public key
+ *   sign MESSAGE                         gives the signature
+ *   verify PUBLIC-KEY SIGNATURE MESSAGE  gives the signer's name
+ *   forget                               erases the key, even if damaged, its authority and the
+ * seed connect NAME                         gives the first message of a handshake listen waits for
+ * one
+ *
+ * After either of the last two, only these work:
+ *
+ *   receive MESSAGE                      gives the handshake's message to send, if any
+ *   finish                               gives the peer's name
+ *   seal PLAINTEXT                       gives the message
+ *   open MESSAGE                         gives the plaintext
+ *   close                                wipes the session
+ *
+ * A message or plaintext has at most 128 bytes. With no clock, it refuses peers that expire.
  */
 
 #include "channel.h"

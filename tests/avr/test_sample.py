@@ -13,6 +13,7 @@ from lab.emulators.renode import run_firmware
 from lab.uno import Uno, parse_answer, run_gateway
 from model import cls
 from model.wire import fields_of
+from tool import manual
 
 MESSAGE = bytes(range(fleet.MESSAGE_MAX))
 
@@ -177,6 +178,8 @@ def test_the_host_gateway_and_an_uno(suite, tmp_path):
     first = run_gateway(uno, *arguments)
     assert first.stdout.splitlines() == ["Seeded the Uno", "Enrolled the Uno", *crossing]
     assert first.returncode == 0
+    if suite == "p192":
+        assert manual.blocks("docs/avr.md", "text") == [first.stdout]
     row = re.search(rf"\| `uno-{suite}` .*", (ROOT / "docs/avr.md").read_text())[0]
     published = [int(each.replace(",", "")) for each in row.split("|")[-3:-1]]
     assert published == pytest.approx([len(uno.program.flash), uno.ram_bytes], rel=0.03)

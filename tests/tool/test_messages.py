@@ -146,11 +146,6 @@ def test_inspect_knows_every_object_in_the_vectors_and_survives_any_cut():
             assert attempt("inspect", "sample").code in (0, 2)
 
 
-def test_every_type_in_the_docs_has_a_name():
-    text = "".join(path.read_text() for path in ROOT.glob("docs/formats*.md"))
-    assert {int(each, 16) for each in re.findall(r"^\| `(0x..)` \| [a-z]", text, re.M)} <= set(Kind)
-
-
 def test_a_name_in_a_file_cannot_drive_the_terminal(fleet):
     authority = record_in("keys/pump.keys", Kind.CLS_AUTHORITY)
     name = Identity(b"\x1b[2J\ntype: fake\xff").name

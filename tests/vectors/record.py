@@ -2,6 +2,15 @@
 """Usage, in tests/: python -m vectors.record. Writes the model's fixed vectors for this version.
 
 A released file never changes: later formats get files of their own.
+
+Each call has its `inputs` and its `output`, with bytes in hex and an `epoch` as one integer.
+
+- A call that makes a secret and a public object lists them in that order.
+- An `exchange` gives the three messages, and then the initiator's and the responder's first session
+  message, with no `ad`.
+- `replay_slots` is a cache of three slots that has taken one reading.
+- A bulletin lists its `revoked` identities, its gsc `revocations` and its `keys`, in that order.
+  Each key is a pair of its role and its bytes.
 """
 
 import inspect

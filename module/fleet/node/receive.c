@@ -124,6 +124,7 @@ static int take_notice(struct arrival *arrival)
 	if (IOE_HAS(PQID) && fields->kind == IOE_NOTICE_KNOWN_CLIENT) {
 		return ioe_service_apply_notice(node->service, node->keys->key, notice);
 	}
+	/* Anyone can forge these, so a node takes only one for each reading that it sends. */
 	IOE_TRY(node->has_taken_notice ? IOE_ERR_REPEATED : 0);
 	IOE_TRY(ioe_service_apply_notice(node->service, node->keys->key, notice));
 	node->has_taken_notice = true;

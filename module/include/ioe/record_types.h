@@ -313,7 +313,7 @@ enum ioe_type {
 	 */
 	IOE_TYPE_DEVICE_KEYS = 0x80,
 	/**
-	 * trust.ioe: every public key that the authority has had, the latest of each kind first,
+	 * Every public key that the authority has had, the latest of each kind first,
 	 * then the bulletin and its lists but for the sealed members.
 	 * `records`
 	 */
@@ -340,12 +340,12 @@ enum ioe_type {
 	IOE_TYPE_ORIGIN = 0x87,
 	/** A copy of the authority. `lock (82), sealed database (any)` */
 	IOE_TYPE_BACKUP = 0x88,
-	/** Each change since. `id (16), entries (any)` */
+	/** Each change to the authority. `id (16), entries (any)` */
 	IOE_TYPE_JOURNAL = 0x89,
 	/** The root's keys, under a lock of their own. `lock (82), sealed keys (any)` */
 	IOE_TYPE_ROOT_FILE = 0x8a,
 	/**
-	 * lists.ioe: the bulletin, its lists, and any login keys that it has the hashes of.
+	 * The bulletin, its lists, and any login keys that it has the hashes of.
 	 * `records`
 	 */
 	IOE_TYPE_LISTS_FILE = 0x90,
@@ -356,7 +356,7 @@ enum ioe_type {
 	/** The lapses, for gateways alone. `parts (any)` */
 	IOE_TYPE_SEALED_MEMBERS = 0x93,
 	/**
-	 * SERIAL.command: a command for each target, in each form, all with one serial.
+	 * A command for each target, in each form, all with one serial.
 	 * `records`
 	 */
 	IOE_TYPE_COMMAND_FILE = 0x94,

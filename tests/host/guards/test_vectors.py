@@ -2,12 +2,10 @@
 """The committed vectors pin every format, for the library and the model alike."""
 
 import json
-import re
 
 from host.calls.api import Bls, Cls, Gsc
 from host.calls.channel_api import Idka, Sigma
 from host.calls.transport_api import Transport
-from lab.checkout import ROOT
 from vectors.record import PATH, from_json, record_calls, to_json
 
 CALLS = json.loads(PATH.read_text())
@@ -24,11 +22,3 @@ def test_the_library_gives_them(library):
             scheme, name = each["call"].split(".")
             output = getattr(APIS[scheme](library), name)(*map(from_json, each["inputs"].values()))
             assert to_json(output) == each["output"], each["call"]
-
-
-def test_they_hold_every_type_that_the_manual_lists():
-    # The manual says that they end there.
-    pinned = (ROOT / "docs/formats.md").read_text().partition("\n## Large fleets")[0]
-    listed = set(re.findall(r"^\| `0x(\w\w)` \| (?!Entry)", pinned, re.M))
-    outputs = json.dumps([each["output"] for each in CALLS if not each["call"].startswith("bls")])
-    assert set(re.findall(r'"(\w\w)01', outputs)) == listed

@@ -29,7 +29,7 @@ REGISTERS = [
     Register("INTERRUPT", 0x00C, 1, "W", "While it is 1, the line is high if the engine is idle"),
     Register("MINUS_INVERSE", 0x010, 1, "W", "-1/M modulo 2^32"),
     Register("DIGITS", 0x014, 1, "W", "The Montgomery radix R is 2^16 to this power, up to 24"),
-    Register("MODULUS", 0x040, ROW_WORDS, "W", "M, odd and below R"),
+    Register("MODULUS", 0x040, ROW_WORDS, "W", "M, which is any odd number below R"),
     Register("SHA_STATE", 0x080, 8, "RW", "The eight words of the hash"),
     Register("SHA_BLOCK", 0x0C0, 16, "W", "The next 64 bytes"),
     Register("AES_KEY", 0x100, 4, "W", "The key slot of AES"),
@@ -81,3 +81,11 @@ FIXED_COMMANDS = [
 
 # The rows in which the microcode's commands take and leave their values.
 OPERANDS = {"P": 0, "Q": 6, "F": 12, "CURVE": 24, "RESIDUE": 27}
+OPERAND_MEANINGS = {
+    "P": "A point of G1 or G2: homogeneous X, Y and Z, with the real part of each first",
+    "Q": "A second point",
+    "F": "An element of Fp12, in the order of the tower. For a `MAP`, two rows for each 64 bytes:"
+    " their last 48, and their first 16.",
+    "CURVE": "R² as a plain number, b, and (M - 3)/4 moved to the top bits",
+    "RESIDUE": "The result of a test",
+}

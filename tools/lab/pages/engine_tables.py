@@ -30,8 +30,11 @@ def of_manual() -> dict[str, str]:
             ((bit, f"`{name}`", text) for bit, (name, text) in enumerate(interface.FLAGS.items())),
         ),
         "operands": table(
-            ", ".join(["Operand", *interface.OPERANDS]),
-            [["First row", *interface.OPERANDS.values()]],
+            "Operand, First row, Holds",
+            (
+                (name, row, interface.OPERAND_MEANINGS[name])
+                for name, row in interface.OPERANDS.items()
+            ),
         ),
         "commands": table(
             "Number, Command, Most clocks, Does",

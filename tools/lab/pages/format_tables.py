@@ -57,5 +57,5 @@ def table_for(mark: str) -> str:
     if mark in ENUMS:
         path, enum, headers = ENUMS[mark]
         rows = enumerators(ROOT / path, enum)
-        return table(headers, ((f"`{value}`", *rest) for value, *rest in rows))
+        return table(headers, (("`" + value.strip("'") + "`", *rest) for value, *rest in rows))
     return table("Type, Record, Fields, Bytes", _record_rows(types_under(mark)))

@@ -13,12 +13,13 @@ from ioe._sim.units import DAY, YEAR
 from lab import mesh_check, mesh_hops, network_growth, studies
 from lab.bench.figures import COMMITTED, Figures
 from lab.checkout import ROOT, ToolError, replace_file
-from lab.pages import engine_tables, summaries, tables
+from lab.pages import engine_tables, format_tables, summaries, tables
 
 BENCHMARKS = ROOT / "docs/benchmarks.md"
 README = ROOT / "README.md"
 CHOOSING = ROOT / "docs/choosing.md"
 ENGINE = ROOT / "docs/engine.md"
+FORMATS = sorted(ROOT.glob("docs/formats*.md"))
 NETWORK = ROOT / "docs/network.md"
 NETWORK_MODEL = ROOT / "docs/network-model.md"
 MARKED = re.compile(r"(<!-- make figures: ([^>]+) -->\n).*?(<!-- end -->)", re.S)
@@ -45,12 +46,21 @@ def engine() -> str:
     return filled(ENGINE, engine_tables.of_manual())
 
 
+def marks_in(page: Path) -> list[str]:
+    return [mark[2] for mark in MARKED.finditer(page.read_text(encoding="utf-8"))]
+
+
+def formats(page: Path) -> str:
+    return filled(page, {mark: format_tables.table_for(mark) for mark in marks_in(page)})
+
+
 def pages(figures: Figures) -> dict[Path, str]:
     """The whole text of each file that follows from the figures and the source."""
     return {
         README: filled(README, {"headline": summaries.headline(figures)}),
         CHOOSING: filled(CHOOSING, {"costs": summaries.costs(figures)}),
         BENCHMARKS: benchmarks(figures),
+        **{page: formats(page) for page in FORMATS},
     }
 
 
