@@ -1,4 +1,5 @@
 tests:
+  # The longest message up and down, while one datagram in twenty is lost.
   ioe.coap.blocks:
     tags: ioe
     platform_allow: native_sim
