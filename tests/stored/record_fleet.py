@@ -6,7 +6,6 @@ Usage, in tests/ and with ASan preloaded: python -m stored.record_fleet stored/a
 Once its version is released, the folder never changes. Its keys are for tests, and protect nothing.
 """
 
-import os
 import shutil
 import sys
 import tempfile

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-
 from ioe._files import records
 from ioe._files.records import Kind
 from ioe._fleet import TO_GATEWAY
