@@ -85,6 +85,12 @@ class Overheard(Star):
         return self._keep(super().receive(address))
 
 
+def without_origin(source, path):
+    """That would name a folder of this computer."""
+    kind, held = Kind(Path(source).read_bytes()[0]), files.read_records(Path(source))
+    Path(path).write_bytes(records.pack(kind, (each for each in held if each[0] != Kind.ORIGIN)))
+
+
 def found():
     ioe("init", "fleet", "--schemes", "cls,gsc,idka,pqid", "--root", "root.ioe")
     ioe("backup", *AT, "backup.ioe")
@@ -95,9 +101,7 @@ def found():
     for name in ("valve", "meter"):
         held = (e for e in classical_keys(f"keys/{name}.keys") if e[0] < Kind.LOGIN_MASTER_KEY)
         Path(f"keys/{name}.keys").write_bytes(records.pack(Kind.DEVICE_KEYS, held))
-    # An origin would name a folder of this computer.
-    held = (each for each in files.read_records(Path("keys/boss.keys")) if each[0] != Kind.ORIGIN)
-    Path("boss.keys").write_bytes(records.pack(Kind.DEVICE_KEYS, held))
+    without_origin("keys/boss.keys", "boss.keys")
     ioe("revoke", *AT, *LOST)
 
 
@@ -108,10 +112,9 @@ def work(star, node):
         node.does("disconnect", TO_GATEWAY)
         assert [node.seals(), node.seals(b"sealed")] == ["not_found", "ok"]
     command(star, node.address, "taken")
-    *_, taken = (e for e in star.queues[node.address] if e[0] == Kind.MESSAGE_WITH_PROOF)
-    Path(f"{node.address}-taken.ioe").write_bytes(taken)
     node.settle()
     assert node.payloads("command") == [b"taken"]
+    Path(f"{node.address}-taken.ioe").write_bytes(star.heard[Kind.MESSAGE_WITH_PROOF, 1, 0])
 
 
 def in_short_frames(star):
@@ -165,6 +168,7 @@ def record(monkeypatch):
         lines = (f"{shelf} {index} {held.hex()}" for shelf, index, held in store_of(node.chip))
         write_lines(f"{node.address}-store.txt", lines)
     star.stop()
+    without_origin("bundle", "bundle")
     write_lines("unsent.hex", (each.hex() for each in unsent))
     write_lines("heard.hex", sorted(each.hex() for each in star.heard.values()))
     shutil.copy(max(Path("inbox").glob("*.command")), "last.command")

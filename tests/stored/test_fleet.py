@@ -34,7 +34,7 @@ def clock(tmp_path, monkeypatch):
 
 @pytest.fixture
 def star(clock):
-    """A gateway drops the sessions of a state that was copied, so this one must pass for its own."""
+    """A gateway drops the sessions of a state that was copied, so this must pass for its own."""
     (witness,) = Path("state").glob(f"{WITNESS}*")
     with closing(sqlite3.connect("state/gateway.db")) as connection, connection:
         connection.execute(
@@ -93,6 +93,8 @@ def test_a_node_keeps_its_gateway_its_session_and_its_commands(star, name):
     node = woken(name, star)
     assert node.chip.status.is_post_quantum == (name == "pump")
     assert node.hear(0, Path(f"{name}-taken.ioe").read_bytes()) == "repeated"
+    # A node rests from a sender whose message it has refused.
+    star.settle(60)
     assert [node.signs(b"compact"), node.seals(b"sealed")] == ["ok", "ok"]
     assert {Kind.COMPACT_READING, Kind.SEALED_MESSAGE} <= {each[0] for each in node.sent}
     assert (star.texts(), node.payloads("command")) == (["compact", "sealed"], [b"waiting"])

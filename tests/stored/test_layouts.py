@@ -25,8 +25,8 @@ from support.nodes import Chip
 from tool import manual
 
 LAYOUTS, VECTORS = layouts(), (ROOT / "tests/vectors/version-1.json").read_text()
-# No sample has these: only earlier releases and a station make them.
-UNSEEN = {Kind.BULLETIN_QUERY, Kind.RENEWAL_FILE, Kind.STATION_REQUEST, Kind.SCHEME_LIST}
+# No sample has these: only firmware 0.1.0 and a station make them.
+UNSEEN = {Kind.BULLETIN_QUERY, Kind.STATION_REQUEST, Kind.SCHEME_LIST}
 YEAR_2020 = 1_577_836_800
 # What else shows that a field is in its place, by its form or its label.
 CHECKS = {

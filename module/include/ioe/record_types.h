@@ -319,8 +319,8 @@ enum ioe_type {
 	 */
 	IOE_TYPE_TRUST_FILE = 0x81,
 	/**
-	 * The same with the sealed members, the gateway's secret keys, and any earlier ones that
-	 * overlap.
+	 * The same with the sealed members, the gateway's secret keys, any earlier ones that
+	 * overlap, and an origin.
 	 * `records`
 	 */
 	IOE_TYPE_GATEWAY_BUNDLE = 0x82,
