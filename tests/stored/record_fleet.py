@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from contextlib import nullcontext
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,9 @@ def prepare(monkeypatch):
     monkeypatch.delenv("IOE_AUTHORITY", raising=False)
     monkeypatch.setattr("ioe._authority.vault.MEMORY", 64)
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
-    monkeypatch.setattr(time, "time_ns", lambda: int(time.time() * 1e9))
+    # A notice names a command by its fraction of a second, so those must differ.
+    ticks = count(1)
+    monkeypatch.setattr(time, "time_ns", lambda: int(time.time()) * 10**9 + 1000 * next(ticks))
     return StoppedClock(monkeypatch)
 
 
@@ -59,8 +62,8 @@ def command(star, to, text):
 
 
 def store_of(chip):
-    for shelf, count in {"k": 256, "s": 1024, "p": 1 << 15, "q": 1 << 15}.items():
-        for index in range(count):
+    for shelf, end in {"k": 256, "s": 1024, "p": 1 << 15, "q": 1 << 15}.items():
+        for index in range(end):
             if (held := chip.lib.ioe_host_get(chip.host, ord(shelf), index)).len:
                 yield shelf, index, bytes(held.data[0 : held.len])
 

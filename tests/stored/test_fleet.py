@@ -93,8 +93,6 @@ def test_a_node_keeps_its_gateway_its_session_and_its_commands(star, name):
     node = woken(name, star)
     assert node.chip.status.is_post_quantum == (name == "pump")
     assert node.hear(0, Path(f"{name}-taken.ioe").read_bytes()) == "repeated"
-    # A node rests from a sender whose message it has refused.
-    star.settle(60)
     assert [node.signs(b"compact"), node.seals(b"sealed")] == ["ok", "ok"]
     assert {Kind.COMPACT_READING, Kind.SEALED_MESSAGE} <= {each[0] for each in node.sent}
     assert (star.texts(), node.payloads("command")) == (["compact", "sealed"], [b"waiting"])
