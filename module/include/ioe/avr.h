@@ -70,13 +70,21 @@ int ioe_avr_seed_install(void *eeprom, const uint8_t seed[IOE_AVR_SEED_SIZE]);
  * restoring a copy of the EEPROM. A signing key stays safe even then, because a nonce also hashes
  * the key and the message. After damage to the seed or to both slots, install a new seed.
  *
+ * @param random Becomes this boot's stream. After an error it gives no bytes.
+ * @param eeprom The address that ioe_avr_seed_install() was given.
  * @retval IOE_ERR_NOT_FOUND There is no seed, or it or both copies of the count are damaged.
  * @retval IOE_ERR_STORAGE   The EEPROM did not keep the new count.
  * @retval IOE_ERR_EXHAUSTED The count is at its limit.
  */
 int ioe_avr_random_start(struct ioe_avr_random *random, void *eeprom);
 
-/** The `fill` of a `struct ioe_rng` whose context is a `struct ioe_avr_random`. */
+/**
+ * Gives random bytes. It is the `fill` of a `struct ioe_rng`.
+ *
+ * @param random That generator's context: a `struct ioe_avr_random` that has been started.
+ * @param out    Gets the bytes.
+ * @param len    How many.
+ */
 int ioe_avr_random_fill(void *random, uint8_t *out, size_t len);
 
 /**

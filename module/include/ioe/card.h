@@ -110,6 +110,7 @@ enum ioe_card_life {
 
 /** The key that the card shares with its issuer. */
 #define IOE_CARD_KEY_SIZE        32
+/** What GET CHALLENGE gives. */
 #define IOE_CARD_CHALLENGE_SIZE  16
 /** A shorter PIN is filled up with 0xff. */
 #define IOE_CARD_PIN_SIZE        8
@@ -145,7 +146,9 @@ struct ioe_card_port {
 	void (*erase)(void *context, size_t offset);
 	/** Into erased bytes. The offset, the data and the length are aligned to 8. */
 	void (*write)(void *context, size_t offset, const void *data, size_t len);
+	/** Is given to `erase` and `write`. */
 	void *context;
+	/** The chip's random generator. */
 	const struct ioe_rng *rng;
 };
 
@@ -159,25 +162,46 @@ struct ioe_card {
 	const void *opaque_pointers[4];
 } __attribute__((aligned(8)));
 
-/** Call it whenever the card is powered or reset. The port is lent for the card's life. */
+/**
+ * Starts the application. Call it whenever the card is powered or reset.
+ *
+ * @param card Is wiped, so it forgets any PIN that was given.
+ * @param port Lent for the card's life.
+ */
 void ioe_card_reset(struct ioe_card *card, const struct ioe_card_port *port);
 
 /**
  * Carries out one short APDU, and returns an ioe_card_status, which is sent after the response.
  *
- * @param response Is set to at most 256 bytes, which last until the next call.
+ * @param card         After ioe_card_reset().
+ * @param response     Is set to at most 256 bytes, which last until the next call.
+ * @param response_len Is set to their number, which may be 0.
+ * @param command      The whole APDU.
+ * @param command_len  Its length.
  */
 uint16_t ioe_card_run(struct ioe_card *card, const uint8_t **response, size_t *response_len,
 		      const uint8_t *command, size_t command_len);
 
-/** Takes one command in the T=0 protocol, and answers it. Both functions wait for their byte. */
+/**
+ * Takes one command in the T=0 protocol, and answers it.
+ *
+ * @param card    After ioe_card_reset().
+ * @param receive Waits for the next byte from the reader.
+ * @param send    Sends a byte to the reader, and waits until it has gone.
+ */
 void ioe_card_serve_t0(struct ioe_card *card, uint8_t (*receive)(void), void (*send)(uint8_t byte));
 
 /**
  * Makes the data of a LOAD command, at the issuer. Only the card with that key can open it, and
  * only straight after it has given that challenge.
  *
- * @param contents A credential, a new PIN, or nothing, which only tests the key.
+ * @param rng          The issuer's random generator.
+ * @param sealed       Gets the command's data. It must not overlap an input.
+ * @param sealed_len   Its room, and then its length: IOE_CARD_SEAL_OVERHEAD more than the contents.
+ * @param card_key     The key that PUT KEY gave to the card.
+ * @param challenge    What the card has just given.
+ * @param contents     A credential, a new PIN, or nothing, which only tests the key.
+ * @param contents_len Its length.
  */
 int ioe_card_seal(const struct ioe_rng *rng, uint8_t *sealed, size_t *sealed_len,
 		  const uint8_t card_key[IOE_CARD_KEY_SIZE],

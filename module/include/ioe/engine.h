@@ -32,14 +32,29 @@ bool ioe_engine_lock(void);
 /** Gives the engine back, after an ioe_engine_lock() that succeeded. */
 void ioe_engine_unlock(void);
 
-/** Copies 32-bit words in, in rising order, at a byte offset. `words` need not be aligned. */
+/**
+ * Copies 32-bit words to the engine, in rising order.
+ *
+ * @param offset In bytes, from the engine's base address.
+ * @param words  Has the words. It need not be aligned.
+ * @param count  How many words.
+ */
 void ioe_engine_write(uint32_t offset, const void *words, size_t count);
-/** Copies them out, in the same way. */
+
+/**
+ * Copies 32-bit words from the engine, in rising order.
+ *
+ * @param offset In bytes, from the engine's base address.
+ * @param words  Gets the words. It need not be aligned.
+ * @param count  How many words.
+ */
 void ioe_engine_read(uint32_t offset, void *words, size_t count);
 
 /**
- * May sleep until the engine is idle, which takes at most so many of its clocks unless it has
- * failed. It must return even then. It may return at once, and the library then polls.
+ * May sleep until the engine is idle, but must return even if it has failed. It may return at
+ * once, and the library then polls.
+ *
+ * @param clocks The most of the engine's clocks that a working one needs.
  */
 void ioe_engine_wait(uint32_t clocks);
 
