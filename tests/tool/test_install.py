@@ -5,9 +5,11 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+import yaml
 
 from lab.checkout import ROOT
 from tool import manual
@@ -35,9 +37,9 @@ def clone(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("way", ["folder", "wheel", "git"])
+@pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkeypatch):
-    programs, source = tmp_path / "ioe-venv/bin", f"git+file://{clone}" if way == "git" else clone
+    programs, source = tmp_path / "ioe-venv/bin", f"git+file://{clone}"
     if way == "wheel":
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, clone)
         (source,) = tmp_path.glob("ioe-*.whl")
@@ -77,14 +79,25 @@ def test_the_python_pages_examples():
     run(sys.executable, "-c", "".join(manual.blocks("docs/python.md", "python")))
 
 
-def test_west_hands_on_the_arguments_and_the_exit_code(clone):
-    # The module's own entry of west.yml. Its projects would have to be downloaded.
-    manifest = (clone / "west.yml").read_text()
-    (clone / "west.yml").write_text("manifest:\n" + manifest[manifest.index("  self:") :])
-    options = {"env": {name: text for name, text in os.environ.items() if name != "ZEPHYR_BASE"}}
-    west = PROGRAMS / "west"
-    run(west, "init", "-l", clone, **options)
-    assert "Created an authority" in run(west, "ioe", "init", "my fleet", **options)
-    assert run(west, "ioe", "list", "--authority", "my fleet", "--json", **options) == "[]\n"
-    assert "--gateway-name" in run(west, "ioe", "init", "--help", **options)
-    run(west, "ioe", "list", "--authority", "missing", code=3, **options)
+def test_a_workspace_lends_its_libraries_and_west_runs_the_command(clone, tmp_path, monkeypatch):
+    monkeypatch.delenv("ZEPHYR_BASE", raising=False)
+    manifest = yaml.safe_load((clone / "west.yml").read_text())
+    # Zephyr would have to be downloaded.
+    del manifest["manifest"]["projects"][0]
+    (clone / "west.yml").write_text(yaml.safe_dump(manifest))
+    Path("modules/crypto").mkdir(parents=True)
+    for project in manifest["manifest"]["projects"]:
+        Path(project["path"]).symlink_to(ROOT / ".deps" / project["name"])
+
+    run(sys.executable, "-m", "venv", ".venv")
+    monkeypatch.setenv("PATH", f"{tmp_path}/.venv/bin:{os.environ['PATH']}")
+    run("pip", "install", f"west=={version('west')}")
+    run("west", "init", "-l", clone)
+    assert "pip install" in run("west", "ioe", "list", code=2)
+    run("pip", "install", clone)
+    assert not (clone / ".deps").exists()
+
+    assert "Created an authority" in run("west", "ioe", "init", "my fleet")
+    assert run("west", "ioe", "list", "--authority", "my fleet", "--json") == "[]\n"
+    assert "--gateway-name" in run("west", "ioe", "init", "--help")
+    run("west", "ioe", "list", "--authority", "missing", code=3)

@@ -23,7 +23,9 @@ foreach(name relic mldsa-native mlkem-native pqclean)
   endif()
   set(folder "")
   if(IOE_WEST)
-    execute_process(COMMAND ${IOE_WEST} list --format {posixpath} ${name}
+    # pip's PYTHONPATH hides the packages of its own environment, where west may be.
+    execute_process(
+      COMMAND ${CMAKE_COMMAND} -E env --unset=PYTHONPATH ${IOE_WEST} list -f {posixpath} ${name}
       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
       OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   endif()
