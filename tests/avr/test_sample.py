@@ -10,9 +10,10 @@ from avr.fleet import RANDOM, SEED, flipped, key_of, longest, outcome
 from lab.checkout import BUILD, ROOT, ToolError
 from lab.emulators.avr import ERASED, RAM_END, RAM_START, SUITES, SUITES_WITH_HANDSHAKE, firmware
 from lab.emulators.renode import run_firmware
-from lab.uno import Uno, parse_answer, run_gateway
+from lab.uno import GATEWAY, Uno, parse_answer, run_gateway
 from model import cls
 from model.wire import fields_of
+from tool import manual
 
 MESSAGE = bytes(range(fleet.MESSAGE_MAX))
 
@@ -177,11 +178,22 @@ def test_the_host_gateway_and_an_uno(suite, tmp_path):
     first = run_gateway(uno, *arguments)
     assert first.stdout.splitlines() == ["Seeded the Uno", "Enrolled the Uno", *crossing]
     assert first.returncode == 0
+    if suite == "p192":
+        assert manual.blocks("docs/avr.md", "text") == [first.stdout]
     row = re.search(rf"\| `uno-{suite}` .*", (ROOT / "docs/avr.md").read_text())[0]
     published = [int(each.replace(",", "")) for each in row.split("|")[-3:-1]]
     assert published == pytest.approx([len(uno.program.flash), uno.ram_bytes], rel=0.03)
     if suite == "p160":
         assert run_gateway(Uno(suite, uno.eeprom), *arguments).stdout.splitlines() == crossing
+
+
+def test_the_manuals_commands_for_a_board_with_simavr_in_its_place(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    upload, gateway = manual.blocks("docs/avr.md", "sh")[1].splitlines()
+    program, _, suite, *arguments = gateway.split()
+    assert ROOT / program == GATEWAY
+    assert ROOT / upload.split(":")[2] in BUILD.glob(f"uno-{suite}/**/*.hex")
+    assert run_gateway(Uno(suite), suite, *arguments).returncode == 0
 
 
 @pytest.mark.parametrize(
