@@ -40,6 +40,10 @@ def _when(value: str, condition: Any) -> str:
     return value if _code(condition) == "`y`" else f"{value} if {_code(condition)}"
 
 
+def _first_of(values: list[str]) -> str:
+    return "".join(f"\n  1. {each}" for each in values) if len(values) > 1 else "".join(values)
+
+
 def _fields(node: Any) -> Iterator[tuple[str, str]]:
     is_chosen = isinstance(node.parent.item, kconfiglib.Choice)
     defaults = [_when(_code(value), condition) for value, condition in node.orig_defaults]
@@ -54,9 +58,9 @@ def _fields(node: Any) -> Iterator[tuple[str, str]]:
         yield "Type", kind if node.prompt else f"{kind}, which the build sets by itself"
         if kind == "bool" and (not defaults or " if " in defaults[-1]):
             defaults.append("`n`")
-    yield "Default", ", else ".join(defaults)
+    yield "Default", _first_of(defaults)
     ranges = [_when(f"{_code(low)} to {_code(high)}", when) for low, high, when in node.orig_ranges]
-    yield "Range", ", else ".join(ranges)
+    yield "Range", _first_of(ranges)
     if not is_chosen and _code(node.dep) != "`y`":
         yield "Needs", _code(node.dep)
     for name, pairs in ("Selects", node.orig_selects), ("Implies", node.orig_implies):

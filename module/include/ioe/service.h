@@ -17,8 +17,8 @@
  * once the store's driver is ready: at the level APPLICATION, and with a PSA store after
  * CONFIG_APPLICATION_INIT_PRIORITY. Before the kernel runs, the result is IOE_ERR_BUSY.
  *
- * With CONFIG_USERSPACE, all but ioe_submit_with_callback() are system calls. A request belongs to
- * the thread that made it, and a channel to whoever may use its key. A pointer to memory that a
+ * With CONFIG_USERSPACE, all are system calls but those for kernel threads only. A request belongs
+ * to the thread that made it, and a channel to whoever may use its key. A pointer to memory that a
  * user thread does not own ends that thread.
  */
 
