@@ -6,9 +6,11 @@
  * and the authority never learns a device's key. See keys.h for the conventions.
  *
  * The device asks for a name. The authority decides its whole identity, which is that name with a
- * generation, rights and an expiry. authority                        device ioe_cls_setup()
- * authority ->  ioe_cls_request() ioe_cls_issue()    <- request response ->  ioe_cls_accept(),
- * ioe_cls_signer_load(), ioe_cls_sign()
+ * generation, rights and an expiry.
+ * 1. The authority calls ioe_cls_setup(), once, and hands out its public key.
+ * 2. The device calls ioe_cls_request(), and sends the request.
+ * 3. The authority calls ioe_cls_issue(), and sends the response.
+ * 4. The device calls ioe_cls_accept(). It can then call ioe_cls_signer_load() and ioe_cls_sign().
  */
 
 #ifndef IOE_CLS_H_

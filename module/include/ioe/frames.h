@@ -3,8 +3,8 @@
 /**
  * @file
  * A node's link over short frames that are answered only after the node has sent one, as in
- * LoRaWAN's class A. It cuts long messages up, and sends again what is lost. docs/links.md has an
- * example. It needs CONFIG_IOE_FRAGMENT.
+ * LoRaWAN's class A. It cuts long messages up, and sends again what is lost. docs/links.md has the
+ * steps. It needs CONFIG_IOE_FRAGMENT.
  *
  * A message that fits is one frame. While the node expects something, it sends frames of 8 bytes to
  * let that come down, and stops after three that bring nothing. Lengthen the node's

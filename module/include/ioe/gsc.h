@@ -185,6 +185,9 @@ int ioe_gsc_revoke_lapsed(struct ioe_gsc_group *group, const uint8_t *roster, si
  * Checks a member's key, and loads it for sending. Without CONFIG_IOE_GSC_SMALL, it also builds a
  * table that makes sending faster.
  *
+ * It does not check the key against the group, so that a sender needs no pairing. Every receiver
+ * refuses the messages of a wrong key.
+ *
  * @param member Receives the loaded key.
  * @param member_key What ioe_gsc_join() made.
  * @param member_key_len Its length in bytes.
@@ -204,6 +207,9 @@ int ioe_gsc_destination_load(struct ioe_gsc_destination *destination,
 
 /**
  * Encrypts a message to its receivers, and signs it as some member of the group.
+ *
+ * The message shows the plaintext's length and the number of receivers. If the generator is stuck,
+ * it also shows when a member sends the same plaintext twice.
  *
  * @param member The sender's loaded key.
  * @param rng The random generator.
@@ -307,7 +313,8 @@ int ioe_gsc_verify(const struct ioe_gsc_group *group, const uint8_t *ad, size_t 
  * @param ad_len Its length in bytes.
  * @param message The message, as it was sent.
  * @param message_len Its length in bytes.
- * @retval IOE_ERR_RECEIVER Authentic, but for other receivers.
+ * @retval IOE_ERR_RECEIVER Authentic, but for other receivers, or its sender filled this
+ *        receiver's slot wrongly. ioe_gsc_verify() cannot see the latter.
  * @return Also the errors of ioe_gsc_verify().
  */
 int ioe_gsc_unsigncrypt(const struct ioe_gsc_group *group, uint8_t *plaintext,

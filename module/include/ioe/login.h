@@ -4,10 +4,13 @@
  * @file
  * Post-quantum identity: a client logs in to a provider, each proves who it is, and both get a
  * session. The schemes pqid, cid and lpqs share these calls. See keys.h for the conventions.
- * initialise   ioe_login_setup(), ioe_login_provider_keygen() register     ioe_login_request() ->
- * ioe_login_issue() -> ioe_login_accept() log in       ioe_login_start()    -- hello -->
- * ioe_login_validate() and          ioe_login_confirm()  <-- answer -- validate
- * -- confirmation -->  ioe_login_admit()
+ * 1. The authority calls ioe_login_setup() and ioe_login_provider_keygen(), once.
+ * 2. A client registers with ioe_login_request(), the authority's ioe_login_issue(), and
+ *    ioe_login_accept().
+ * 3. To log in, the client calls ioe_login_start(), and sends the hello.
+ * 4. The provider calls ioe_login_validate(), and sends the answer.
+ * 5. The client calls ioe_login_confirm(), and sends the confirmation.
+ * 6. The provider calls ioe_login_admit().
  *
  * There are no loaded objects: each call reads the records that it is given. No output may overlap
  * another argument. Revocation, expiry and a retired authority apply to both ends, at every step

@@ -27,7 +27,7 @@
 BUILD_ASSERT(CONFIG_IOE_SERVICE_TFM_RECORDS >=
 		     CONFIG_IOE_SERVICE_HANDLES + STATES + LONG_RECORDS + SLOTS,
 	     "TF-M's storage has too few records. Raise CONFIG_TFM_ITS_NUM_ASSETS, or raise TF-M's "
-	     "PS_NUM_ASSETS and CONFIG_IOE_SERVICE_TFM_RECORDS: see docs/service.md");
+	     "PS_NUM_ASSETS and CONFIG_IOE_SERVICE_TFM_RECORDS, whose help has the sum");
 #endif
 
 static psa_storage_uid_t uid_of(enum ioe_shelf shelf, uint16_t index)

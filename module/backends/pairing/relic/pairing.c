@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The optimal ate pairing, and products of pairings. */
+/*
+ * The optimal ate pairing, and products of pairings. idka gives it a secret point. On our field
+ * layer RELIC's code has no branch on one, which the test under Valgrind checks.
+ */
 
 #include <ioe/keys.h>
 

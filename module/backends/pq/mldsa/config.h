@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* How mldsa-native is built: in little RAM, with no generator, and on our sponge and kernels. */
+/*
+ * How mldsa-native is built: in little RAM, with no generator, and on our sponge and kernels. The
+ * price of the RAM is that each attempt at a signature expands the matrix again.
+ */
 
 #ifndef IOE_BACKENDS_PQ_MLDSA_CONFIG_H_
 #define IOE_BACKENDS_PQ_MLDSA_CONFIG_H_
