@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Decides claims about one path through a kernel, with Z3 for the linear arithmetic.
+"""Decides claims about one path through a kernel, with Z3 for exact linear programming.
 
 Z3 sees a relaxation: a few whole numbers, whose terms are real and known only by their bounds.
-So it may fail to prove a true claim, but whatever it rules out is impossible.
+So a true claim may go unproven, but whatever is ruled out is impossible.
 """
 
 from collections import defaultdict
@@ -23,32 +23,80 @@ from proofs.kernels.forms import (
     terms_of,
 )
 
-# A carry with no more values than this is treated as an integer, and may be split into cases.
-FEW = 256
-# These bound the search, and a proof that needs more fails. Z3's steps do not depend on the clock.
-STEPS, CASE_DEPTH, LATEST = 3_000_000, 4, 24
+# These bound the search, and a proof that needs more fails. None depends on the clock.
+FEW_VALUES, LATEST_CARRIES, BRANCHES, CASE_DEPTH = 256, 24, 400, 3
 
 
 def carries_in(x):
-    """The oldest first, and those inside products too."""
+    """Those that are not yet known, inside products too. The oldest comes first."""
     found = set()
     for atom in atoms_of(x):
         found.update(*map(carries_in, atom.factors), [atom] * bool(atom.definitions[REMAINDERS]))
     return sorted((each for each in found if each.low < each.high), reverse=True)
 
 
-def has_few(atom):
-    return 0 < atom.high - atom.low <= FEW
+def is_small(atom):
+    return 0 < atom.high - atom.low <= FEW_VALUES
 
 
 def number(n):
     return str(n) if n >= 0 else f"(- {-n})"
 
 
-def within(name, low, high):
-    limits = [f"(<= {number(low)} {name})"] if low is not None else []
-    limits += [f"(<= {name} {number(high)})"] if high is not None else []
-    return f"(and true {' '.join(limits)})"
+def declare(name, low, high):
+    lines = [f"(declare-const {name} Real)"]
+    lines += [f"(assert (>= {name} {number(low)}))"] if low is not None else []
+    return lines + ([f"(assert (<= {name} {number(high)}))"] if high is not None else [])
+
+
+def linear_program(quantities):
+    """Each is its bounds and its rows, and becomes x0, x1 and so on.
+
+    Atoms that stand in the same proportion in every row, as a number's words do, become one.
+    """
+    lines, rows = [], []
+    for i, (low, high, its_rows) in enumerate(quantities):
+        lines += declare(f"x{i}", low, high)
+        rows += [(f"(* {1 << shift} x{i})", x) for x, shift in its_rows]
+    columns, merged, sums = defaultdict(list), defaultdict(dict), defaultdict(str)
+    for i, (_, x) in enumerate(rows):
+        for atom, n in terms_of(x).items():
+            columns[atom] += [(i, n)] * (n != 0)
+    for atom, column in columns.items():
+        if column:
+            factor = gcd(*(n for _, n in column)) * (1 if column[0][1] > 0 else -1)
+            merged[tuple((i, n // factor) for i, n in column)][atom] = factor
+    for j, (column, terms) in enumerate(merged.items()):
+        lines += declare(f"y{j}", *interval(terms))
+        for i, n in column:
+            sums[i] += f" (* {number(n)} y{j})"
+    lines += [f"(assert (= {left} (+ 0{sums[i]})))" for i, (left, _) in enumerate(rows)]
+    program = z3.SimpleSolver()
+    program.from_string("\n".join(lines))
+    return program
+
+
+def search(program, integers, conditions):
+    """Branch and bound. None if no condition can hold; else a guess at the first integer."""
+    waiting, guess = [[each] for each in conditions], 0
+    for _ in range(BRANCHES):
+        if not waiting:
+            return None
+        assumed = waiting.pop()
+        answer = program.check(*assumed)
+        if answer == z3.unsat:
+            continue
+        if answer != z3.sat:
+            break
+        model = program.model()
+        for x in integers:
+            value = model.eval(x, model_completion=True).as_fraction()
+            if value.denominator > 1:
+                waiting += [[*assumed, x <= value // 1], [*assumed, x >= value // 1 + 1]]
+                break
+        else:
+            return model.eval(integers[0], model_completion=True).as_long()
+    return guess
 
 
 class Solver:
@@ -60,46 +108,13 @@ class Solver:
     def _rows(self, x):
         """x in REMAINDERS: with its products as they were made, and multiplied out."""
         whole, shift = rewritten(x, REMAINDERS)
-        return [(each, shift) for each in {whole: 0, self.words.without_products(whole): 0}]
+        return [(each, shift) for each in dict.fromkeys([whole, self.words.without_products(whole)])]
 
-    def _example(self, integers, outside=None):
-        """Values of `integers` that fit all that is known, or None if there are none.
-
-        `outside` is a range that the first must avoid.
-        """
-        limits = [(x, *interval(terms_of(x))) for x in integers] + self.known
-        names = {x: f"x{i}" for i, (x, *_) in enumerate(limits)}
-        lines = [f"(declare-const {n} {'Int' if x in integers else 'Real'})" for x, n in names.items()]
-        lines += [f"(assert {within(names[x], low, high)})" for x, low, high in limits]
-        if outside:
-            lines.append(f"(assert (not {within(names[integers[0]], *outside)}))")
-
-        # Atoms that stand in the same proportion in every row, as a number's words do, become one.
-        rows = [(name, *row) for x, name in names.items() for row in self._rows(x)]
-        columns, merged = defaultdict(list), defaultdict(dict)
-        for i, (_, x, _) in enumerate(rows):
-            for atom, n in terms_of(x).items():
-                columns[atom].append((i, n))
-        for atom, column in columns.items():
-            if any(n for _, n in column):
-                factor = gcd(*(n for _, n in column)) * (1 if column[0][1] > 0 else -1)
-                merged[tuple((i, n // factor) for i, n in column)][atom] = factor
-        sums = defaultdict(str)
-        for j, (column, terms) in enumerate(merged.items()):
-            lines.append(f"(declare-const y{j} Real) (assert {within(f'y{j}', *interval(terms))})")
-            for i, n in column:
-                sums[i] += f" (* {number(n)} y{j})"
-        lines += [f"(assert (= (* {1 << k} {n}) (+ 0{sums[i]})))" for i, (n, _, k) in enumerate(rows)]
-
-        solver = z3.SimpleSolver()
-        solver.set(rlimit=STEPS)
-        solver.from_string("\n".join(lines))
-        answer = solver.check()
-        if answer == z3.unsat:
-            return None
-        if answer != z3.sat:
-            return [None] * len(integers)
-        return [solver.model().eval(z3.Int(names[x]), True).as_long() for x in integers]
+    def _program(self, *forms):
+        """All that is known, and a variable for each form."""
+        limits = [*((x, *interval(terms_of(x))) for x in forms), *self.known]
+        program = linear_program((low, high, self._rows(x)) for x, low, high in limits)
+        return program, [z3.Real(f"x{i}") for i in range(len(forms))]
 
     def _fix(self, atom, value):
         self.known.append((atom.form, value, value))
@@ -112,25 +127,27 @@ class Solver:
             if (value := max(low, atom.low)) == min(high, atom.high):
                 self._fix(atom, value)
                 return True
-        if has_few(atom):
-            if (example := self._example([atom.form])) is None:
+        if is_small(atom):
+            program, (x,) = self._program(atom.form)
+            if (value := search(program, [x], [z3.BoolVal(True)])) is None:
                 return False
-            (value,) = example
-            if value is not None and self._example([atom.form], (value, value)) is None:
+            if search(program, [x], [x <= value - 1, x >= value + 1]) is None:
                 self._fix(atom, value)
         return True
 
-    def _is_within(self, x, limits, integers):
-        """First with few carries as integers, which is faster, and then with the latest too."""
+    def _is_positive(self, forms, integers):
+        """First with the given integers, which is faster, and then with the latest carries too."""
         latest = [
             atom.form
             for atom in reversed(self.words.atoms)
-            if atom.definitions[REMAINDERS] and not atom.definitions[CARRIES] and has_few(atom)
+            if atom.definitions[REMAINDERS] and not atom.definitions[CARRIES] and is_small(atom)
         ]
-        return any(
-            self._example([*dict.fromkeys([x, *integers, *more])], limits) is None
-            for more in ([], latest[:LATEST])
-        )
+        for more in ([], latest[:LATEST_CARRIES]):
+            program, variables = self._program(*forms, *integers, *more)
+            conditions = [x <= 0 for x in variables[: len(forms)]]
+            if search(program, variables[len(forms) :], conditions) is None:
+                return True
+        return False
 
     def _excess(self, difference, modulus):
         """A form that is zero only if the difference is a multiple of the modulus."""
@@ -148,13 +165,13 @@ class Solver:
             if not self._settle(atom):
                 return None
         excess = self._excess(difference, modulus)
-        open_carries = [atom for atom in carries_in(excess) if has_few(atom)]
+        open_carries = [*filter(is_small, carries_in(excess))]
         # A bit that adds the modulus or not has no part in the excess, but matters to the range.
-        last_bits = [*filter(has_few, carries_in(self.words.polynomial(difference)))][-3:]
-        integers = [excess, *(atom.form for atom in open_carries + last_bits)]
-        if excess != 0 and not self._is_within(excess, (0, 0), integers):
+        last_bits = [*filter(is_small, carries_in(self.words.polynomial(difference)))][-3:]
+        integers = [excess, *(atom.form for atom in sorted({*open_carries, *last_bits}))]
+        if excess != 0 and not self._is_positive([1 - excess, 1 + excess], integers):
             failure = "the result may be wrong"
-        elif margin is not None and not self._is_within(margin, (1, None), integers):
+        elif margin is not None and not self._is_positive([margin], integers):
             failure = "the result may be too large"
         else:
             return None

@@ -135,7 +135,7 @@ class Words:
     def shift_left(self, x, n):
         """What is shifted out, and the word."""
         out, kept = self.split(x, self.bits - n)
-        return out, self.wrap(kept * (1 << n))
+        return out, kept * (1 << n)
 
     def shift_right(self, x, n):
         return self.split(x, n)[0]
