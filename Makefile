@@ -25,7 +25,7 @@ TEST_BUILDS := host sanitize sanitize-32 sanitize-mbedtls sanitize-engine valgri
 	cortex-m0 cortex-m3 cortex-m33 arm-linux arm-cortex-m33 uno-cortex-m4 $(BENCH_BUILDS)
 
 .PHONY: help demo uno card bench figures pages papers profile import test fleet simulate broker prove mutants fuzz format deps clean \
-	engine engine-model synth docs
+	engine engine-model synth kernel-table docs
 
 help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
@@ -62,7 +62,7 @@ card: packages-build+card+test $(VENV)/test $(RENODE) $(LIBRARIES) build-python 
 		build-cortex-m4-card
 	@$(PYTHON) -m lab.virtual_reader
 
-figures: $(VENV)/sim
+figures: $(VENV)/sim kernel-table
 bench figures papers: packages-build+peers+avr+riscv deps build/tracer $(BENCH_BUILDS:%=build-%) build-host-logins
 	@$(PYTHON) -m lab.benchmark $@ $(ARGS)
 	@$(ZEPHYR_HINT)
@@ -109,8 +109,11 @@ engine-model: packages-build+engine $(VENV)/tools
 	@echo "==> Building the engine's model"
 	@$(PYTHON) -m lab.engine.rtl
 
-prove: packages-build+test deps $(VENV)/test
+prove: packages-build+avr+riscv+test deps $(VENV)/test build-uno-host
 	@$(PYTHON) -m pytest -n 2 tests/proofs/*_*.py $(ARGS)
+
+kernel-table: $(VENV)/test
+	@PYTHONPATH=tests $(PYTHON) -m proofs.kernels.table
 
 mutants: packages-build+test deps $(VENV)/test build-python build-sanitize-32 build-sanitize-mbedtls
 	@PYTHONPATH=tests $(PYTHON_WITH_ASAN) -m mutants $(ARGS)

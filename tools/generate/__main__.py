@@ -64,5 +64,7 @@ GENERATORS: dict[str, Callable[[], str]] = {
     },
 }
 
-path = Path(sys.argv[1])
-path.write_text(f"/* Written by tools/generate. Do not edit. */\n\n{GENERATORS[path.name]()}\n")
+if __name__ == "__main__":
+    path = Path(sys.argv[1])
+    text = GENERATORS[path.name]()
+    path.write_text(f"/* Written by tools/generate. Do not edit. */\n\n{text}\n")

@@ -95,7 +95,9 @@ class Avr(Machine):
             case "movw", [target, source]:
                 r[target], r[f"r{int(target[1:]) + 1}"] = r[source], r[f"r{int(source[1:]) + 1}"]
             case "adiw" | "sbiw", [target, step]:
-                total = self.pair(int(target[1:])) + int(step, 0) * (1 if mnemonic == "adiw" else -1)
+                total = self.pair(int(target[1:])) + int(step, 0) * (
+                    1 if mnemonic == "adiw" else -1
+                )
                 self.set_pair(int(target[1:]), total)
                 self.carry, self.is_zero = int(total not in range(2**16)), None
             case "mul", [x, y]:

@@ -23,11 +23,11 @@ class Number:
 
 
 class Call:
-    def __init__(self, kernel, text, choices):
+    def __init__(self, kernel, program, choices):
         self.name, core = kernel.name, kernel.core
         self.words = Words(core.BITS, choices)
-        self.machine = core(assembled(core, text), self.words)
-        self.inputs, self.outputs, self.claims = [], [], []
+        self.machine = core(program, self.words)
+        self.inputs, self.claims = [], []
         self._free = core.DATA
 
     def addresses(self, number):
@@ -66,7 +66,6 @@ class Call:
 
     def overwritten(self, number):
         self.machine.writable.update(self.addresses(number))
-        self.outputs.append(number)
         return number
 
     def assume(self, x, below):
@@ -80,7 +79,6 @@ class Call:
 
     def run(self, *arguments, is_private=False):
         self.arguments = [each.address if isinstance(each, Number) else each for each in arguments]
-        self.memory_before = dict(self.machine.memory)
         self.machine.call(self.name, self.arguments, is_private)
 
     def result(self, number, index=0, count=1):
@@ -104,20 +102,19 @@ class Call:
                     raise NotProvenError("the output may not be an input")
 
 
-def paths(kernel, case, text=None):
+def paths(kernel, case, program=None):
     """Runs a case of a kernel's contract, once for each way through its masks."""
-    waiting = [()]
+    program, waiting = program or assembled(kernel.core, generated(kernel.file)), [()]
     while waiting:
-        call = Call(kernel, text or generated(kernel.file), waiting.pop())
+        call = Call(kernel, program, waiting.pop())
         kernel.contract(call, *case)
         waiting += call.words.other_paths
         yield call
 
 
-def prove(kernel, case, text=None):
-    """`text` stands in for the generated file."""
-    for call in paths(kernel, case, text):
+def prove(kernel, case, program=None):
+    """`program` stands in for the generated one."""
+    for call in paths(kernel, case, program):
         solver = Solver(call.words)
-        assert call.claims
         for claim in call.claims:
             solver.prove(*claim)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """What the headers in module/arch promise of each kernel, and which kernels are proven to do it."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -8,8 +9,9 @@ from operator import add, sub
 from typing import NamedTuple
 
 from generate import bls12_381, csidh, curves, sidh
+from proofs.kernels import points
 from proofs.kernels.avr import Avr
-from proofs.kernels.forms import atoms_of, join
+from proofs.kernels.forms import atoms_of
 from proofs.kernels.rv32 import Rv32
 from proofs.kernels.thumb import Armv6M, CortexM4
 from proofs.kernels.x86_64 import X86
@@ -133,7 +135,8 @@ def mul_sum_loosely(call):
     # A product is at most what it would be if the words of one factor were full.
     for x, y in ((a, b), (c, d)):
         for word in atoms_of(x.value):
-            call.words.facts.append((call.words.multiply_out(word.high - word.form, y.value), 0, None))
+            shortfall = call.words.multiply_out(word.high - word.form, y.value)
+            call.words.facts.append((shortfall, 0, None))
     call.run(out, a, b, c, d)
     claim_loosely(call, call.result(out), call.product(a, b) + call.product(c, d))
     call.claim_in_place(out, a, b, c, d)
@@ -212,11 +215,20 @@ def kernels(core, file, contracts, without=()):
 
 
 MASKS, MODULI = each([False, True]), each([csidh.P, P503])
+# As in tower_loose.c: up to six terms, of which the last may share no product.
+LISTS = tuple((shared, n, n) for n in range(1, 7) for shared in (n - 1, n) if shared)
 FP256 = field("ioe_p256", P256, 2**256)
 FP256_CORTEX_M = FP256 | {
     "ioe_p256_mul": (FP256["ioe_p256_mul"], BY_PRIMALITY),
     "ioe_p256_sqr": (FP256["ioe_p256_sqr"], BY_PRIMALITY[:2]),
     "ioe_p256_negate_if": (negate_if, MASKS),
+    **{name: partial(points.step, name) for name in points.STEPS},
+    "p256_mul": (partial(points.step, "p256_mul"), BY_PRIMALITY),
+    "p256_sqr": (partial(points.step, "p256_sqr"), BY_PRIMALITY[:2]),
+    "ioe_p256_double": points.double,
+    "ioe_p256_add_same_z": points.add_same_z,
+    "ioe_p256_add_distinct": points.add_distinct,
+    "ioe_p256_square_repeatedly": (points.square_repeatedly, each(range(256, -1, -1))),
 }
 FP381 = {
     **{
@@ -236,10 +248,10 @@ FP381_LOOSE = {
     "ioe_fp381_mul_loosely": mul_loosely,
     "ioe_fp381_mul_sum_loosely": mul_sum_loosely,
     "ioe_fp381_sqr_loosely": sqr_loosely,
-    "ioe_fp381_dot_pair_loosely": (dot_pair_loosely, ((1, 1, 1),)),
+    "ioe_fp381_dot_pair_loosely": (dot_pair_loosely, LISTS),
     "ioe_fp381_sub_loosely": sub_loosely,
-    "ioe_fp381_settle": (partial(shrink, P), each(range(1, 3))),
-    "ioe_fp381_trim": (partial(shrink, P * 101 // 100), each(range(1, 3))),
+    "ioe_fp381_settle": (partial(shrink, P), each(range(1, 13))),
+    "ioe_fp381_trim": (partial(shrink, P * 101 // 100), each(range(1, 13))),
     "ioe_fp381_scale_add": (scale_add, each(range(16, 0, -1))),
 }
 FP512 = {
@@ -280,3 +292,24 @@ KERNELS = [
     *for_avr(curves.P192),
     *for_avr(curves.P256),
 ]
+
+# The rest of the generated assembly: a pattern for the functions' names, and the reason.
+NOT_PROVEN = {
+    "Table look-ups": ("ioe_lookup|ioe_select_of_eight", "They only copy words."),
+    "ML-KEM and ML-DSA": ("ioe_ml(kem|dsa)_.*", "The checker lacks their signed instructions."),
+    "AES, GHASH, SHA-256 and Keccak": (
+        "ioe_(aes|ghash|sha256|keccak)_.*",
+        "They are bitwise logic, and the checker reasons about integers.",
+    ),
+}
+
+
+def is_quick(kernel):
+    """Whether `make test` has time for its first case."""
+    slow = r"p256_(rv32|avr).*(mul|sqr|square)|armv6m.*(reduce|mul384)"
+    return not re.search(slow, str(kernel))
+
+
+def kernel_named(name):
+    (kernel,) = (each for each in KERNELS if str(each) == name)
+    return kernel

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
+from generate.__main__ import GENERATORS
 from proofs.kernels.forms import NotProvenError, join
 
 INSTRUCTIONS_MAX = 100_000
@@ -24,13 +25,16 @@ def run(*command):
 
 
 @cache
+def generated_for_avr(curve):
+    with tempfile.TemporaryDirectory() as folder:
+        run(sys.executable, "-m", "generate.avr", curve, folder)
+        return {f"{curve}/{path.name}": path.read_text() for path in Path(folder).glob("*.S")}
+
+
+@cache
 def generated(file):
     """The text that a build assembles. An AVR's file is named as in "p192/field.S"."""
-    with tempfile.TemporaryDirectory() as folder:
-        curve, _, name = file.rpartition("/")
-        arguments = ("generate.avr", curve, folder) if curve else ("generate", Path(folder, name))
-        run(sys.executable, "-m", *arguments)
-        return Path(folder, name).read_text()
+    return GENERATORS[file]() if file in GENERATORS else generated_for_avr(file[:4])[file]
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,7 @@ class Machine:
         self.read_at, self.written_at, self.time = {}, {}, 0
         # Functions that stand in for the routines at some addresses.
         self.summaries = {}
+        self.reached = set()
 
     def _word_at(self, address):
         offset = address - self.program.start
@@ -124,6 +129,7 @@ class Machine:
         kept = {each: self.registers[each] for each in self.KEPT[: 1 if is_private else None]}
         self.link()
         self.next = self.program.symbols[name]
+        self.at_entry = dict(self.registers), dict(self.memory)
         while known(self.next) != self.RETURN:
             self.here, self.time = self.next, self.time + 1
             if self.here not in self.program.instructions or self.time > INSTRUCTIONS_MAX:
@@ -131,6 +137,7 @@ class Machine:
             if self.here in self.summaries:
                 self.summaries[self.here]()
                 continue
+            self.reached.add(self.here)
             mnemonic, operands, self.next = self.program.instructions[self.here]
             if self.execute(mnemonic, operands) is NotImplemented:
                 raise NotProvenError(f"unknown instruction: {mnemonic} {operands}")

@@ -20,7 +20,7 @@ class Rv32(Machine):
         self.registers["ra"] = self.RETURN
 
     def get(self, operand):
-        return self.registers[operand] if operand in self.registers else int(operand, 0)
+        return self.registers[operand] if operand in self.registers else int(operand, 0) % 2**32
 
     def execute(self, mnemonic, operands):
         w = self.words
@@ -31,12 +31,12 @@ class Rv32(Machine):
                 self.next = self.get("ra")
                 return None
             case "sw", [offset, base]:
-                return self.store(base + offset, self.get(target))
+                return self.store(w.wrap(base + offset), self.get(target))
             case "lw", [offset, base]:
-                word = self.load(base + offset)
+                word = self.load(w.wrap(base + offset))
             case "lui" | "auipc", [upper]:
                 word = w.wrap((upper << 12) + self.here * (mnemonic == "auipc"))
-            case "mv", [x]:
+            case "mv" | "li", [x]:
                 word = x
             case "add", [x, y]:
                 word = w.wrap(x + y)

@@ -6,7 +6,7 @@ So a true claim may go unproven, but whatever is ruled out is impossible.
 """
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 from math import gcd
 
 import z3
@@ -24,7 +24,7 @@ from proofs.kernels.forms import (
 )
 
 # These bound the search, and a proof that needs more fails. None depends on the clock.
-FEW_VALUES, LATEST_CARRIES, BRANCHES, CASE_DEPTH = 256, 24, 400, 3
+FEW_VALUES, LATEST_CARRIES, BRANCHES, CASE_DEPTH = 256, (0, 24), 400, 3
 
 
 def carries_in(x):
@@ -39,6 +39,10 @@ def is_small(atom):
     return 0 < atom.high - atom.low <= FEW_VALUES
 
 
+def is_carry(atom):
+    return is_small(atom) and atom.definitions[REMAINDERS] and not atom.definitions[CARRIES]
+
+
 def number(n):
     return str(n) if n >= 0 else f"(- {-n})"
 
@@ -49,7 +53,7 @@ def declare(name, low, high):
     return lines + ([f"(assert (<= {name} {number(high)}))"] if high is not None else [])
 
 
-def linear_program(quantities):
+def linear_program(quantities, context):
     """Each is its bounds and its rows, and becomes x0, x1 and so on.
 
     Atoms that stand in the same proportion in every row, as a number's words do, become one.
@@ -71,7 +75,7 @@ def linear_program(quantities):
         for i, n in column:
             sums[i] += f" (* {number(n)} y{j})"
     lines += [f"(assert (= {left} (+ 0{sums[i]})))" for i, (left, _) in enumerate(rows)]
-    program = z3.SimpleSolver()
+    program = z3.SimpleSolver(ctx=context)
     program.from_string("\n".join(lines))
     return program
 
@@ -102,19 +106,26 @@ def search(program, integers, conditions):
 class Solver:
     def __init__(self, words):
         self.words = words
-        self.known = [*words.given, *words.facts]
+        self.known = [*words.given, *words.facts, *((x, *ends) for x, ends in words.cases.items())]
         self._rows = cache(self._rows)
+
+    @cached_property
+    def context(self):
+        """Its own, so that the search does not depend on what ran before."""
+        return z3.Context()
 
     def _rows(self, x):
         """x in REMAINDERS: with its products as they were made, and multiplied out."""
         whole, shift = rewritten(x, REMAINDERS)
-        return [(each, shift) for each in dict.fromkeys([whole, self.words.without_products(whole)])]
+        return [
+            (each, shift) for each in dict.fromkeys([whole, self.words.without_products(whole)])
+        ]
 
     def _program(self, *forms):
         """All that is known, and a variable for each form."""
         limits = [*((x, *interval(terms_of(x))) for x in forms), *self.known]
-        program = linear_program((low, high, self._rows(x)) for x, low, high in limits)
-        return program, [z3.Real(f"x{i}") for i in range(len(forms))]
+        program = linear_program([(*ends, self._rows(x)) for x, *ends in limits], self.context)
+        return program, [z3.Real(f"x{i}", self.context) for i in range(len(forms))]
 
     def _fix(self, atom, value):
         self.known.append((atom.form, value, value))
@@ -129,21 +140,24 @@ class Solver:
                 return True
         if is_small(atom):
             program, (x,) = self._program(atom.form)
-            if (value := search(program, [x], [z3.BoolVal(True)])) is None:
+            if (value := search(program, [x], [x == x])) is None:
                 return False
             if search(program, [x], [x <= value - 1, x >= value + 1]) is None:
                 self._fix(atom, value)
         return True
 
-    def _is_positive(self, forms, integers):
-        """First with the given integers, which is faster, and then with the latest carries too."""
-        latest = [
-            atom.form
-            for atom in reversed(self.words.atoms)
-            if atom.definitions[REMAINDERS] and not atom.definitions[CARRIES] and is_small(atom)
+    def _choices_of_integers(self, difference):
+        """Few are fast, and more are exact. The result's last bits say if the modulus is added."""
+        bits = [*filter(is_small, reversed(carries_in(self.words.polynomial(difference))))][:3]
+        bits += [
+            x for bit in bits for x in carries_in(bit.definitions[REMAINDERS][0]) if is_carry(x)
         ]
-        for more in ([], latest[:LATEST_CARRIES]):
-            program, variables = self._program(*forms, *integers, *more)
+        latest = [*filter(is_carry, reversed(self.words.atoms))]
+        return [dict.fromkeys(bits + latest[:count]) for count in LATEST_CARRIES]
+
+    def _is_positive(self, forms, excess, choices):
+        for carries in choices:
+            program, variables = self._program(*forms, excess, *(each.form for each in carries))
             conditions = [x <= 0 for x in variables[: len(forms)]]
             if search(program, variables[len(forms) :], conditions) is None:
                 return True
@@ -166,12 +180,13 @@ class Solver:
                 return None
         excess = self._excess(difference, modulus)
         open_carries = [*filter(is_small, carries_in(excess))]
-        # A bit that adds the modulus or not has no part in the excess, but matters to the range.
-        last_bits = [*filter(is_small, carries_in(self.words.polynomial(difference)))][-3:]
-        integers = [excess, *(atom.form for atom in sorted({*open_carries, *last_bits}))]
-        if excess != 0 and not self._is_positive([1 - excess, 1 + excess], integers):
+        choices = self._choices_of_integers(difference)
+        # With large coefficients, only the cases below can help.
+        if max(map(abs, terms_of(excess).values())) > 2**64 or not (
+            excess == 0 or self._is_positive([1 - excess, 1 + excess], excess, choices)
+        ):
             failure = "the result may be wrong"
-        elif margin is not None and not self._is_positive([margin], integers):
+        elif margin is not None and not self._is_positive([margin], excess, choices):
             failure = "the result may be too large"
         else:
             return None

@@ -129,7 +129,9 @@ class CortexM4(Machine):
             case "b" | "bl" | "beq" | "bne" | "bcs", [target]:
                 if mnemonic == "bl":
                     self.set("lr", self.next + 1)
-                flag = {"beq": self.is_zero, "bne": self.is_zero, "bcs": self.carry}.get(mnemonic, 1)
+                flag = {"beq": self.is_zero, "bne": self.is_zero, "bcs": self.carry}.get(
+                    mnemonic, 1
+                )
                 if known(flag) != (mnemonic == "bne"):
                     self.next = int(target, 16)
             case "bx", [target]:

@@ -9,7 +9,6 @@ from proofs.kernels.forms import (
     ONE,
     REMAINDERS,
     Atom,
-    Form,
     NotProvenError,
     centred,
     combine,
@@ -46,11 +45,13 @@ class Words:
 
     def __init__(self, bits, choices=()):
         self.bits, self.ones = bits, (1 << bits) - 1
-        self.choices, self.taken, self.other_paths = choices, (), []
+        self.choices, self.other_paths = choices, []
         self.atoms = []
-        # Each is (x, low, high), and a bound may be None. `given` has the contract's and the
-        # cases', and `facts` those that hold for all inputs.
+        # Each is (x, low, high), where a bound may be None: what the contract asks of the inputs,
+        # and what follows from that.
         self.given, self.facts = [], []
+        # The range that this path takes for each value on which it has divided.
+        self.cases = {}
         self._remainders, self._signs, self._products = {}, {}, {}
         self._xors, self._fields = {}, {}
 
@@ -194,14 +195,16 @@ class Words:
             for atom, n in terms_of(x).items()
         )
 
-    def choose(self, x, *cases):
+    def choose(self, x, *ranges):
         """Goes on with x in one of the ranges, which must cover all its values."""
-        if len(self.taken) == len(self.choices):
-            self.other_paths += [(*self.taken, i) for i in range(1, len(cases))]
-            self.choices = (*self.choices, 0)
-        self.taken = self.choices[: len(self.taken) + 1]
-        low, high = cases[self.taken[-1]]
-        self.given.append((x, low, high))
+        if isinstance(x, int):
+            return x
+        if x not in self.cases:
+            if len(self.cases) == len(self.choices):
+                self.other_paths += [(*self.choices, i) for i in range(1, len(ranges))]
+                self.choices = (*self.choices, 0)
+            self.cases[x] = ranges[self.choices[len(self.cases)]]
+        low, high = self.cases[x]
         if low == high and list(x.terms.values()) == [1]:
             (atom,) = x.terms
             atom.low = atom.high = low
@@ -215,18 +218,11 @@ class Words:
 
     def _by_cases(self, x):
         """x as an int if it is a mask. The third case is there for the solver to rule out."""
-        if isinstance(x, int) or any(x == each for each, *_ in self.given):
-            low, high = interval(terms_of(x))
-            return low if low == high else x
         others = [(1, self.ones - 1)] * (self._mask_bit(x) is None)
         return self.choose(x, (0, 0), (self.ones, self.ones), *others)
 
-    def select(self, bit, if_set, if_clear):
-        """`bit` is a flag, so it is 0 or 1."""
-        if isinstance(bit, Form):
-            known = [low for x, low, high in self.given if x == bit and low == high]
-            bit = known[0] if known else self.choose(bit, (0, 0), (1, 1))
-        return if_set if bit else if_clear
+    def select(self, flag, if_set, if_clear):
+        return if_set if self.choose(flag, (0, 0), (1, 1)) else if_clear
 
     def _common_bits(self, x, y):
         """Knows only enough to tell whether the words are both full, or both empty."""
@@ -268,7 +264,7 @@ class Words:
             if (mask, word) in self._xors:
                 return self._xors[mask, word]
             if self._mask_bit(mask) is not None:
-                return word if self._by_cases(mask) == 0 else self.wrap(self.ones - word)
+                return self.wrap(self.ones - word) if self._by_cases(mask) else word
         result = self.wrap(x + y - 2 * self._common_bits(x, y))
         self._xors.update({(x, result): y, (y, result): x})
         return result
