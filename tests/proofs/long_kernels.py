@@ -51,12 +51,10 @@ def mutants(kernel):
 @pytest.mark.parametrize("kernel", [x for x in SAMPLED if "copy" not in x.name], ids=str)
 def test_a_kernel_that_loses_a_carry_is_refused_or_right(kernel):
     """Some carries are always zero, so the loss of one need not be a fault."""
-    case, refused = kernel.cases[0], 0
+    case = kernel.cases[0]
     for program in random.Random(str(kernel)).choices([*mutants(kernel)], k=MUTANTS):
         try:
             prove(kernel, case, program)
         except NotProvenError:
-            refused += 1
-        else:
-            assert all(each.meets_claims() for each in samples(kernel, case, 50, program))
-    print(f"refused {refused}")
+            continue
+        assert all(each.meets_claims() for each in samples(kernel, case, 50, program))

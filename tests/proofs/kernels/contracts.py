@@ -214,7 +214,7 @@ def kernels(core, file, contracts, without=()):
     ]
 
 
-MASKS, MODULI = each([False, True]), each([csidh.P, P503])
+MASKS, MODULI = each([True, False]), each([csidh.P, P503])
 # As in tower_loose.c: up to six terms, of which the last may share no product.
 LISTS = tuple((shared, n, n) for n in range(1, 7) for shared in (n - 1, n) if shared)
 FP256 = field("ioe_p256", P256, 2**256)
