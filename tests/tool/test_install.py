@@ -57,11 +57,9 @@ def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkey
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
         Path("study.yaml").write_text(manual.blocks("docs/start-research.md", "yaml")[0])
         assert "ioe[sim]" in run(programs / "ioe", "sim", "study.yaml", "--out", "study", code=6)
-        # The page's own environment is this one, which saves installing the package twice.
-        Path("studies").symlink_to(programs.parent)
         _system_packages, install = manual.blocks("docs/start-research.md", "sh")
-        path = f"{programs}:{os.environ['PATH']}"
-        run("bash", "-ec", install, env=os.environ | {"PATH": path, "SOURCE": str(source)})
+        run("bash", "-ec", install, env=os.environ | {"SOURCE": str(source)})
+        programs = Path("studies/bin").absolute()
         assert manual.follow("docs/start-research.md", programs) == 1
         assert "short-signature" in run(programs / "ioe", "sim", "own-scheme", "--out", "own")
 
