@@ -5,9 +5,11 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+import yaml
 
 from lab.checkout import ROOT
 from tool import manual
@@ -35,45 +37,65 @@ def clone(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("way", ["folder", "wheel", "git"])
+@pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkeypatch):
-    run(sys.executable, "-m", "venv", "installed")
-    programs, source = tmp_path / "installed/bin", f"git+file://{clone}" if way == "git" else "."
+    programs, source = tmp_path / "ioe-venv/bin", f"git+file://{clone}"
     if way == "wheel":
-        run(programs / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ".", cwd=clone)
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, clone)
         (source,) = tmp_path.glob("ioe-*.whl")
-    run(programs / "pip", "install", source, cwd=clone)
+    (commands,) = manual.blocks("docs/start-fleet.md", "sh")
+    _system_packages, install = commands.split("\n", 1)
+    run("bash", "-ec", install.replace("git+<this repository's URL>", str(source)))
     shutil.rmtree(clone)
 
     Path("empty").mkdir()
     monkeypatch.chdir("empty")
     assert str(tmp_path) in run(programs / "python", "-c", "import ioe; print(ioe.__file__)")
-    assert manual.follow("docs/authority.md", programs) > 8
-    assert manual.follow("docs/links.md", programs) == 4
+    assert manual.follow("docs/start-fleet.md", programs) > 8
     if way == "wheel":
         monkeypatch.delenv("LD_PRELOAD", raising=False)
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-        Path("study.yaml").write_text(manual.blocks("docs/network.md", "yaml")[0])
+        Path("study.yaml").write_text(manual.blocks("docs/start-research.md", "yaml")[0])
         assert "ioe[sim]" in run(programs / "ioe", "sim", "study.yaml", "--out", "study", code=6)
-        # The manual's quick way, since the extra spends a minute on bindings that nothing uses.
-        quick = manual.blocks("docs/network.md", "sh")[-1].replace(" . ", f" {source} ")
-        run("bash", "-ec", quick, env=os.environ | {"PATH": f"{programs}:{os.environ['PATH']}"})
-        assert manual.follow("docs/network.md", programs) == 1
+        _system_packages, install = manual.blocks("docs/start-research.md", "sh")
+        run("bash", "-ec", install, env=os.environ | {"SOURCE": str(source)})
+        programs = Path("studies/bin").absolute()
+        assert manual.follow("docs/start-research.md", programs) == 1
         assert "short-signature" in run(programs / "ioe", "sim", "own-scheme", "--out", "own")
+
+
+def test_the_operators_pages_in_their_order(monkeypatch):
+    monkeypatch.setenv("IOE_ROOT_PASSPHRASE", "another one for the root")
+    monkeypatch.setenv("IOE_NEW_PASSPHRASE", "and a third after the theft")
+    assert manual.follow("docs/authority.md", PROGRAMS) > 8
+    assert manual.follow("docs/fleet.md", PROGRAMS) > 8
+    assert manual.follow("docs/recovery.md", PROGRAMS) == 5
+    assert manual.follow("docs/links.md", PROGRAMS) == 4
 
 
 def test_the_python_pages_examples():
     run(sys.executable, "-c", "".join(manual.blocks("docs/python.md", "python")))
 
 
-def test_west_hands_on_the_arguments_and_the_exit_code(clone):
-    # The module's own entry of west.yml. Its projects would have to be downloaded.
-    manifest = (clone / "west.yml").read_text()
-    (clone / "west.yml").write_text("manifest:\n" + manifest[manifest.index("  self:") :])
-    options = {"env": {name: text for name, text in os.environ.items() if name != "ZEPHYR_BASE"}}
-    west = PROGRAMS / "west"
-    run(west, "init", "-l", clone, **options)
-    assert "Created an authority" in run(west, "ioe", "init", "my fleet", **options)
-    assert run(west, "ioe", "list", "--authority", "my fleet", "--json", **options) == "[]\n"
-    assert "--gateway-name" in run(west, "ioe", "init", "--help", **options)
-    run(west, "ioe", "list", "--authority", "missing", code=3, **options)
+def test_a_workspace_lends_its_libraries_and_west_runs_the_command(clone, tmp_path, monkeypatch):
+    monkeypatch.delenv("ZEPHYR_BASE", raising=False)
+    manifest = yaml.safe_load((clone / "west.yml").read_text())
+    # Zephyr would have to be downloaded.
+    del manifest["manifest"]["projects"][0]
+    (clone / "west.yml").write_text(yaml.safe_dump(manifest))
+    Path("modules/crypto").mkdir(parents=True)
+    for project in manifest["manifest"]["projects"]:
+        Path(project["path"]).symlink_to(ROOT / ".deps" / project["name"])
+
+    run(sys.executable, "-m", "venv", ".venv")
+    monkeypatch.setenv("PATH", f"{tmp_path}/.venv/bin:{os.environ['PATH']}")
+    run("pip", "install", f"west=={version('west')}")
+    run("west", "init", "-l", clone)
+    assert "pip install" in run("west", "ioe", "list", code=2)
+    run("pip", "install", clone)
+    assert not (clone / ".deps").exists()
+
+    assert "Created an authority" in run("west", "ioe", "init", "my fleet")
+    assert run("west", "ioe", "list", "--authority", "my fleet", "--json") == "[]\n"
+    assert "--gateway-name" in run("west", "ioe", "init", "--help")
+    run("west", "ioe", "list", "--authority", "missing", code=3)

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Constants of BLS12-381, and the context that RELIC would otherwise compute at start-up."""
+"""Constants of BLS12-381, and the context that RELIC would otherwise compute at start-up.
+
+The context holds only what the pairing reads. Another part of RELIC would read zeros until its
+fields are added here.
+"""
 
 from collections.abc import Iterator
 
