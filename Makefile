@@ -85,7 +85,7 @@ PYTHON_WITH_ASAN = LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 	ASAN_OPTIONS=detect_leaks=0:detect_odr_violation=0 $(PYTHON)
 
 test: packages-build+peers+avr+riscv+card+docs+test deps $(VENV)/test $(VENV)/sim build/tracer \
-		$(VENV)/docs $(TEST_BUILDS:%=build-%)
+		$(VENV)/docs .deps/cbmc $(TEST_BUILDS:%=build-%)
 	@$(PYTHON_WITH_ASAN) -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 fleet: packages-build+test deps $(VENV)/test build-python build-sanitize
@@ -109,7 +109,7 @@ engine-model: packages-build+engine $(VENV)/tools
 	@echo "==> Building the engine's model"
 	@$(PYTHON) -m lab.engine.rtl
 
-prove: packages-build+avr+riscv+test deps $(VENV)/test build-uno-host .deps/verifpal
+prove: packages-build+avr+riscv+test deps $(VENV)/test build-uno-host .deps/verifpal .deps/cbmc
 	@$(PYTHON) -m pytest -n 2 tests/proofs/*_*.py $(ARGS)
 
 kernel-table: $(VENV)/test
@@ -214,6 +214,9 @@ $(VENV)/docs $(VENV)/fuzz $(VENV)/synth: $(VENV)/tools
 .deps/micro-ecc:
 	@tools/setup/crate.sh micro-ecc-sys 0.3.2 \
 		1b861c7e7eba25ec3fe0fde221a46bf38bd1ad200a5404b6f7e45c99b74a00fa micro-ecc $@
+
+.deps/cbmc:
+	@tools/setup/cbmc.sh $@
 
 .deps/mbedtls:
 	@tools/setup/mbedtls.sh $@

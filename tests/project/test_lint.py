@@ -13,6 +13,7 @@ import pytest
 
 from ioe._sim import simulator
 from lab.checkout import BUILD, ROOT
+from proofs.parsers import cbmc
 
 # The first of these builds that compiles a file gives clang-tidy its flags.
 PRESETS = [
@@ -101,6 +102,11 @@ def test_clang_tidy():
                 BUILD / "engine/objects",
             )
             flags = [name, "--", "-std=c++17", *(f"-isystem{each}" for each in headers)]
+        elif name.startswith("tests/proofs/parsers/"):
+            # The analyzer knows nothing of CBMC's assumptions, and CBMC checks the same.
+            # The C library's models cannot take that library's reserved names for parameters.
+            checks = "-clang-analyzer-*,-readability-inconsistent-declaration-parameter-name"
+            flags = [f"--checks={checks}", name, "--", *cbmc.compiler_flags()]
         elif name.startswith("tests/fuzz/"):
             # Its own build would take minutes, and has the options of this one.
             like = command_of[ROOT / "tests/host/probe.c"]

@@ -50,6 +50,15 @@ void prove_policy(void)
 	}
 }
 
+void prove_listed_keys(void)
+{
+	const struct ioe_field key = any_input();
+	struct policy *policy = any_policy();
+
+	REACH(ioe_policy_add_key((void *)policy, nondet_byte(), PARTS(key)) == 0);
+	PROVE(policy->own_len <= policy->len && policy->len <= policy->capacity);
+}
+
 void prove_hidden_members(void)
 {
 	const struct ioe_field key = any_input();

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Any APDU, in any state of the card. The proofs of card_chains.c and card_memory.c go on from here. */
+/* Any APDU, in any state of the card. The proofs of card_chains.c and card_memory.c go on from
+ * here. */
 
 #include "proof.h"
 
@@ -99,7 +100,8 @@ void prove_apdus(void)
 	card.port = &port;
 	wait_anywhere(&card);
 
-	const uint16_t status = ioe_card_run((void *)&card, &response.data, &response.len, PARTS(apdu));
+	const uint16_t status =
+		ioe_card_run((void *)&card, &response.data, &response.len, PARTS(apdu));
 
 	PROVE(response.len == 0 || (response.len <= 256 && __CPROVER_r_ok(PARTS(response))));
 	PROVE(card.stage != CARD_RESPONDING || __CPROVER_r_ok(card.waiting, card.waiting_len));

@@ -54,7 +54,8 @@ static bool is_sound(const struct card_message *m)
 {
 	return m->received < sizeof(m->order) ||
 	       (m->order.receivers > 0 && ad_at(&m->order) + m->order.ad_len <= sizeof(m->rest) &&
-		m->received <= keys_at(&m->order) + m->order.receivers * sizeof(m->destination_key));
+		m->received <=
+			keys_at(&m->order) + m->order.receivers * sizeof(m->destination_key));
 }
 
 void prove_card_chains(void)

@@ -26,7 +26,7 @@ CHECKSUM = "ioe_checksum:any_checksum"
 # How often to unwind the loops of these functions, in any proof that does not say.
 LOOPS = {"find_peer": 2, "sum_public": 3, "strlen": 30}
 # The checks of pointers, bounds, signed overflow, shifts and division are on by default.
-CHECKS = ["--pointer-overflow-check", "--unwinding-assertions"]
+CHECKS = ["--pointer-overflow-check"]
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,10 @@ def build(proof: Proof, folder: Path, *flags: str) -> None:
     for name in ("wire/record", "wire/identity", *proof.sources.split()):
         files.append(next(c for top in (folder, MODULE) if (c := top / f"{name}.c").exists()))
     compiler = ["arm-none-eabi-gcc", "-mcpu=cortex-m4", "-std=c11", "-E", f"-I{folder}", *flags]
-    compiler += [*compiler_flags(proof.bound, proof.longest), *(f"-D{each}" for each in proof.defines)]
+    compiler += [
+        *compiler_flags(proof.bound, proof.longest),
+        *(f"-D{each}" for each in proof.defines),
+    ]
     units = [f"{number}.i" for number in range(len(files))]
     for file, unit in zip(files, units, strict=True):
         run(*compiler, file, "-o", unit, cwd=folder)
@@ -135,7 +138,7 @@ def check(proof: Proof, folder: Path, *flags: str) -> str:
     command += ["--slice-formula", "--object-bits", str(OBJECT_BITS), "--unwind", str(proof.unwind)]
     # Longer arrays are bytes, which cost less as a whole than one by one.
     command += ["--max-field-sensitivity-array-size", "12"]
-    listed = run(PROGRAMS / "goto-instrument", "--drop-unused-functions", "--show-loops", "program", cwd=folder)
+    listed = run(*command, "--show-loops", cwd=folder)
     for loop, function in re.findall(r"^Loop ((\w+)\S+):", listed, re.M):
         if count := (LOOPS | proof.loops).get(function):
             command += ["--unwindset", f"{loop}:{count}"]
@@ -144,7 +147,8 @@ def check(proof: Proof, folder: Path, *flags: str) -> str:
 
 def prove(proof: Proof, folder: Path) -> None:
     build(proof, folder)
-    results = re.findall(r"^(\[.*): ([A-Z]+)$", check(proof, folder), re.M)
+    report = check(proof, folder, "--unwinding-assertions")
+    results = re.findall(r"^(\[.*): ([A-Z]+)$", report, re.M)
     # CBMC shows that a place can be reached by refuting the claim that it cannot.
     goals = {text for text, _ in results if re.search(r"\] line \d+ reach ", text)}
     assert goals, "the harness names no success that it must reach"
@@ -164,7 +168,8 @@ def catch(proof: Proof, folder: Path) -> None:
     copy.write_text(proof.fault.planted())
 
     build(proof, folder, "-DPLANTED")
-    found = check(proof, folder, "--stop-on-fail", "--stack-trace")
+    # A loop that only runs for longer does not count.
+    found = check(proof, folder, "--no-unwinding-assertions", "--stop-on-fail", "--stack-trace")
     assert "VERIFICATION FAILED" in found, "CBMC missed the planted fault"
     stack = found.partition("Counterexample:")[2]
     assert "assertion failure" in stack, stack

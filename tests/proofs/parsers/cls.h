@@ -45,7 +45,6 @@ static inline bool is_signer(const struct cls_signer *signer)
 	return is_identity(ioe_kept(&signer->id));
 }
 
-/* Its name is of the greatest length, and so are the messages that it writes. */
 static inline struct cls_signer *any_signer(void)
 {
 	static struct cls_signer signer;
@@ -53,7 +52,7 @@ static inline struct cls_signer *any_signer(void)
 	SCRAMBLE(signer);
 	signer.loaded = IOE_LOADED;
 	signer.suite = any_suite();
-	signer.id.len = IOE_IDENTITY_MAX_SIZE;
+	ASSUME(is_signer(&signer));
 	return &signer;
 }
 

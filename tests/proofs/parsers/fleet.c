@@ -77,6 +77,7 @@ void prove_parcel_contents(void)
 	ASSUME(at + 4 >= contents.len);
 	config.handles = HANDLES_MAX;
 	device.config = &config;
-	REACH(ioe_parcel_store(&device, NULL, 0, IOE_NO_BYTES, IOE_BYTES(contents.data, contents.len)) == 0 &&
+	REACH(ioe_parcel_store(&device, NULL, 0, IOE_NO_BYTES,
+			       IOE_BYTES(contents.data, contents.len)) == 0 &&
 	      contents.len > 0);
 }

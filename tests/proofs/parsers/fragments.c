@@ -27,7 +27,8 @@ static bool is_sound(const struct reassembler *r)
 		for (size_t j = 0; j < SLOTS; j++) {
 			count += slots[j].slot.source == &sources[i];
 		}
-		if (count > 1 || count != sources[i].has_slot || (count > 0 && !sources[i].is_known)) {
+		if (count > 1 || count != sources[i].has_slot ||
+		    (count > 0 && !sources[i].is_known)) {
 			return false;
 		}
 		owned += count;
@@ -44,12 +45,12 @@ static bool is_sound(const struct reassembler *r)
 static struct reassembler any_reassembler(void)
 {
 	const size_t message_max = any_up_to(BOUND);
-	const struct reassembler r = {
-		IOE_LOADED,
-		nondet_u32(),
-		nondet_u32(),
-		{(void *)sources, SOURCES, (void *)slots, SLOTS, any_bytes(SLOTS * message_max),
-		 message_max, nondet_u32(), nondet_u32()}};
+	const struct reassembler r = {IOE_LOADED,
+				      nondet_u32(),
+				      nondet_u32(),
+				      {(void *)sources, SOURCES, (void *)slots, SLOTS,
+				       any_bytes(SLOTS * message_max), message_max, nondet_u32(),
+				       nondet_u32()}};
 
 	/* All zeros, as ioe_reassembler_init() leaves them. */
 	PROVE(is_sound(&r));

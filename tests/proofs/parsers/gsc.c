@@ -49,7 +49,8 @@ void prove_anonymous_readings(void)
 	group.policy = (void *)any_policy();
 	if (reading.len > count_at && (reading.data[0] & GSC_HAS_SLOTS) != 0) {
 		ASSUME(reading.data[(reading.data[0] & GSC_HAS_EPOCH) != 0 ? count_at
-									   : IOE_HEADER_SIZE] <= BOUND);
+									   : IOE_HEADER_SIZE] <=
+		       BOUND);
 	}
 	if (ioe_reading_unsigncrypt((void *)&group, NULL, INTO(payload), PARTS(key), PARTS(ad),
 				    PARTS(reading)) == 0) {

@@ -13,16 +13,22 @@
 
 /* pqid decrypts a hello into this. */
 typedef uint8_t plaintext[IOE_PQID_SIGNATURE_MAX_SIZE - IOE_HEADER_SIZE + IOE_LOGIN_MESSAGE_MAX];
-typedef uint8_t kem_secret[IOE_KEM_SECRET_];
-typedef uint8_t kem_public[IOE_KEM_PUBLIC_];
 
 bool scramble_more(void *out, size_t len)
 {
-	return TO_END_OF(struct turn, call.client.bytes) || TO_END_OF(struct turn, call.message) ||
-	       TO_END_OF(struct turn, state.peer.id.bytes) ||
-	       TO_END_OF(struct turn, state.peer.authority) ||
-	       TO_END_OF(struct turn, state.message) || TO_END_OF(struct policy_peer, id.bytes) || TO_END_OF(struct policy_peer, authority) || ALL_OF(plaintext) || ALL_OF(kem_secret) ||
-	       ALL_OF(kem_public);
+	if (TO_END_OF(struct turn, call.client.bytes) || TO_END_OF(struct turn, call.message) ||
+	    TO_END_OF(struct turn, state.peer.id.bytes) ||
+	    TO_END_OF(struct turn, state.peer.authority) || TO_END_OF(struct turn, state.message) ||
+	    TO_END_OF(struct policy_peer, id.bytes) || TO_END_OF(struct policy_peer, authority) ||
+	    ALL_OF(plaintext)) {
+		return true;
+	}
+	/* CBMC would write a key or a ciphertext byte by byte. */
+	if (len <= IOE_LOGIN_MESSAGE_MAX) {
+		return false;
+	}
+	__CPROVER_havoc_object(out);
+	return true;
 }
 
 static const struct ioe_login_context context = {.rng = &any_rng};
@@ -103,6 +109,16 @@ int any_padded(struct ioe_field *identity, const uint8_t *padded)
 	return any_result();
 }
 
+/* In place of ioe_login_take_message(), which the hellos of cid cover. */
+int any_message(struct login_call *call, const uint8_t *time, struct ioe_field message)
+{
+	READABLE(time, LOGIN_TIME_SIZE);
+	READABLE(message.data, message.len);
+	scramble(call->time, sizeof(call->time));
+	call->message_len = (uint16_t)any_up_to(IOE_LOGIN_MESSAGE_MAX);
+	return any_result();
+}
+
 static int recall(void *unused, struct ioe_field id, uint8_t *certified, size_t len)
 {
 	(void)unused;
@@ -146,8 +162,8 @@ void prove_answers(void)
 	uint8_t confirmation[IOE_LOGIN_CONFIRMATION_SIZE];
 	struct session session;
 
-	REACH(ioe_login_confirm(any_login(), &context, (void *)&session, confirmation,
-				PARTS(key), PARTS(answer)) == 0);
+	REACH(ioe_login_confirm(any_login(), &context, (void *)&session, confirmation, PARTS(key),
+				PARTS(answer)) == 0);
 }
 
 void prove_confirmations(void)

@@ -50,7 +50,8 @@ static inline bool any_bool(void)
 
 static inline size_t any_up_to(size_t most)
 {
-	/* LONGEST is all ones. Each bit fewer makes a sum of lengths much easier to reason about. */
+	/* LONGEST is all ones. Each bit fewer makes a sum of lengths much easier to reason about.
+	 */
 	const size_t value = nondet_size() & LONGEST;
 
 	ASSUME(value <= most);

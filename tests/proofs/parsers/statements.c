@@ -11,8 +11,8 @@
 
 bool scramble_more(void *out, size_t len)
 {
-	return TO_END_OF(struct policy_peer, id.bytes) || TO_END_OF(struct policy_peer, authority) ||
-	       TO_END_OF(struct ioe_identity, name);
+	return TO_END_OF(struct policy_peer, id.bytes) ||
+	       TO_END_OF(struct policy_peer, authority) || TO_END_OF(struct ioe_identity, name);
 }
 
 static void under_each_scheme(bool (*accepts)(const struct ioe_verifier *verifier))

@@ -37,7 +37,8 @@ void prove_store(void)
 {
 	struct output record = any_output();
 
-	if (ioe_store_read(any_device(), nondet_byte(), (uint16_t)nondet_u32(), INTO(record)) == 0) {
+	if (ioe_store_read(any_device(), nondet_byte(), (uint16_t)nondet_u32(), INTO(record)) ==
+	    0) {
 		PROVE(record.len <= record.room);
 		REACH(ioe_frame_check(record.data, record.len) == 0 && pieces > BOUND);
 	}

@@ -37,6 +37,8 @@ OWN_KEY = f"{CHECKSUM} ioe_login_begin:begin_with_good_key"
 HELLO = f"{OWN_KEY} ioe_login_read_padded:any_padded"
 
 CID = ("CONFIG_IOE_CID=1",)
+SUITES = tuple(f"CONFIG_IOE_CLS_P{bits}=1" for bits in (160, 192, 384))
+OWN_NAME = "this side's name has 64 bytes"
 OF_A_KIND = "{} entries of each kind"
 
 # fmt: off
@@ -58,6 +60,9 @@ PROOFS = [
     Proof("cls_signatures", "cls", "Public keys and signatures of `cls`", CLS, WITHOUT_POLICY,
           Fault("schemes/cls/verify", "&reader, cls_signature_size(verifier->suite)",
                 "&reader, verifier->suite->point_size")),
+    Proof("cls_signatures-suites", "cls", "The same in all four suites", CLS, WITHOUT_POLICY,
+          Fault("schemes/cls/verify", "claim->T + suite->point_size",
+                "claim->T + suite->point_size + suite->id / 4"), defines=SUITES),
     Proof("cls_requests", "cls", "Requests to enrol", CLS, WITHOUT_POLICY,
           Fault("schemes/cls/authority", "&reader, requested->point_size", "&reader, 1")),
     Proof("cls_responses", "cls", "Responses to them", CLS, WITHOUT_POLICY,
@@ -77,8 +82,7 @@ PROOFS = [
                 "sigma = ioe_read(&reader, 1)")),
 
     Proof("entries", "entries", "The list of entries in a bulletin", POLICY, "",
-          Fault("schemes/policy_change", "header = ioe_read(&reader, POLICY_ENTRY_HEADER_SIZE)",
-                "header = ioe_read(&reader, 2)"),
+          Fault("schemes/policy", "-= POLICY_ENTRY_HEADER_SIZE + value->len", "-= value->len"),
           longest=127, bound=2, within="{} entries", unwind=4),
     Proof("bulletins", "bulletins", "Bulletins and terms", BULLETINS, WITH_POLICY,
           Fault("schemes/policy_change", "> state->capacity - state->own_len", "> state->capacity"),
@@ -89,7 +93,11 @@ PROOFS = [
     Proof("policy", "bulletins", "The entries in force", POLICY, WITH_POLICY,
           Fault("schemes/policy", "revoked.len == 4 + name.len", "revoked.len > 4"),
           bound=2, within=OF_A_KIND, unwind=4, replaced=WALK, is_quick=True),
-    Proof("hidden_members", "bulletins", "Its encrypted entries",
+    Proof("listed_keys", "bulletins", "A key that is added to them", POLICY, WITH_POLICY,
+          Fault("schemes/policy_change", "role == IOE_KEY_AUTHORITY && key_len > 0 &&",
+                "role == IOE_KEY_AUTHORITY &&"),
+          bound=2, within=OF_A_KIND, unwind=4, replaced=WALK),
+    Proof("hidden_members", "bulletins", "Those that are encrypted",
           f"{POLICY} schemes/gsc/scheme transport/hidden_members", WITH_POLICY,
           Fault("transport/hidden_members", "lists.len == 0 || ", ""),
           bound=2, within=OF_A_KIND, unwind=3, loops={"apply_pad": 41}, replaced=WALK,
@@ -121,7 +129,8 @@ PROOFS = [
           Fault("transport/renewal", "IOE_FRAME_SIZE + name.len + asked", "name.len + asked")),
     Proof("pqid_renewal_requests", "statements", "The same under `pqid`",
           f"{STATEMENTS} schemes/policy_change transport/renewal_pqid", WITHOUT_POLICY,
-          Fault("transport/renewal_pqid", "ioe_read(&reader, NUMBERS_SIZE)", "ioe_read(&reader, 5)")),
+          Fault("transport/renewal_pqid", "ioe_read(&reader, NUMBERS_SIZE)",
+                "ioe_read(&reader, 5)")),
     Proof("parcels", "cls", "Parcels, under `cls`", f"{CLS} transport/parcel", WITHOUT_POLICY,
           Fault("transport/parcel", "&reader, IOE_AEAD_TAG_SIZE", "&reader, 15")),
     Proof("pqid_parcels", "logins", "The same under `pqid`", f"{PQID} transport/renewal_pqid",
@@ -145,14 +154,17 @@ PROOFS = [
     Proof("idka_handshake_1", "handshakes", "The first message of an `idka` handshake", IDKA,
           WITHOUT_POLICY,
           Fault("schemes/idka/server", "&R_A, exchange->R_A)", "&R_A, exchange->R_A + 1)"),
-          replaced=f"{CHECKSUM} ioe_handshake_absorb:absorb_answer", defines=("IDKA_SERVER",)),
+          replaced=f"{CHECKSUM} ioe_handshake_absorb:absorb_answer", defines=("IDKA_SERVER",),
+          within=OWN_NAME),
     Proof("idka_handshake_2", "handshakes", "Its second", IDKA, WITHOUT_POLICY,
-          Fault("schemes/idka/node", "ioe_read(message, HANDSHAKE_TAG_SIZE)", "ioe_read(message, 1)")),
+          Fault("schemes/idka/node", "ioe_read(message, HANDSHAKE_TAG_SIZE)",
+                "ioe_read(message, 1)"), within=OWN_NAME),
     Proof("idka_handshake_3", "handshakes", "Its third", IDKA, WITHOUT_POLICY,
           Fault("schemes/idka/server", "ioe_read(message, HANDSHAKE_TAG_SIZE)",
                 "ioe_read(message, 1)"), defines=("IDKA_SERVER",)),
     Proof("hellos-pqid", "logins", "The hello of a `pqid` login", LOGIN, WITHOUT_POLICY,
-          Fault("schemes/pqid/login", "len >= head ? 0", "len > 0 ? 0"), replaced=HELLO),
+          Fault("schemes/pqid/login", "len >= head ? 0", "len > 0 ? 0"),
+          replaced=f"{HELLO} ioe_login_take_message:any_message"),
     Proof("hellos-cid", "logins", "That of `cid`", f"{LOGIN} schemes/cid/login", WITHOUT_POLICY,
           Fault("schemes/cid/login", "hello, IOE_AEAD_TAG_SIZE", "hello, 15"),
           replaced=HELLO, defines=CID),
@@ -176,11 +188,12 @@ PROOFS = [
     Proof("node", "node", "Any message at a node, with queries and notices",
           """fleet/node/catch_up fleet/node/lasting fleet/node/proof fleet/node/receive
           fleet/operations/calls""", "",
-          Fault("fleet/node/receive", "len >= subject_at + sizeof", "len + 1 >= subject_at + sizeof"),
+          Fault("fleet/node/receive", "len >= subject_at", "len + 1 >= subject_at"),
           unwind=28),
     Proof("fragments", "fragments", "Fragments", "", "",
           Fault("transport/reassembler", "frame_len <= sizeof(*header)", "frame_len < 4"),
-          bound=255, within="2 messages of {} bytes", replaced=f"{CHECKSUM} write_status:any_status"),
+          bound=255, within="2 messages of {} bytes",
+          replaced=f"{CHECKSUM} write_status:any_status"),
     Proof("reassembled_messages", "fragments", "The message that they make", "", "",
           Fault("transport/reassembler", "message_len, chosen->len)", "message_len, 1)"),
           bound=65535, within="2 messages", is_quick=True),
@@ -216,7 +229,8 @@ PROOFS = [
           Fault("fleet/keys/store", "record + IOE_HEADER_SIZE, len}", "record + 8, len}"),
           bound=1, unwind=3),
     Proof("stored_bulletins", "fleet", "The stored bulletin", "", "",
-          Fault("fleet/keys/bulletin", "len <= IOE_FRAME_SIZE + 2 + issuer_len", "len <= issuer_len"),
+          Fault("fleet/keys/bulletin", "len <= IOE_FRAME_SIZE + 2 + issuer_len",
+                "len <= issuer_len"),
           replaced="put_in_force:any_verdict"),
     Proof("replay_cache", "replay", "The stored replay cache", "", "symmetric",
           Fault("transport/replay", "i = 0; i < slot_count", "i = 0; i <= slot_count"),
@@ -231,7 +245,7 @@ MARKED = re.compile(r"(?<=<!-- make figures: parsers -->\n).*?(?=<!-- end -->)",
 def page() -> str:
     rows = "".join(f"| `{each}` | {each.reads} | {each.limits()} |\n" for each in PROOFS)
     table = f"\n| Proof | What is read | Further bounds |\n| --- | --- | --- |\n{rows}\n"
-    text, count = MARKED.subn(table, PAGE.read_text(encoding="utf-8"))
+    text, count = MARKED.subn(table, PAGE.read_text(encoding="utf-8"), count=1)
     assert count == 1, f"{PAGE} needs one pair of marks for the parsers"
     return text
 

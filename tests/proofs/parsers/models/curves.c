@@ -123,8 +123,13 @@ static int sum_many(struct ioe_point *out, const struct ioe_scalar *k, const str
 #define CURVE(name, field_bits, order_bits)                                                        \
 	const struct ioe_modulus ioe_##name##_field = {.bits = (field_bits)};                      \
 	const struct ioe_modulus ioe_##name##_order = {.bits = (order_bits)};                      \
-	const struct ioe_curve ioe_curve_##name = {                                                \
-		&ioe_##name##_field, &ioe_##name##_order, NULL, mul_base, mul, sum_public, sum_many}
+	const struct ioe_curve ioe_curve_##name = {&ioe_##name##_field,                            \
+						   &ioe_##name##_order,                            \
+						   NULL,                                           \
+						   mul_base,                                       \
+						   mul,                                            \
+						   sum_public,                                     \
+						   sum_many}
 
 CURVE(p160, 160, 161);
 CURVE(p192, 192, 192);

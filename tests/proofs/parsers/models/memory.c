@@ -63,7 +63,8 @@ void *memcpy(void *to, const void *from, size_t len)
 	const size_t to_at = __CPROVER_POINTER_OFFSET(to);
 	const size_t from_at = __CPROVER_POINTER_OFFSET(from);
 
-	REQUIRE(!__CPROVER_same_object(to, from) || to_at >= from_at + len || from_at >= to_at + len);
+	REQUIRE(!__CPROVER_same_object(to, from) || to_at >= from_at + len ||
+		from_at >= to_at + len);
 	return memmove(to, from, len);
 }
 

@@ -11,21 +11,11 @@
 
 #define CIPHERTEXT_SIZE 1088
 
-/* CBMC writes a known number of bytes one by one, and an unknown number at once. */
-static void scramble_long(uint8_t *out, size_t len)
-{
-	const size_t unknown = nondet_size();
-
-	ASSUME(unknown >= len);
-	ASSUME(unknown <= len);
-	scramble(out, unknown);
-}
-
 static void make_signing_key(uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed)
 {
 	READABLE(seed, IOE_PQ_SEED_SIZE);
-	scramble_long(public_key, IOE_PQ_PUBLIC_);
-	scramble_long(secret_key, IOE_PQ_SECRET_);
+	scramble(public_key, IOE_PQ_PUBLIC_);
+	scramble(secret_key, IOE_PQ_SECRET_);
 }
 
 static int sign(uint8_t *signature, const uint8_t *secret_key, const uint8_t *seed,
@@ -34,7 +24,7 @@ static int sign(uint8_t *signature, const uint8_t *secret_key, const uint8_t *se
 	READABLE(secret_key, IOE_PQ_SECRET_);
 	READABLE(seed, IOE_PQ_SEED_SIZE);
 	READABLE(message, message_len);
-	scramble_long(signature, IOE_PQ_SIGNATURE_);
+	scramble(signature, IOE_PQ_SIGNATURE_);
 	return any_result();
 }
 
@@ -47,14 +37,14 @@ static int verify(const uint8_t *public_key, const uint8_t *signature, const uin
 	return any_result();
 }
 
-const struct ioe_pq_signature ioe_mldsa44 = {IOE_PQ_PUBLIC_, IOE_PQ_SECRET_, IOE_PQ_SIGNATURE_,
-					     make_signing_key, sign, verify};
+const struct ioe_pq_signature ioe_mldsa44 = {IOE_PQ_PUBLIC_,   IOE_PQ_SECRET_, IOE_PQ_SIGNATURE_,
+					     make_signing_key, sign,           verify};
 
 static void make_kem_key(uint8_t *public_key, uint8_t *secret_key, const uint8_t *seed)
 {
 	READABLE(seed, IOE_PQ_SEED_SIZE);
-	scramble_long(public_key, IOE_KEM_PUBLIC_);
-	scramble_long(secret_key, IOE_KEM_SECRET_);
+	scramble(public_key, IOE_KEM_PUBLIC_);
+	scramble(secret_key, IOE_KEM_SECRET_);
 }
 
 static int encapsulate(uint8_t *ciphertext, uint8_t *secret, const uint8_t *public_key,
@@ -62,7 +52,7 @@ static int encapsulate(uint8_t *ciphertext, uint8_t *secret, const uint8_t *publ
 {
 	READABLE(public_key, IOE_KEM_PUBLIC_);
 	READABLE(seed, IOE_PQ_SEED_SIZE);
-	scramble_long(ciphertext, CIPHERTEXT_SIZE);
+	scramble(ciphertext, CIPHERTEXT_SIZE);
 	scramble(secret, IOE_PQ_SECRET_SIZE);
 	return any_result();
 }
@@ -82,7 +72,8 @@ static int check_pair(const uint8_t *public_key, const uint8_t *secret_key)
 }
 
 const struct ioe_pq_kem ioe_mlkem768 = {IOE_KEM_PUBLIC_, IOE_KEM_SECRET_, CIPHERTEXT_SIZE,
-					make_kem_key, encapsulate, decapsulate, check_pair};
+					make_kem_key,    encapsulate,     decapsulate,
+					check_pair};
 
 void ioe_csidh_keygen(struct ioe_csidh_key *key, const uint8_t random[IOE_CSIDH_RANDOM_SIZE])
 {
