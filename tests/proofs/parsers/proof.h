@@ -34,7 +34,7 @@ int nondet_int(void);
  * nothing to prove. A planted fault must be caught without these, within the module's own code.
  */
 #ifdef PLANTED
-#define PROVE(condition) (void)(condition)
+#define PROVE(condition) (void)sizeof(condition)
 #define REACH(condition) (void)(condition)
 #else
 #define PROVE(condition) __CPROVER_assert(condition, #condition)
