@@ -14,9 +14,9 @@
  *   public-key                           gives the public key
  *   sign MESSAGE                         gives the signature
  *   verify PUBLIC-KEY SIGNATURE MESSAGE  gives the signer's name
- *   forget                               erases the key, even if damaged, its authority and the
- * seed connect NAME                         gives the first message of a handshake listen waits for
- * one
+ *   forget                               erases the key, even if damaged, authority and seed
+ *   connect NAME                         gives the first message of a handshake
+ *   listen                               waits for one
  *
  * After either of the last two, only these work:
  *

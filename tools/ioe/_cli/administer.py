@@ -53,14 +53,15 @@ any rollover.
 
 Devices whose enrolment or renewal was lost go on working. `ioe renew` records each again when it
 next asks, with the rights and expiry that its key shows, and with the authority's schemes, but a
-login only if it asks with pqid. That ends at your next `ioe rollover authority` or
-`ioe rollover login`.
+login only if it asks with pqid. That ends at your next rollover of `authority`, `idka`, `login`
+or `all`, which shuts out those that have not asked.
 
 If there was no journal, or a bulletin shows that it was old, a new gsc group begins, so that every
-device asks for renewal. In a fleet without cls, a new login authority does that. Answer the
-requests with `ioe renew`, and then finish that rollover. Until then a lost member of the old group
-cannot be traced or revoked, and no member of it is listed for expiry, since a lost renewal may have
-moved that. Reports that a lost member sent can never be traced.
+device asks for renewal. In a fleet without cls, a new login authority does that, and in one with cls
+but no gsc nothing does. Answer the requests with `ioe renew`, and then finish that rollover. Until
+then a lost member of the old group cannot be traced or revoked, and no member of it is listed for
+expiry, since a lost renewal may have moved that. Reports that a lost member sent can never be
+traced.
 
 To revoke a device that is not yet recorded again, enrol its id and revoke that, which covers every
 earlier generation. Revoking an id from before the recovery likewise covers any lost replacement.
@@ -216,6 +217,9 @@ def restore(path: Path, folder: Path, journal: Path | None) -> None:
     The authority can then list, verify, open and trace. No backup or journal can show that it is
     the latest, so it issues nothing until `ioe recover`, and it is always safe to try a restore.
     The passphrase is that of the backup's day.
+
+    If only authority.db is damaged, move that file away and restore into the same DIR, where
+    `ioe recover` then finds the journal.
     """
     authority = backups.restore(path, folder, journal, ask_passphrase)
     about = _summary(authority)

@@ -99,7 +99,8 @@ def renew(
 ) -> None:
     """Load the coming periods' credentials, in the current group.
 
-    Do it once a year, and after the group has rolled over. They are encrypted to the card.
+    Do it once a year, and after the group has rolled over. They are encrypted to the card. A card
+    from before `ioe rollover all` is refused, since a thief of the authority can work out its key.
     """
     terms = Terms(expiry_of(days, expires), is_late_allowed=True)
     authority, pin = _open_group(folder), _ask_pin(is_new=True) if new_pin else None

@@ -187,13 +187,12 @@ def rollover(
 ) -> None:
     """Replace a key, by bulletin.
 
-    The old key overlaps the new until --finish. Devices that come late can still return with
-    `ioe renew`, for which they need --late after a new authority. These are the keys that you can
-    name:
+    The old key overlaps the new until --finish. Devices that come later can still be answered by
+    `ioe renew`, which needs --late after a new authority. These are the keys that you can name:
 
     `gateway` revokes the old gateway at once. Run `ioe export`, and start the new one, which still
-    opens reports for the old key. A thief of the old gateway can read the reports that were sent to
-    it, and those of sensors that have not yet heard the bulletin.
+    opens reports for the old key until --finish. A thief of the old gateway can read the reports
+    that were sent to it, and those of sensors that have not yet heard the bulletin.
 
     `group` replaces the gsc group. Answer the devices with `ioe renew`. Both groups' reports pass
     during the overlap. Once the old group is retired, its revoked members leave the lists, and
@@ -219,8 +218,9 @@ def rollover(
 
     `all` is for after a theft, and needs --root. It begins a new term, takes a new passphrase from
     IOE_NEW_PASSPHRASE or a prompt, and retires every other key but the root at once, so a device's
-    readings are refused until it has renewed. Make a backup, since no earlier one can catch up.
-    Then export each gateway, run `ioe renew --late`, and end with `ioe rollover bulletin --finish`.
+    readings are refused until it has renewed. It starts a new journal beside the old one, so make a
+    backup, since no earlier one can catch up. Then export each gateway, run `ioe renew --late`, and
+    end with `ioe rollover bulletin --finish`.
 
     The old classical bulletin key also signs that term, for devices that have not yet heard of the
     root, unless that would make the bulletin too long. A post-quantum key never does.
