@@ -219,7 +219,8 @@ PROOFS = [
     Proof("apdus", "card", "APDUs", f"card/commands card/issuing schemes/random {MEMBER}",
           CRYPTOGRAPHY, Fault("card/commands", "- len > 1", "- len > 2"), is_quick=True),
     Proof("card_chains", "card_chains", "The data of a chain of them", f"schemes/random {MEMBER}",
-          CRYPTOGRAPHY, Fault("card/signcrypt", "destination_key[at % size]", "destination_key[at]")),
+          CRYPTOGRAPHY,
+          Fault("card/signcrypt", "destination_key[at % size]", "destination_key[at]")),
     Proof("card_memory", "card_memory", "A card's flash", "", "",
           Fault("card/memory", "i < ENTRIES", "i <= ENTRIES"), unwind=33),
 
