@@ -76,3 +76,13 @@ def test_the_commands_that_need_upstream_zephyr_are_the_workflows():
     (workspace,) = manual.blocks("docs/start-firmware.md", "sh")
     packages = re.search(r"apt-get install -y (.*)", workspace)[1].split()
     assert set(packages) <= set(workflow.split())
+
+
+def test_the_cards_and_the_engines_commands_name_a_board_and_a_sample_of_twisters():
+    boards = {"native_sim", *(each.parent.name for each in ROOT.glob("boards/*/board.yml"))}
+    for code in (*manual.blocks("docs/card.md", "sh"), *manual.blocks("docs/engine.md", "sh")):
+        board, sample = re.fullmatch(
+            r"west build -b (\S+) ioe-crypto/(\S+) -t run\n", code
+        ).groups()
+        assert board in boards
+        assert (ROOT / sample / "sample.yaml").is_file()
