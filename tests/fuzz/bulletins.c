@@ -148,4 +148,5 @@ void add_readers(void)
 	add_reader(issuer, NULL, &f.issuer, AUTHENTICATED);
 	add_reader(key, NULL, &f.bulletin_key, ANY_MAY_PASS);
 	add_reader(listed, NULL, &f.authority, ANY_MAY_PASS);
+	add_reader(read_bulletin, NULL, &large, AUTHENTICATED);
 }

@@ -38,6 +38,18 @@ static bool has_checksum(const uint8_t *data, size_t len)
 						ioe_checksum(data, len - IOE_CHECKSUM_SIZE);
 }
 
+/* One reader may have been added with several. */
+static bool is_seed_of(const struct reader *reader, const uint8_t *data, size_t len)
+{
+	for (const struct reader *each = readers; each < readers + count; each++) {
+		if (each->read == reader->read && each->context == reader->context &&
+		    each->valid->len == len && memcmp(data, each->valid->bytes, len) == 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
 /* Writes the seeds into the corpus, which is the last argument. */
 int LLVMFuzzerInitialize(const int *argc, char ***argv)
 {
@@ -79,8 +91,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 	seed = 1;
 	probe_is_lenient = (input[0] & LENIENT) != 0;
 
-	const bool is_new =
-		len != reader->valid->len || memcmp(data, reader->valid->bytes, len) != 0;
+	const bool is_new = !is_seed_of(reader, data, len);
 	const int result = reader->read(reader->context, data, len);
 
 	REQUIRE(result > 0);
