@@ -37,15 +37,19 @@ def clone(tmp_path):
     return folder
 
 
+def install(commands, source):
+    """Runs a page's commands, but for the first, which installs the system's packages."""
+    _system_packages, steps = commands.split("\n", 1)
+    run("bash", "-ec", steps.replace("git+<this repository's URL>", str(source)))
+
+
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkeypatch):
     programs, source = tmp_path / "ioe-venv/bin", f"git+file://{clone}"
     if way == "wheel":
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, clone)
         (source,) = tmp_path.glob("ioe-*.whl")
-    (commands,) = manual.blocks("docs/start-fleet.md", "sh")
-    _system_packages, install = commands.split("\n", 1)
-    run("bash", "-ec", install.replace("git+<this repository's URL>", str(source)))
+    install(*manual.blocks("docs/start-fleet.md", "sh"), source)
     shutil.rmtree(clone)
 
     Path("empty").mkdir()
@@ -57,9 +61,8 @@ def test_an_installed_tool_follows_the_walk_through(way, clone, tmp_path, monkey
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
         Path("study.yaml").write_text(manual.blocks("docs/start-research.md", "yaml")[0])
         assert "ioe[sim]" in run(programs / "ioe", "sim", "study.yaml", "--out", "study", code=6)
-        _system_packages, install = manual.blocks("docs/start-research.md", "sh")
-        run("bash", "-ec", install, env=os.environ | {"SOURCE": str(source)})
-        programs = Path("studies/bin").absolute()
+        install(*manual.blocks("docs/start-research.md", "sh"), source)
+        programs = Path("ioe-venv/bin").absolute()
         assert manual.follow("docs/start-research.md", programs) == 1
         assert "short-signature" in run(programs / "ioe", "sim", "own-scheme", "--out", "own")
 
