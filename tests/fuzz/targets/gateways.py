@@ -24,7 +24,8 @@ from ioe._gateway.gateway_core import GatewayCore
 from ioe._gateway.mqtt_formats import FORMATS
 from ioe._gateway.relay import FrameRelay
 from support.nodes import GATEWAY_NAME
-from tool.star import Star
+from tool.cli import ioe
+from tool.star import RENEW, Star
 
 PORT, FRAME_SIZE = 7, 51
 
@@ -101,6 +102,7 @@ class Links:
         Path("inbox/draft").write_bytes(data)
         Path("inbox/draft").replace("inbox/input")
         self.star.hub.keep_up()
+        self.star.relay.exchange([])
 
     def earlier_lines(self, data):
         Path("earlier").write_bytes(data)
@@ -141,13 +143,16 @@ def readers(patch):
     reader, reading = links.reader, records.first(uplinks[::-1], *records.SIGNED_READINGS)
 
     yield reader(links.earlier_lines, "\n".join(map(json.dumps, star.lines[:4])).encode(), (0,))
-    yield from (reader(links.message, each) for each in uplinks)
+    noted = records.header(Kind.READING_WITH_NOTE).ljust(records.NOTE_SIZE, b"\0") + reading
+    yield from (reader(links.message, each) for each in (*uplinks, noted))
     readings = (*records.SIGNED_READINGS, *records.ANONYMOUS_READINGS, Kind.COMPACT_READING)
     yield from (reader(links.batch, each) for each in records.select(uplinks, *readings))
     for *_, last in story.network.overheard.values():
         yield reader(links.packet, bytes([bridge.HEARD, 0]) + last[0].to_bytes(2) + last[2])
     yield reader(links.packet, bytes([bridge.READY, 0, 0x7F, 1, 0x23, 0]), (0,))
     yield reader(links.packet, bytes([bridge.SENT, 1, 0, 0, 1]), (0,))
+    star.hub.take([("asker", each) for each in records.select(uplinks, *records.RENEWAL_REQUESTS)])
+    assert ioe(*RENEW, "--days", 900)["renewed"]
     for path in sorted(Path("inbox").iterdir()):
         yield reader(links.inbox, path.read_bytes())
     for line in (

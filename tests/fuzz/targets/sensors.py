@@ -10,7 +10,7 @@ from fuzz import core, life
 from fuzz.reader import BOTH, GAP, LENIENT, Reader
 from host.fleet.site import GATEWAY, Authority, PostQuantumAuthority, Site
 from ioe import Error
-from ioe._core import ffi
+from ioe._core import ffi, lib
 from ioe._files import records
 from ioe._files.records import Kind
 from ioe._fleet import TO_GATEWAY, bytes_in
@@ -55,9 +55,8 @@ class Listener:
             self.heard.setdefault(sensor, {})[message[:3]] = origin, message
             role = sensor.sizes["message_max"], sensor.node.config.is_gateway
             read = partial(self._read, sensor, before, origin)
-            self.readers[role, message[:3], len(message) // 64, result] = Reader(
-                read, message, BOTH
-            )
+            start = message[: 3 + (message[0] == Kind.NOTICE)]
+            self.readers[role, start, len(message) // 64, result] = Reader(read, message, BOTH)
             return result
 
         patch.setattr(Sensor, "hear", hear)
@@ -129,6 +128,10 @@ def run_a_site(authority):
     site.add(3, b"relay", forward_to=GATEWAY)
     site.gateway.chip.call("set_time", 1_800_000_000)
     site.gateway.hear(9, authority.bulletin(1, b"thief"))
+    # Its first hello is then short, and is answered with another notice.
+    pump.hear(
+        GATEWAY, records.header(Kind.NOTICE) + bytes([lib.IOE_NOTICE_KNOWN_CLIENT, 0, 0, 0, 0])
+    )
     for call in (("catch_up",), *CALLS, ("send_private", GATEWAY, b"x")):
         outcome(pump.call, *call)
         site.settle(1)
@@ -140,12 +143,15 @@ def run_a_site(authority):
 
 
 def move_over():
-    """One device gets the parcel that makes it post-quantum. Another has little room."""
+    """One device lacks its login authority, one becomes post-quantum, and one has little room."""
     # They make their keys as they are imported, which must follow the seeding.
     from host.fleet import test_post_quantum_renewal as renewing
     from host.fleet import test_post_quantum_store as storing
 
+    authority = renewing.FLEET.authority
+    others = [each for each in renewing.keys_of("pqid") if each != authority]
     for chip, make in (
+        (renewing.chip_with(others), lambda _: authority),
         (renewing.invited(), lambda chip: renewing.moving_parcel(renewing.ask(chip))),
         (storing.device("mixed"), lambda _: storing.issued("mixed", 1, 1)),
     ):
