@@ -83,7 +83,7 @@ PROOFS = [
 
     Proof("entries", "entries", "The list of entries in a bulletin", POLICY, "",
           Fault("schemes/policy", "-= POLICY_ENTRY_HEADER_SIZE + value->len", "-= value->len"),
-          longest=127, bound=2, within="{} entries", unwind=4),
+          bound=2, within="{} entries", unwind=4),
     Proof("bulletins", "bulletins", "Bulletins and terms", BULLETINS, WITH_POLICY,
           Fault("schemes/policy_change", "> state->capacity - state->own_len", "> state->capacity"),
           bound=2, within=OF_A_KIND, unwind=4, loops={"ioe_hash_add_fields": 6}, replaced=WALK),
@@ -184,7 +184,7 @@ PROOFS = [
           Fault("schemes/session/session", "&reader, IOE_AEAD_TAG_SIZE", "&reader, 15")),
     Proof("lasting_sessions", "sessions", "A stored session, and its messages", "transport/lasting",
           WITHOUT_POLICY, Fault("transport/lasting", "i < in.len", "i <= in.len"),
-          bound=16, within="{} bytes of plaintext", unwind=18),
+          bound=64, within="{} bytes of plaintext", unwind=66),
 
     Proof("node", "node", "Any message at a node, with queries and notices",
           """fleet/node/catch_up fleet/node/lasting fleet/node/proof fleet/node/receive
@@ -193,7 +193,7 @@ PROOFS = [
           unwind=28),
     Proof("fragments", "fragments", "Fragments", "", "",
           Fault("transport/reassembler", "frame_len <= sizeof(*header)", "frame_len < 4"),
-          bound=255, within="2 messages of {} bytes",
+          bound=2048, within="2 messages of {} bytes",
           replaced=f"{CHECKSUM} write_status:any_status"),
     Proof("reassembled_messages", "fragments", "The message that they make", "", "",
           Fault("transport/reassembler", "message_len, chosen->len)", "message_len, 1)"),
@@ -203,7 +203,7 @@ PROOFS = [
           unwind=256),
     Proof("fragment_statuses", "statuses", "A receiver's status", "transport/fragmenter", "",
           Fault("transport/fragmenter", "frame_len != sizeof(*status)", "frame_len < 7"),
-          bound=255, within="a message of {} bytes"),
+          bound=2048, within="a message of {} bytes"),
     Proof("frames", "frames", "Short frames, as of LoRaWAN", "", "",
           Fault("links/frames/frames", "own->short_len < room ? own->short_len : room",
                 "own->short_len"), bound=3, within="{} steps of a poll", unwind=5),
@@ -226,7 +226,7 @@ PROOFS = [
 
     Proof("store", "store", "Records in the store", "fleet/keys/store", "",
           Fault("fleet/keys/store", "head.len > capacity", "head.len > capacity + 1"),
-          bound=3, within="{} pieces", unwind=5, is_quick=True),
+          bound=8, within="{} pieces", unwind=10, is_quick=True),
     Proof("stored_state", "store", "The short ones among them", "fleet/keys/store", "",
           Fault("fleet/keys/store", "record + IOE_HEADER_SIZE, len}", "record + 8, len}"),
           bound=1, unwind=3),
