@@ -23,7 +23,7 @@ static inline bool suits_its_kind(uint8_t kind, size_t len)
 	}
 }
 
-/* With any entries, of which each kind is found at most BOUND times. */
+/* With any entries, of which one walk finds at most BOUND. */
 struct policy *any_policy(void);
 
 #endif /* IOE_TESTS_PROOF_ENTRIES_H_ */

@@ -39,6 +39,8 @@ HELLO = f"{OWN_KEY} ioe_login_read_padded:any_padded"
 CID = ("CONFIG_IOE_CID=1",)
 SUITES = tuple(f"CONFIG_IOE_CLS_P{bits}=1" for bits in (160, 192, 384))
 OWN_NAME = "this side's name has 64 bytes"
+ONE_PEER = "a cache of 1 peer"
+ONE_HELLO = "a cache of 1 hello"
 OF_A_KIND = "{} entries of each kind"
 
 # fmt: off
@@ -59,10 +61,11 @@ PROOFS = [
                 "*M = ioe_read(&reader, 1)")),
     Proof("cls_signatures", "cls", "Public keys and signatures of `cls`", CLS, WITHOUT_POLICY,
           Fault("schemes/cls/verify", "&reader, cls_signature_size(verifier->suite)",
-                "&reader, verifier->suite->point_size")),
+                "&reader, verifier->suite->point_size"), within=ONE_PEER),
     Proof("cls_signatures-suites", "cls", "The same in all four suites", CLS, WITHOUT_POLICY,
           Fault("schemes/cls/verify", "claim->T + suite->point_size",
-                "claim->T + suite->point_size + suite->id / 4"), defines=SUITES),
+                "claim->T + suite->point_size + suite->id / 4"), within=ONE_PEER,
+          defines=SUITES),
     Proof("cls_requests", "cls", "Requests to enrol", CLS, WITHOUT_POLICY,
           Fault("schemes/cls/authority", "&reader, requested->point_size", "&reader, 1")),
     Proof("cls_responses", "cls", "Responses to them", CLS, WITHOUT_POLICY,
@@ -108,7 +111,8 @@ PROOFS = [
 
     Proof("readings", "statements", "Signed readings", f"{STATEMENTS} transport/signed_reading",
           WITHOUT_POLICY,
-          Fault("transport/signed_reading", "payload_len, parts.payload.len,", "payload_len, 0,")),
+          Fault("transport/signed_reading", "payload_len, parts.payload.len,", "payload_len, 0,"),
+          within=ONE_PEER),
     Proof("compact_readings", "statements", "Compact readings",
           f"{CLS} schemes/cls/short transport/compact_reading", WITHOUT_POLICY,
           Fault("transport/compact_reading", "reading.len -= signature_size", "reading.len -= 1"),
@@ -165,10 +169,10 @@ PROOFS = [
                 "ioe_read(message, 1)"), defines=("IDKA_SERVER",)),
     Proof("hellos-pqid", "logins", "The hello of a `pqid` login", LOGIN, WITHOUT_POLICY,
           Fault("schemes/pqid/login", "len >= head ? 0", "len > 0 ? 0"),
-          replaced=f"{HELLO} ioe_login_take_message:any_message"),
+          replaced=f"{HELLO} ioe_login_take_message:any_message", within=ONE_HELLO),
     Proof("hellos-cid", "logins", "That of `cid`", f"{LOGIN} schemes/cid/login", WITHOUT_POLICY,
           Fault("schemes/cid/login", "sizeof(opened->credential)}", "sizeof(*opened)}"),
-          replaced=HELLO, defines=CID),
+          replaced=HELLO, defines=CID, within=ONE_HELLO),
     Proof("padded_identities", "logins", "The identity in a hello", PQID, WITHOUT_POLICY,
           Fault("schemes/login/scheme", "i < IOE_IDENTITY_MAX_SIZE", "i <= IOE_IDENTITY_MAX_SIZE"),
           unwind=66),
@@ -193,11 +197,11 @@ PROOFS = [
           unwind=28),
     Proof("fragments", "fragments", "Fragments", "", "",
           Fault("transport/reassembler", "frame_len <= sizeof(*header)", "frame_len < 4"),
-          bound=2048, within="2 messages of {} bytes",
+          bound=2048, within="3 senders, with 2 messages of {} bytes",
           replaced=f"{CHECKSUM} write_status:any_status"),
     Proof("reassembled_messages", "fragments", "The message that they make", "", "",
           Fault("transport/reassembler", "message_len, chosen->len)", "message_len, 1)"),
-          bound=65535, within="2 messages", is_quick=True),
+          bound=65535, within="3 senders, with 2 messages", is_quick=True),
     Proof("written_statuses", "fragments", "The list of those that came", "", "",
           Fault("transport/reassembler", ">> (index % 8)", ">> index"),
           unwind=256),

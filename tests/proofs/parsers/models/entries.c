@@ -6,7 +6,9 @@
 
 static struct policy policy;
 static const uint8_t *checked;
-static uint8_t found[POLICY_KEY + IOE_KEY_PROVIDER + 1];
+/* The walk that is under way, and how many entries it has found. */
+static const struct ioe_field *walk;
+static uint8_t found;
 
 struct policy *any_policy(void)
 {
@@ -35,6 +37,8 @@ int any_check(struct ioe_field entries)
 /* What is left keeps its start, so that the solver has no chain of sums to follow. */
 bool any_entry(struct ioe_field *entries, uint8_t kind, struct ioe_field *value)
 {
+	found = entries == walk ? found : 0;
+	walk = entries;
 	if (entries->len == 0) {
 		return false;
 	}
@@ -45,13 +49,13 @@ bool any_entry(struct ioe_field *entries, uint8_t kind, struct ioe_field *value)
 	const size_t len = any_up_to(UINT16_MAX);
 	const size_t end = any_up_to(entries->len);
 
-	if (end < POLICY_ENTRY_HEADER_SIZE + len || !suits_its_kind(kind, len) ||
-	    found[kind] == BOUND || any_bool()) {
+	if (end < POLICY_ENTRY_HEADER_SIZE + len || !suits_its_kind(kind, len) || found == BOUND ||
+	    any_bool()) {
 		*value = (struct ioe_field){NULL, len};
 		entries->len = 0;
 		return false;
 	}
-	found[kind]++;
+	found++;
 #ifdef ENTRIES_IN_PLACE
 	*value = (struct ioe_field){entries->data + (end - len), len};
 #else
