@@ -37,7 +37,7 @@ help:
 	@echo "make broker   time one gateway and two on an MQTT broker"
 	@echo "make engine   run the longer tests of the Verilog engine"
 	@echo "make synth    place and route the engine on an ECP5, and report its size and clock"
-	@echo "make prove    check the parsers, the field kernels and the protocols for all inputs (ARGS='-k store')"
+	@echo "make prove    prove the parsers and the field kernels, and search the protocols (ARGS='-k store')"
 	@echo "make mutants  remove each check in turn, and see that a test fails (ARGS=gsc/)"
 	@echo "make fuzz     fuzz each parser for ten minutes (ARGS='keys --seconds 60')"
 	@echo "make bench    measure the library and its peers; write build/bench.json (ARGS=--quick)"

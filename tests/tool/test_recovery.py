@@ -23,10 +23,10 @@ PUMP, VALVE, EARLY, LATE, GONE, SPARE = range(1, 7)
 
 
 @pytest.fixture
-def mesh(monkeypatch):
+def mesh(monkeypatch, request):
     """By the defaults, with a backup, and a copy of the folder from the same day."""
     clock = StoppedClock(monkeypatch)
-    ioe("init", "fleet")
+    ioe("init", "fleet", *getattr(request, "param", ()))
     names = {PUMP: "pump", VALVE: "valve", EARLY: "early"}
     enrol(*names.values(), options=("--expires", clock.now + 50 * DAY))
     ioe("backup", *AT, "backup")
@@ -196,6 +196,50 @@ def test_an_old_request_at_another_gateway_displaces_no_later_one(mesh, lost_ren
     mesh.all_send(Sensor.reading)
     (rollover,) = ioe("status", *AT, "--state", "state")["rollovers"]
     assert (rollover["in_use"], rollover["can_finish"]) == (3, True)
+
+
+@pytest.mark.parametrize("mesh", [("--schemes", "cls"), ("--schemes", "cls,idka")], indirect=True)
+@pytest.mark.parametrize("recoveries", [1, 2])
+def test_without_a_group_lost_devices_are_still_made_to_renew(mesh, recoveries):
+    join(mesh, LATE, "late")
+    lose_the_disk()
+    assert "authority" in ioe(*RECOVER)["new_keys"]
+    for _ in range(recoveries - 1):
+        assert not ioe(*RECOVER)["new_keys"]
+    mesh.settle()
+    assert len(mesh.all_send(Sensor.reading)[0]) == 4
+    mesh.start()
+    assert {each["id"] for each in renew_all(mesh)} == {"pump", "valve", "early", "late"}
+    ioe("rollover", "authority", "--finish", *AT)
+    ioe("rollover", "authority", *AT)
+    mesh.start()
+    assert len(renew_all(mesh)) == 4
+
+
+@pytest.mark.parametrize("mesh", [("--schemes", "cls")], indirect=True)
+@pytest.mark.parametrize("was_stolen", [False, True])
+def test_a_second_loss_keeps_the_first_ones_devices_unless_their_key_was_replaced(mesh, was_stolen):
+    join(mesh, LATE, "late")
+    lose_the_disk()
+    ioe(*RECOVER)
+    Path("backup").unlink()
+    ioe("backup", *AT, "backup")
+    late = mesh.sensors.pop(LATE)
+    mesh.start()
+    assert len(renew_all(mesh)) == 3
+    if was_stolen:
+        ioe("rollover", "authority", "--finish", *AT)
+        ioe("rollover", "authority", *AT)
+        mesh.start()
+    mesh.clock.pass_time(60)
+    lose_the_disk()
+    ioe(*RECOVER)
+    mesh.sensors[LATE] = late
+    mesh.start()
+    mesh.send({LATE: QUERY})
+    mesh.all_send(Sensor.request)
+    result = attempt(*RENEW, "--late", "--json").json
+    assert (len(result["renewed"]), len(result["refused"])) == ((0, 4) if was_stolen else (4, 0))
 
 
 def test_an_authority_key_that_was_replaced_vouches_for_no_lost_device(mesh):

@@ -37,7 +37,7 @@ def test_status_follows_a_rollover(story):
     skew = story.network.stations[asleep.chip.status.gateway_address].skew
     assert (last["last_seen"], last["bulletin"]) == (shown_time(int(seen) + skew), held)
     text = attempt("status", *AT, *STATES, "--all").output.decode()
-    assert "7 have been issued a new key, and 7 have been seen with it" in text
+    assert "7 issued a new key, 7 seen with it" in text
     assert text.count("sensor-") == 8
     assert failure("status", *AT, "--state", "fleet")[0] == 2
 

@@ -55,7 +55,7 @@ from ioe._files.suites import LOGIN_SCHEMES
 # The floor counts seconds from 2025, as history is taken to have fewer bulletins than seconds. A
 # gateway's generation has 31 bits, which then last until 2093.
 FLOOR_BEGINS = 1_735_689_600
-DOUBTED = {"gsc": "doubted_group", "pqid": "doubted_login"}
+DOUBTED = {"gsc": "doubted_group", "cls": "doubted_authority", "pqid": "doubted_login"}
 ROLES = {
     "cls": (KeyRole.AUTHORITY, Kind.CLS_AUTHORITY),
     **dict.fromkeys(LOGIN_SCHEMES, (KeyRole.AUTHORITY, Kind.LOGIN_AUTHORITY)),
@@ -132,10 +132,12 @@ def read_bulletins(authority: Authority, path: Path, root: Root | None) -> list[
 def _doubt_records(authority: Authority) -> list[Row]:
     """Once records are known to be lost, the roster may lack members and have old expiries.
 
-    A new group, or without cls a new login authority, has every device ask for renewal, which
-    records it again.
+    A new group has every device ask for renewal, which records it again. Where there is no group
+    that can roll over, a new master key does that.
     """
-    purpose = "gsc" if "cls" in authority.schemes else "pqid"
+    purpose = "pqid"
+    if "cls" in authority.schemes:
+        purpose = "gsc" if "gsc" in authority.schemes else "cls"
     # An earlier release's fleet has no gateway that could carry the requests.
     if purpose == "pqid" and moving_over.gateway_rows(authority):
         return []
@@ -143,10 +145,12 @@ def _doubt_records(authority: Authority) -> list[Row]:
 
 
 def _vouch_for_unrecorded(authority: Authority) -> list[Row]:
-    keys = authority.keys_in_use("cls")
-    # Those under the current login authority pass as well, so an earlier recovery's key stays.
-    logins, held = authority.keys_in_use("pqid"), authority.setting("unrecorded_under")
-    keys = keys or [key for key in logins if key.public[0] == held] or logins
+    keys = authority.keys_in_use("cls") or authority.keys_in_use("pqid")
+    # Later keys pass as well, so an earlier recovery's stays. But a key whose secret is lost shows
+    # a lost rollover, which may have replaced that one as stolen.
+    if keys and authority.secrets_of(keys[0]):
+        held = authority.setting("unrecorded_under")
+        keys = [key for key in keys if key.public[0] == held] or keys
     return [setting("unrecorded_under", key.public[0]) for key in keys[:1]]
 
 

@@ -25,10 +25,13 @@ def revocation_of(authority: Authority, device: Device, now: int) -> list[Device
 def holder(authority: Authority, asker: Asker, now: int) -> Device | None:
     """The record for whoever holds an authentic key of which there is no digest.
 
-    Only under the latest key of the time in question, until the operator replaces that as stolen.
+    Only under the latest key of the time in question, and those that recoveries have made since,
+    until the operator replaces one as stolen.
     """
     identity, lost_under = asker.identity, authority.setting("unrecorded_under")
-    is_vouched_for = asker.issuer == lost_under
+    keys = [key.public[0] for key in authority.all_keys() if key.purpose == "cls"]
+    later = keys[: keys.index(lost_under)] if lost_under in keys else []
+    is_vouched_for = asker.issuer in (lost_under, *later)
     if (
         asker.is_post_quantum
         and asker.issuer == (login := authority.current_keys()["pqid"]).public[0]

@@ -57,8 +57,8 @@ login only if it asks with pqid. That ends at your next rollover of `authority`,
 or `all`, which shuts out those that have not asked.
 
 If there was no journal, or a bulletin shows that it was old, a new gsc group begins, so that every
-device asks for renewal. In a fleet without cls, a new login authority does that, and in one with
-cls but no gsc nothing does. Answer the requests with `ioe renew`, and then finish that rollover.
+device asks for renewal. In a fleet without gsc, a new cls authority does that, and in one without
+cls a new login authority. Answer the requests with `ioe renew`, and then finish that rollover.
 Until then a lost member of the old group cannot be traced or revoked, and no member of it is listed
 for expiry, since a lost renewal may have moved that. Reports that a lost member sent can never be
 traced.

@@ -48,8 +48,8 @@ def _lines_of(about: Json, has_states: bool) -> list[str]:
     ]
     if has_states:
         lines.append(
-            f"Of those in service, {about['seen']:,} have been seen, {about['seen_today']:,} in "
-            f"the last day, and {about['hold_bulletin']:,} hold this bulletin."
+            f"Of those in service: {about['seen']:,} seen, {about['seen_today']:,} in the last "
+            f"day, {about['hold_bulletin']:,} with this bulletin."
         )
     for each in about["gateways"]:
         held = (
@@ -61,12 +61,12 @@ def _lines_of(about: Json, has_states: bool) -> list[str]:
     for each in about["rollovers"]:
         progress = ""
         if each["issued"] is not None:
-            progress = f"{each['issued']:,} have been issued a new key, and "
+            progress = f"{each['issued']:,} issued a new key, "
         verdict = "It can be finished." if each["can_finish"] else "It should not be finished yet."
         what = "fleet is moving" if each["key"] == MOVE else f"{each['key']} is rolling"
         lines.append(
-            f"The {what} over. Of {counted(each['devices'], 'device')}, "
-            f"{progress}{each['in_use']:,} have been seen with it. {verdict}"
+            f"The {what} over. Of {counted(each['devices'], 'device')}: "
+            f"{progress}{each['in_use']:,} seen with it. {verdict}"
         )
     if ending := about["periods_ending"]:
         lines.append(f"warning: {_some(ending)} can report only in this period, unless renewed.")
