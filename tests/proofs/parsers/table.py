@@ -39,6 +39,8 @@ HELLO = f"{OWN_KEY} ioe_login_read_padded:any_padded"
 CID = ("CONFIG_IOE_CID=1",)
 SUITES = tuple(f"CONFIG_IOE_CLS_P{bits}=1" for bits in (160, 192, 384))
 OWN_NAME = "this side's name has 64 bytes"
+ONE_PEER = "a cache of 1 peer"
+ONE_HELLO = "a cache of 1 hello"
 OF_A_KIND = "{} entries of each kind"
 
 # fmt: off
@@ -59,10 +61,11 @@ PROOFS = [
                 "*M = ioe_read(&reader, 1)")),
     Proof("cls_signatures", "cls", "Public keys and signatures of `cls`", CLS, WITHOUT_POLICY,
           Fault("schemes/cls/verify", "&reader, cls_signature_size(verifier->suite)",
-                "&reader, verifier->suite->point_size")),
+                "&reader, verifier->suite->point_size"), within=ONE_PEER),
     Proof("cls_signatures-suites", "cls", "The same in all four suites", CLS, WITHOUT_POLICY,
           Fault("schemes/cls/verify", "claim->T + suite->point_size",
-                "claim->T + suite->point_size + suite->id / 4"), defines=SUITES),
+                "claim->T + suite->point_size + suite->id / 4"), within=ONE_PEER,
+          defines=SUITES),
     Proof("cls_requests", "cls", "Requests to enrol", CLS, WITHOUT_POLICY,
           Fault("schemes/cls/authority", "&reader, requested->point_size", "&reader, 1")),
     Proof("cls_responses", "cls", "Responses to them", CLS, WITHOUT_POLICY,
@@ -83,7 +86,7 @@ PROOFS = [
 
     Proof("entries", "entries", "The list of entries in a bulletin", POLICY, "",
           Fault("schemes/policy", "-= POLICY_ENTRY_HEADER_SIZE + value->len", "-= value->len"),
-          longest=127, bound=2, within="{} entries", unwind=4),
+          bound=2, within="{} entries", unwind=4),
     Proof("bulletins", "bulletins", "Bulletins and terms", BULLETINS, WITH_POLICY,
           Fault("schemes/policy_change", "> state->capacity - state->own_len", "> state->capacity"),
           bound=2, within=OF_A_KIND, unwind=4, loops={"ioe_hash_add_fields": 6}, replaced=WALK),
@@ -108,7 +111,8 @@ PROOFS = [
 
     Proof("readings", "statements", "Signed readings", f"{STATEMENTS} transport/signed_reading",
           WITHOUT_POLICY,
-          Fault("transport/signed_reading", "payload_len, parts.payload.len,", "payload_len, 0,")),
+          Fault("transport/signed_reading", "payload_len, parts.payload.len,", "payload_len, 0,"),
+          within=ONE_PEER),
     Proof("compact_readings", "statements", "Compact readings",
           f"{CLS} schemes/cls/short transport/compact_reading", WITHOUT_POLICY,
           Fault("transport/compact_reading", "reading.len -= signature_size", "reading.len -= 1"),
@@ -165,10 +169,10 @@ PROOFS = [
                 "ioe_read(message, 1)"), defines=("IDKA_SERVER",)),
     Proof("hellos-pqid", "logins", "The hello of a `pqid` login", LOGIN, WITHOUT_POLICY,
           Fault("schemes/pqid/login", "len >= head ? 0", "len > 0 ? 0"),
-          replaced=f"{HELLO} ioe_login_take_message:any_message"),
+          replaced=f"{HELLO} ioe_login_take_message:any_message", within=ONE_HELLO),
     Proof("hellos-cid", "logins", "That of `cid`", f"{LOGIN} schemes/cid/login", WITHOUT_POLICY,
           Fault("schemes/cid/login", "sizeof(opened->credential)}", "sizeof(*opened)}"),
-          replaced=HELLO, defines=CID),
+          replaced=HELLO, defines=CID, within=ONE_HELLO),
     Proof("padded_identities", "logins", "The identity in a hello", PQID, WITHOUT_POLICY,
           Fault("schemes/login/scheme", "i < IOE_IDENTITY_MAX_SIZE", "i <= IOE_IDENTITY_MAX_SIZE"),
           unwind=66),
@@ -184,7 +188,7 @@ PROOFS = [
           Fault("schemes/session/session", "&reader, IOE_AEAD_TAG_SIZE", "&reader, 15")),
     Proof("lasting_sessions", "sessions", "A stored session, and its messages", "transport/lasting",
           WITHOUT_POLICY, Fault("transport/lasting", "i < in.len", "i <= in.len"),
-          bound=16, within="{} bytes of plaintext", unwind=18),
+          bound=64, within="{} bytes of plaintext", unwind=66),
 
     Proof("node", "node", "Any message at a node, with queries and notices",
           """fleet/node/catch_up fleet/node/lasting fleet/node/proof fleet/node/receive
@@ -193,17 +197,17 @@ PROOFS = [
           unwind=28),
     Proof("fragments", "fragments", "Fragments", "", "",
           Fault("transport/reassembler", "frame_len <= sizeof(*header)", "frame_len < 4"),
-          bound=255, within="2 messages of {} bytes",
+          bound=2048, within="3 senders, with 2 messages of {} bytes",
           replaced=f"{CHECKSUM} write_status:any_status"),
     Proof("reassembled_messages", "fragments", "The message that they make", "", "",
           Fault("transport/reassembler", "message_len, chosen->len)", "message_len, 1)"),
-          bound=65535, within="2 messages", is_quick=True),
+          bound=65535, within="3 senders, with 2 messages", is_quick=True),
     Proof("written_statuses", "fragments", "The list of those that came", "", "",
           Fault("transport/reassembler", ">> (index % 8)", ">> index"),
           unwind=256),
     Proof("fragment_statuses", "statuses", "A receiver's status", "transport/fragmenter", "",
           Fault("transport/fragmenter", "frame_len != sizeof(*status)", "frame_len < 7"),
-          bound=255, within="a message of {} bytes"),
+          bound=2048, within="a message of {} bytes"),
     Proof("frames", "frames", "Short frames, as of LoRaWAN", "", "",
           Fault("links/frames/frames", "own->short_len < room ? own->short_len : room",
                 "own->short_len"), bound=3, within="{} steps of a poll", unwind=5),
@@ -226,7 +230,7 @@ PROOFS = [
 
     Proof("store", "store", "Records in the store", "fleet/keys/store", "",
           Fault("fleet/keys/store", "head.len > capacity", "head.len > capacity + 1"),
-          bound=3, within="{} pieces", unwind=5, is_quick=True),
+          bound=8, within="{} pieces", unwind=10, is_quick=True),
     Proof("stored_state", "store", "The short ones among them", "fleet/keys/store", "",
           Fault("fleet/keys/store", "record + IOE_HEADER_SIZE, len}", "record + 8, len}"),
           bound=1, unwind=3),
