@@ -133,7 +133,9 @@ def test_junk_of_every_type_is_refused_and_sends_nothing(site, pump):
     for node in (pump, site.gateway):
         for kind in range(256):
             for rest in (b"", b"\1\1", b"\1\1\x40" + bytes(200)):
-                assert node.hear(9, bytes([kind]) + rest) != "ok"
+                # Of its exact size, for ASan.
+                junk = ffi.new("uint8_t[]", [kind, *rest])
+                assert node.hear(9, (junk, len(junk))) != "ok"
         assert node.hear(9, b"") == "length"
     assert pump.flush() == []
 
