@@ -31,7 +31,7 @@ help:
 	@echo "make demo     run the firmware in Renode and a network in ns-3; write a report"
 	@echo "make uno      build the Arduino Uno's images, and run one in simavr"
 	@echo "make card     put the emulated smart card in a PC/SC reader"
-	@echo "make test     run every test and check (ARGS='-k gsc' goes to pytest)"
+	@echo "make test     run the tests and the quick proofs (ARGS='-k gsc' goes to pytest)"
 	@echo "make fleet    run the stories of a fleet's life with 2,000 nodes, where make test has 200"
 	@echo "make simulate run 40 seeds of a fleet's life on a bad network (ARGS='7 --years 2')"
 	@echo "make broker   time one gateway and two on an MQTT broker"
