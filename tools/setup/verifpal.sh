@@ -18,5 +18,5 @@ say "Building Verifpal, which takes a few minutes"
 	--config profile.release.lto=false --config profile.release.opt-level=1 \
 	--config 'profile.release.package."*".opt-level=0') ||
 	die "could not build Verifpal. It needs Rust 1.95 or later." \
-		"On Debian 12: sudo apt-get install cargo-web rustc-web"
+		"On Debian 12, with its security updates turned on: sudo apt-get install cargo-web rustc-web"
 mv -T "$scratch/target/release/verifpal" "$destination"
