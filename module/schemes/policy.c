@@ -29,6 +29,13 @@ uint32_t ioe_policy_time(const struct ioe_policy *policy)
 	return state_of(policy)->now;
 }
 
+#ifdef CONFIG_IOE_LOGIN
+uint32_t ioe_policy_clock(const struct ioe_policy *policy)
+{
+	return state_of(policy)->clock != 0 ? state_of(policy)->clock : ioe_policy_time(policy);
+}
+#endif
+
 void ioe_policy_bulletin(const struct ioe_policy *policy, uint32_t *number, uint32_t *issued)
 {
 	*number = state_of(policy)->bulletin_number;

@@ -77,6 +77,10 @@ struct policy {
 	/* 0 until known. */
 	uint32_t now;
 	uint32_t bulletin_number;
+#ifdef CONFIG_IOE_LOGIN
+	/* A service's clock, or 0. After a restart, `now` is ahead of it for a while. */
+	uint32_t clock;
+#endif
 #ifdef CONFIG_IOE_BULLETIN
 	uint32_t bulletin_time;
 	uint32_t term;
@@ -108,6 +112,8 @@ int ioe_policy_argument_check(const struct ioe_policy *policy);
 
 /* 0 if it has none. */
 uint32_t ioe_policy_time(const struct ioe_policy *policy);
+/* The time that a hello is dated and judged by. Unlike an expiry's, it must not run ahead. */
+uint32_t ioe_policy_clock(const struct ioe_policy *policy);
 
 /* These take NULL too. The first fails if the entries are incomplete. */
 int ioe_policy_entries(const struct ioe_policy *policy, struct ioe_field *entries);

@@ -8,6 +8,7 @@
 
 #include "fleet/keys/clock.h"
 #include "fleet/keys/store.h"
+#include "schemes/policy.h"
 
 /* The most that a clock is taken to gain: one part in this many, as an RC oscillator may. */
 #define DRIFT_PARTS 1000
@@ -96,6 +97,9 @@ uint32_t ioe_clock_refresh(struct ioe_device *device)
 		}
 	}
 	reach(device, now);
+#ifdef CONFIG_IOE_LOGIN
+	((struct policy *)&device->policy)->clock = now;
+#endif
 
 	const uint32_t latest = device->clock.latest;
 

@@ -83,7 +83,7 @@ static int begin(struct turn *turn, const struct ioe_login *login,
 	IOE_TRY(ioe_login_use_context(call, context));
 	IOE_TRY(ioe_policy_argument_check(call->policy));
 	IOE_TRY(ioe_login_begin(call, type, key));
-	call->now = ioe_policy_time(call->policy);
+	call->now = ioe_policy_clock(call->policy);
 	if (call->now == 0) {
 		return IOE_ERR_NO_TIME;
 	}

@@ -27,9 +27,9 @@ HANDSHAKE_SECONDS, WINDOW = 300, 3600
 class LoginSite(Site):
     """With a folder, its gateway has a ledger there."""
 
-    def __init__(self, authority, folder=None):
+    def __init__(self, authority, folder=None, window=WINDOW):
         super().__init__(authority)
-        options = {"data_size": authority.message_max, "login_slots": 64, "login_window": WINDOW}
+        options = {"data_size": authority.message_max, "login_slots": 64, "login_window": window}
         # More than its node has peers.
         options["channels"] = 5
         self.gateway.chip = Chip(
@@ -259,6 +259,19 @@ def test_a_clock_that_stood_still_is_set_and_the_login_goes_on(site, pump):
     restart(pump)
     assert site.connect(pump) == [HELLO, Kind.ADDRESSED_ANNOUNCEMENT, HELLO, *LOGIN]
     assert (site.gateway.results("session"), pump.results("connected")) == (["stale", "ok"], ["ok"])
+
+
+@pytest.mark.parametrize("restarted", ["client", "provider"])
+def test_the_hour_that_a_restart_skips_does_not_spoil_a_login(restarted):
+    site = LoginSite(PostQuantumAuthority(), window=60)
+    pump = site.join()
+    node = pump if restarted == "client" else site.gateway
+    node.chip.restart()
+    node.start(GATEWAY_NAME if node is pump else b"")
+    node.chip.call("set_time", NOW + site.now)
+    site.settle()
+    assert node.chip.status.time > NOW + site.now + 60
+    assert site.connect(pump) == [HELLO, ANSWER, CONFIRMATION]
 
 
 def test_a_sleeper_whose_login_fails_asks_for_news(site, pump):

@@ -16,6 +16,11 @@ uint32_t ioe_policy_time(const struct ioe_policy *policy)
 	return nondet_u32();
 }
 
+uint32_t ioe_policy_clock(const struct ioe_policy *policy)
+{
+	return ioe_policy_time(policy);
+}
+
 void ioe_policy_bulletin(const struct ioe_policy *policy, uint32_t *number, uint32_t *issued)
 {
 	*number = nondet_u32();
