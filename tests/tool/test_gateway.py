@@ -2,6 +2,7 @@
 """`ioe gateway` on a stream."""
 
 import json
+import re
 import shutil
 import subprocess
 import time
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from ioe import cls, gsc, reading
+from ioe._cli import gateway as gateway_command
 from ioe._cli.common import read_bundle
 from ioe._files.records import Kind
 from ioe._gateway import ledger, line_stream
@@ -184,6 +186,12 @@ def test_bulletins_in_the_stream_and_associated_data(pump):
         options=["--ad=north"],
     )
     assert (len(lines), refused) == (1, {1: "forged", 3: "revoked", 5: "forged"})
+
+
+def test_an_event_in_words_is_one_line_and_leaves_out_what_has_no_value(monkeypatch, capsys):
+    monkeypatch.setattr(gateway_command, "wants_json", lambda: False)
+    gateway_command._tell({"event": "session", "id": "a\nb", "rights": 0, "expires": None})
+    assert re.fullmatch(r"session: id a b, rights 0, time 20\S+Z\n", capsys.readouterr().err)
 
 
 def test_sign_makes_readings(pump):

@@ -91,12 +91,13 @@ def export(folder: Path, out: Path, gateway: str | None) -> None:
 
 
 def _tell(event: Json) -> None:
-    now = shown_time(int(time.time()))
+    dated = event | {"time": shown_time(int(time.time()))}
     if wants_json():
-        click.echo(json.dumps(event | {"time": now}), err=True)
+        click.echo(json.dumps(dated), err=True)
     else:
-        details = ", ".join(f"{name} {value}" for name, value in event.items() if name != "event")
-        say(f"{event['event']}: {details}, time {now}".replace("\n", " "))
+        kind = dated.pop("event")
+        details = (f"{name} {value}" for name, value in dated.items() if value is not None)
+        say(f"{kind}: {', '.join(details)}".replace("\n", " "))
 
 
 def _check_link_options() -> None:
