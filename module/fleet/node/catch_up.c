@@ -60,6 +60,7 @@ void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement)
 		own->renewal_due = 0;
 	}
 	own->has_heard = true;
+	own->sequel_due = NEVER;
 	if (IOE_HAS(BULLETIN) && node->keys->issuer != 0 && bulletin > status.bulletin &&
 	    own->query_due == NEVER) {
 		own->address = node->config->link->can_broadcast
@@ -78,6 +79,20 @@ void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement)
 void ioe_catch_up_on_annexes(struct node *node)
 {
 	node->catch_up.annex_due = some_time_within(node, node->pace->catch_up);
+}
+
+/*
+ * One lost fragment spoils the long announcement that follows a bulletin, and the next is an hour
+ * away. It is the sender that is asked, since the bulletin may have replaced the node's gateway.
+ */
+void ioe_catch_up_on_bulletin(struct node *node, ioe_address source)
+{
+	ioe_catch_up_on_annexes(node);
+	if (IOE_HAS(PQID) && hears_unasked(node) && node_status(node).is_post_quantum) {
+		node->catch_up.bulletin_source = source;
+		node->catch_up.sequel_due =
+			some_time_within(node, node->pace->catch_up) + node->pace->announce;
+	}
 }
 
 static int plan_query(struct node *node, ioe_address gateway)
@@ -201,6 +216,10 @@ int64_t ioe_catch_up_run(struct node *node)
 	if (now >= own->asking_due) {
 		ask_the_silent(node);
 	}
+	if (IOE_HAS(PQID) && now >= own->sequel_due) {
+		own->sequel_due = NEVER;
+		(void)plan_query(node, own->bulletin_source);
+	}
 	if (now >= own->query_due) {
 		ask_for_news(node);
 	} else if (now >= own->annex_due) {
@@ -209,6 +228,8 @@ int64_t ioe_catch_up_run(struct node *node)
 		own->renewal_due = some_time_within(node, renewal_ms / 2) + renewal_ms / 2;
 		node_warn(node, ask_for_keys_if_due(node), IOE_TEXT("No renewal asked for"));
 	}
-	return IOE_MIN(IOE_MIN(own->query_due, own->renewal_due),
-		       IOE_MIN(own->asking_due, own->annex_due));
+
+	const int64_t news_due = IOE_MIN(IOE_MIN(own->query_due, own->asking_due), own->sequel_due);
+
+	return IOE_MIN(news_due, IOE_MIN(own->renewal_due, own->annex_due));
 }

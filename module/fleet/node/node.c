@@ -67,7 +67,10 @@ int ioe_node_start(struct ioe_node *node, const struct ioe_node_config *config)
 		.pool_size = node->pool,
 		.pool_due = NEVER,
 		.proof.envelope = (uint8_t *)(node->memory + STATE_WORDS - IOE_NODE_PROOF_WORDS_),
-		.catch_up = {.query_due = NEVER, .asking_due = -1, .renewal_due = -1},
+		.catch_up = {.query_due = NEVER,
+			     .asking_due = -1,
+			     .renewal_due = -1,
+			     .sequel_due = NEVER},
 	};
 	return 0;
 }

@@ -14,7 +14,9 @@ void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement);
 /* For an announcement in the form that the node does not obey, which anyone may have made. */
 void ioe_catch_up_overhear(struct node *node, ioe_address source, bool is_to_all,
 			   struct ioe_bytes announcement);
-/* After a bulletin, or a key that it named. */
+/* For a new bulletin that was accepted. */
+void ioe_catch_up_on_bulletin(struct node *node, ioe_address source);
+/* After a key that a bulletin named. */
 void ioe_catch_up_on_annexes(struct node *node);
 /* Asks at the next poll. */
 int ioe_catch_up_ask(struct node *node, ioe_address gateway);

@@ -59,7 +59,7 @@ static int take_bulletin(struct arrival *arrival)
 						   arrival->event.message);
 
 	IOE_TRY(is_other_form(arrival, err) ? IOE_ERR_UNSUPPORTED : err);
-	ioe_catch_up_on_annexes(node);
+	ioe_catch_up_on_bulletin(node, arrival->event.source);
 	return 0;
 }
 

@@ -167,6 +167,9 @@ struct node {
 		int64_t annex_due;
 		/* Negative until it is first drawn. */
 		int64_t renewal_due;
+		/* When to ask the sender of a bulletin for the announcement that did not follow. */
+		int64_t sequel_due;
+		ioe_address bulletin_source;
 		/* An announcement, since its start. */
 		bool has_heard;
 	} catch_up;

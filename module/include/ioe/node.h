@@ -120,7 +120,8 @@ struct ioe_node_pace {
 	 *
 	 * A post-quantum announcement has about 6.2 KB. A gateway broadcasts that form only every
 	 * sixth time, or with a new bulletin, and in a mixed fleet only once a node has asked for
-	 * it. A post-quantum node that listens therefore waits six times as long before it asks.
+	 * it. A post-quantum node that listens therefore waits six times as long before it asks,
+	 * unless it has missed the announcement that follows a new bulletin.
 	 */
 	uint32_t announce;
 	/**

@@ -84,6 +84,23 @@ def test_the_long_announcement_goes_to_all_once_an_hour_and_nobody_has_to_ask(pu
     assert pure.settle() == [(GATEWAY, TO_ALL, ANNOUNCEMENT)]
 
 
+def test_a_node_asks_once_for_the_long_announcement_that_should_follow_a_bulletin(pure):
+    pump, moved = joined(pure), 9
+    assert pump.hear(moved, pure.authority.bulletin(2), True) == "ok"
+    asked = []
+    for seconds in (599, 1, 600):
+        pure.now += seconds
+        asked.append([(to, message[0]) for to, _, message in pump.flush()])
+    assert asked == [[], [(moved, QUERY)], []]
+
+
+def test_a_node_that_hears_that_announcement_asks_nothing(pure):
+    joined(pure)
+    pure.gateway.chip.take_bulletin(pure.authority.bulletin(2))
+    assert pure.settle(600) == [(GATEWAY, TO_ALL, BULLETIN), (GATEWAY, TO_ALL, ANNOUNCEMENT)]
+    assert pure.settle(600) == []
+
+
 def test_statements_agree_with_the_model(pure):
     def opened(statement, head_size, purpose):
         head, signer, body = Pqid().open_statement(
