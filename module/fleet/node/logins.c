@@ -58,7 +58,7 @@ void ioe_logins_choose_gateway(const struct node *node)
 /* The time at which its uptime was 0. */
 static uint32_t clock_start(const struct node *node)
 {
-	return node_status(node).time - (uint32_t)(node_now(node) / 1000);
+	return node_status(node).clock - (uint32_t)(node_now(node) / 1000);
 }
 
 int ioe_logins_greet(struct node *node, struct peer *peer, uint8_t *buffer, bool may_be_short)

@@ -40,6 +40,7 @@ int ioe_op_status(struct job *job)
 	/* With its padding, which a user thread gets too. */
 	memset(&status, 0, sizeof(status));
 	status.time = ioe_clock_refresh(job->device);
+	status.clock = ioe_clock_now(job->device);
 	status.bulletin = ioe_held_bulletin_number(job->device);
 	status.tree = ioe_policy_tree(&job->device->policy);
 	status.is_post_quantum = device_is_post_quantum(job->device);

@@ -212,6 +212,8 @@ struct ioe_status {
 	bool signs_post_quantum;
 	/** If it is not 0, peers need proofs, which hold for as long as it stays the same. */
 	uint32_t tree;
+	/** The clock that dates a login. For a while after a restart, `time` is ahead of it. */
+	uint32_t clock;
 };
 
 /** Some bytes that a call reads. Make one with IOE_BYTES() or IOE_TEXT(). */

@@ -274,6 +274,15 @@ def test_the_hour_that_a_restart_skips_does_not_spoil_a_login(restarted):
     assert site.connect(pump) == [HELLO, ANSWER, CONFIRMATION]
 
 
+def test_a_login_goes_on_when_the_clock_is_set_within_the_hour_that_a_restart_skips():
+    site = LoginSite(PostQuantumAuthority(), window=60)
+    pump = site.join()
+    site.settle(300)
+    restart(pump)
+    again = [HELLO, Kind.ADDRESSED_ANNOUNCEMENT, HELLO, ANSWER, CONFIRMATION]
+    assert (site.connect(pump), pump.results("connected")) == (again, ["ok"])
+
+
 def test_a_sleeper_whose_login_fails_asks_for_news(site, pump):
     pump.config["has_woken"] = True
     restart(pump)
