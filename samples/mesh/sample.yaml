@@ -48,8 +48,7 @@ tests:
     <<: *story
     extra_args: STORY=large_fleet
   # The same with pqid alone, over one hop, since a relay would double the emulator's work.
-  # `floods` and `large_fleet` need reports, which such a fleet has none of. A mixed fleet does not
-  # fit this sample's RAM, so only the host's tests run one.
+  # A mixed fleet does not fit this sample's RAM, so only the host's tests run one.
   ioe.fleet.pqid.up_and_down:
     <<: &pqid_story
       <<: *story
@@ -71,6 +70,12 @@ tests:
   ioe.fleet.pqid.replays:
     <<: *pqid_story
     extra_args: STORY=replays
+  ioe.fleet.pqid.floods:
+    <<: *pqid_story
+    extra_args: STORY=floods
+  ioe.fleet.pqid.large_fleet:
+    <<: *pqid_story
+    extra_args: STORY=large_fleet
   # Times the stack, for the ns-3 model.
   ioe.mesh.model:
     <<: *story

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """What a neighbour who sends as fast as the link allows does to an honest reading."""
 
+from contextlib import contextmanager
 from statistics import median
 
 ANY_GATEWAYS = {
@@ -10,13 +11,26 @@ ANY_GATEWAYS = {
 }
 
 
-def check_floods(sensor, flooder, floods, read):
-    """`read(text)` has the sensor start a reading, and returns when the gateway has it."""
+@contextmanager
+def flooding(flooder, junk):
+    """By the test commands, which take a new address for each flood."""
+    flooder.run(f"test flood 1 {junk.hex()}")
+    yield
+    flooder.run("test flood 0")
+    # Its last message is still to be confirmed.
+    flooder.network.wait(10)
+
+
+def check_floods(sensor, flood, floods, read, readings=5):
+    """`flood(junk)` is a context in which the flood lasts.
+
+    `read(text)` has the sensor start a reading, and returns when the gateway has it.
+    """
     network = sensor.network
 
     def latency(name):
         times = []
-        for number in range(5):
+        for number in range(readings):
             network.wait(0.5)
             start = network.seconds
             read(f"21.{number}C")
@@ -26,10 +40,7 @@ def check_floods(sensor, flooder, floods, read):
         return median(times)
 
     quiet = latency("no flood")
-    for name, junk in (ANY_GATEWAYS | floods).items():
-        flooder.run(f"test flood 1 {junk.hex()}")
-        network.wait(15)
-        assert latency(name) <= 3 * quiet
-        flooder.run("test flood 0")
-        # Its last message is still to be confirmed.
-        network.wait(10)
+    for name, junk in floods.items():
+        with flood(junk):
+            network.wait(15)
+            assert latency(name) <= 3 * quiet

@@ -12,12 +12,12 @@ from pathlib import Path
 from command import AT, ioe, start
 from network import PATIENCE_SECONDS, STEP_SECONDS, Network, chance
 
-from ioe._gateway.bridge import HEARD, SEND, Bridge, Packet
+from ioe._gateway.bridge import HEARD, SEND, SENT, Bridge, Packet
 
 MESH_KEYS = f"{chance.randbytes(16).hex()} {chance.randbytes(16).hex()}"
 OUT_OF_RANGE = (1000, 1000)
-# For a post-quantum bulletin and announcement.
-BROADCAST_SECONDS = 65
+# For a post-quantum bulletin and announcement, and for those with a bulletin that is full.
+BROADCAST_SECONDS, LONGEST_SECONDS = 65, 100
 ELF = Path(os.environ["IOE_ELF"])
 # The fleet has the schemes of the firmware.
 IS_PQID = "CONFIG_IOE_PQID=y" in ELF.with_name(".config").read_text()
@@ -70,6 +70,29 @@ class Computer(Bridge):
 
     def kill(self):
         pass
+
+
+class Flooder(Computer):
+    """Sends its junk to the gateway again as soon as the radio has sent it."""
+
+    junk, is_sending, sent = b"", False, 0
+
+    def poll(self):
+        super().poll()
+        ended = sum(each.kind == SENT for each in self.packets)
+        self.sent, self.is_sending = self.sent + ended, self.is_sending and not ended
+        self.packets.clear()
+        if self.junk and self.is_idle and not self.is_sending:
+            self.send(Packet(SEND, 0, self.site.bridge.address, self.junk))
+            self.is_sending = True
+
+    @contextmanager
+    def flooding(self, junk):
+        self.junk, self.sent = junk, 0
+        yield
+        self.junk = b""
+        self.site.wait_for(lambda: not self.is_sending, "the end of the flood")
+        assert self.sent > 1
 
 
 class Gateway:
@@ -177,14 +200,17 @@ class Site(Network):
             self.await_news(node, f"accepted epoch from {bridge.address} .*", bridge)
         return self.gateway
 
-    def await_news(self, node, pattern, bridge=None):
-        """One lost fragment spoils a long broadcast, and a node would ask only hours later."""
-        end = self.seconds + BROADCAST_SECONDS
-        while IS_PQID and self.seconds < end:
-            if node.take(pattern):
-                return
+    def has_heard(self, node, pattern, seconds):
+        end = self.seconds + seconds
+        while not (found := node.take(pattern)) and self.seconds < end:
             self.poll()
+        return bool(found)
+
+    def await_news(self, node, pattern, bridge=None):
+        """One lost fragment spoils a long broadcast, and only a new bulletin makes a node ask."""
         if IS_PQID:
+            if self.has_heard(node, pattern, BROADCAST_SECONDS):
+                return
             node.start("node catch_up")
             if node.finish() != "ok":
                 # It knows no gateway, but asks the one for which it cannot sign a reading.
@@ -192,11 +218,17 @@ class Site(Network):
                 assert node.finish() == "error: no gateway's announcement heard yet"
         node.expect(pattern)
 
-    def start_further_gateway(self, bridge, name):
+    def start_further_gateway(self, bridge, bundle, listener):
+        """A node cannot ask a gateway that it has never heard, so a loss takes a restart."""
         self.join(bridge, "bridge")
-        ioe("export", *AT, "--gateway", name, "--out", name)
-        self.further = Gateway(self, self.cables[bridge], f"state-{name}", (), name)
-        return self.further
+        for _ in range(3 if IS_PQID else 1):
+            self.further = Gateway(self, self.cables[bridge], f"state-{bundle}", (), bundle)
+            if self.has_heard(
+                listener, f"accepted epoch from {bridge.address} .*", LONGEST_SECONDS
+            ):
+                return self.further
+            self.further.kill()
+        raise AssertionError(f"{bundle} was never heard")
 
     def send_any(self, node, to, message):
         """Firmware with pqid has no test commands, so there the node becomes a bridge."""

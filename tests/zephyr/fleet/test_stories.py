@@ -1,18 +1,22 @@
 # SPDX-License-Identifier: Apache-2.0
 """A fleet's life, with the installed tool and samples/mesh. Each test is a Twister scenario.
 
-Most run with a pqid fleet too. That has no anonymous reports, and its sessions are logins.
+All run with a pqid fleet too. That has no anonymous reports, and its sessions are logins.
 """
 
 import time
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from random import Random
 
 from command import AT, ioe
-from deployment import IS_PQID, OUT_OF_RANGE
-from floods import check_floods
+from deployment import IS_PQID, OUT_OF_RANGE, Flooder
+from floods import ANY_GATEWAYS, check_floods, flooding
 from network import STUCK_SECONDS
+from pqid_fleet import MESSAGE_MAX
+
+from ioe._files.records import Kind
 
 
 def reads(site, node, name, text, **members):
@@ -212,6 +216,8 @@ def test_expiry(build):
     pump.expect("accepted renewal from 1 .*")
     gateway.event("refused", address=site.stolen.address, reason="revoked")
     assert ioe("list", *AT, "--expiring") == []
+    # At this test's pace, its requests would keep the bridge busy.
+    site.move(site.stolen, OUT_OF_RANGE)
 
     before = site.status(pump)["time"]
     site.restart(pump)
@@ -297,7 +303,7 @@ def test_replays(build_with_pump):
     reads(site, pump, "pump", "21.5")
     if not IS_PQID:
         reports(site, pump, "door")
-    recorded = set(site.cables[site.bridge].heard)
+    recorded = {each for each in site.cables[site.bridge].heard if each[0] != Kind.QUERY}
     assert {each[0] for each in recorded} == ({0x5A} if IS_PQID else {0x2A, 0x5A})
 
     def replay(bridge, reason):
@@ -326,32 +332,44 @@ def test_replays(build_with_pump):
 
 def test_floods(build_with_pump):
     site = build_with_pump(pump=(20, 3), mallory=(5, 8))
-    site.flash(site.mallory, "mallory")
-    site.join(site.mallory, "sensor")
-    forged = bytes.fromhex(reports(site, site.pump, "door")["evidence"])
-    floods = {"forged reports": forged[:20] + bytes([forged[20] ^ 1]) + forged[21:]}
-    floods["old bulletins"] = Path("fleet/public/bulletin.ioe").read_bytes()
+    floods = {"old bulletins": Path("fleet/public/bulletin.ioe").read_bytes()}
 
     def read(text):
         site.pump.start(f"node reading gateway {text}")
         site.gateway.line(type="reading", id="pump", text=text)
 
-    check_floods(site.pump, site.mallory, floods, read)
+    if IS_PQID:
+        site.join(site.mallory, "bridge")
+        site.further = Flooder(site, site.mallory)
+        # Each of these asks for 6 KB.
+        floods["queries"] = bytes([Kind.QUERY, 1, 2, 0, 0, 0, 0, 0])
+        check_floods(site.pump, site.further.flooding, floods, read, readings=2)
+        return
+    site.flash(site.mallory, "mallory")
+    site.join(site.mallory, "sensor")
+    forged = bytes.fromhex(reports(site, site.pump, "door")["evidence"])
+    floods["forged reports"] = forged[:20] + bytes([forged[20] ^ 1]) + forged[21:]
+    check_floods(site.pump, partial(flooding, site.mallory), ANY_GATEWAYS | floods, read)
 
 
 def test_large_fleet(build_with_pump):
     site = build_with_pump(spare=(5, 5))
-    pump, relay = site.pump, site.relay
-    Path("crate.csv").write_text("\n".join(["id", *(f"crate-{n}" for n in range(100))]))
+    pump = site.pump
+    Path("crate.csv").write_text("\n".join(["id", *(f"crate-{n}" for n in range(500))]))
     ioe("enrol", *AT, "--csv", "crate.csv", "--out", "keys")
+    ioe("export", *AT, "--gateway", "north", "--out", "north")
     done = ioe("revoke", *AT, "--csv", "crate.csv")
-    assert done["bytes"] <= 1024
-    await_bulletin(site, done["bulletin"], pump, relay)
-    # The pump and its forwarder each fetch a proof for their handshake.
-    assert sender_of(reports(site, pump, "door")) == "pump"
+    assert done["bytes"] <= (MESSAGE_MAX if IS_PQID else 1024)
+    assert ioe("inspect", done["file"])["has_tree"]
+    await_bulletin(site, done["bulletin"], pump, *site.relays)
+    if IS_PQID:
+        pump.run("node connect gateway ioe-gateway")
+        site.gateway.event("session", id="pump")
+    else:
+        # The pump and its forwarder each fetch a proof for their handshake.
+        assert sender_of(reports(site, pump, "door")) == "pump"
 
-    north = site.start_further_gateway(site.spare, "north")
-    pump.expect(f"accepted epoch from {site.spare.address} .*")
+    north = site.start_further_gateway(site.spare, "north", pump)
     pump.run("node reading 1 first")
     site.gateway.line(text="first", gateway="ioe-gateway")
     site.move(site.bridge, OUT_OF_RANGE)

@@ -7,12 +7,13 @@ both of those. The tests tell one story, in order.
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 from statistics import median
 from types import SimpleNamespace
 
 import pytest
-from floods import check_floods
+from floods import ANY_GATEWAYS, check_floods, flooding
 from network import Network, chance
 from sniffer import Sniffer
 
@@ -198,7 +199,7 @@ def test_a_flood_at_most_triples_an_honest_readings_latency(fleet):
         "handshakes": bytes([0x1A, 1, 1, 1]) + fleet.authority[3:-4],
         "forged reports": min(fleet.reports, key=len),
     }
-    check_floods(fleet.alice, fleet.mallory, floods, read)
+    check_floods(fleet.alice, partial(flooding, fleet.mallory), ANY_GATEWAYS | floods, read)
 
 
 def test_the_radio_keeps_its_deadlines_during_pairings(fleet):
