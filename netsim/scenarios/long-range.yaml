@@ -8,7 +8,6 @@ scheme: [none, cls, cls-compact, cls-session]
 topology: {shape: random, sensors: 40, spacing: 650 m}
 link: lorawan
 traffic: {period: 1 h, payload: 16 B}
-upkeep: {announce: 1 d}
 battery: 2400 mAh
 duration: 3 d
 seeds: 3

@@ -321,6 +321,11 @@ def test_a_handshake_takes_the_frames_that_the_product_sends(product):
     assert modelled == [outline(*each) for each in product.frames]
 
 
+def test_news_is_asked_for_as_often_as_the_product_does(product):
+    pace = only_case("link: lorawan")["upkeep.announce"]
+    assert 1000 * pace == product.pump.frames.link.announce
+
+
 @pytest.mark.parametrize("factor", [7, 12])
 def test_news_takes_the_frames_that_the_product_sends(product, factor):
     """Even at the slowest rate, a node does not ask again before the answer is whole."""
@@ -370,6 +375,8 @@ def test_a_sweep_of_links_gives_each_its_own_defaults_and_leaves_relays_out():
     study = Study("{link: [6lowpan, lorawan], topology: {sensors: 2, relays: 1}, seeds: 1}")
     ranges = {label: case["settings"]["link.range"] for label, case in study.cases.items()}
     assert ranges == {"6lowpan": "50 m", "lorawan": "5 km"}
+    paces = {label: case["settings"]["upkeep.announce"] for label, case in study.cases.items()}
+    assert paces == {"6lowpan": "10 min", "lorawan": "1 d"}
     assert [each["label"] for each in where(study.nodes, role="relay")] == ["6lowpan"]
     assert study.summary["unused"] == ["The relays are not used on lorawan, which has none."]
 

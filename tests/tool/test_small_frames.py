@@ -282,6 +282,37 @@ def test_a_sealed_reading_takes_one_frame_and_a_deaf_node_gets_few(make_star):
     assert (pump.payloads("private"), star.told("sent")) == ([b"open"], ["pump"])
 
 
+@pytest.mark.parametrize(
+    ("frame_size", "pace", "queries"), [(51, 0, 1), (51, 1, 25), (None, 0, 150)]
+)
+def test_news_is_asked_for_as_often_as_the_link_or_the_pace_says(
+    make_star, frame_size, pace, queries
+):
+    star = make_star(frame_size=frame_size)
+    pump = star.remote("pump")
+    pump.node.pace.announce = pace * 3_600_000
+    pump.does("catch_up")
+    pump.sent.clear()
+    for _ in range(150):
+        star.settle(601)
+        pump.settle()
+    assert [frame[0] for frame in pump.sent].count(Kind.QUERY) == queries
+
+
+@pytest.mark.parametrize("way", ["signs", "seals"])
+def test_on_short_frames_a_bulletin_and_a_command_follow_readings(make_star, way):
+    star = make_star(frame_size=51, lag=True)
+    pump = star.remote("pump")
+    assert [pump.seals(), pump.signs()] == ["not_found", "ok"]
+    ioe("revoke", "valve", *AT)
+    ioe("command", "--key", "keys/boss.keys", "--all", "--text", "open", "--out", "inbox")
+    for _ in range(4):
+        star.settle(10)
+        assert getattr(pump, way)() == "ok"
+    assert pump.chip.status.bulletin == star.hub.gateway.core.bulletin_number
+    assert pump.payloads("command") == [b"open"]
+
+
 def test_the_longest_sealed_message(star):
     pump = Remote("pump", star, message_max=9000)
     assert [pump.seals(), pump.seals()] == ["no_epoch", "not_found"]

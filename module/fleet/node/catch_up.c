@@ -24,7 +24,7 @@ static int64_t some_time_within(const struct node *node, uint32_t ms)
 static uint32_t doubled(const struct node *node, uint32_t wait_ms)
 {
 	return (uint32_t)IOE_MIN(wait_ms == 0 ? FIRST_WAIT_MS : UINT64_C(2) * wait_ms,
-				 node->pace->announce);
+				 node_announce_ms(node));
 }
 
 static bool hears_unasked(const struct node *node)
@@ -35,13 +35,13 @@ static bool hears_unasked(const struct node *node)
 /* One that listens lets two announcements go missing. */
 static int64_t end_of_patience(const struct node *node)
 {
-	const int64_t period = node->pace->announce;
+	const int64_t period = node_announce_ms(node);
 	const int rounds =
 		IOE_HAS(PQID) && node_status(node).is_post_quantum ? POST_QUANTUM_ROUNDS : 1;
 
-	return hears_unasked(node)
-		       ? some_time_within(node, node->pace->announce / 2) + period * rounds * 9 / 4
-		       : node_now(node) + period;
+	return hears_unasked(node) ? some_time_within(node, node_announce_ms(node) / 2) +
+					     period * rounds * 9 / 4
+				   : node_now(node) + period;
 }
 
 void ioe_catch_up_hear(struct node *node, struct ioe_bytes announcement)
@@ -91,7 +91,7 @@ void ioe_catch_up_on_bulletin(struct node *node, ioe_address source)
 	if (IOE_HAS(PQID) && hears_unasked(node) && node_status(node).is_post_quantum) {
 		node->catch_up.bulletin_source = source;
 		node->catch_up.sequel_due =
-			some_time_within(node, node->pace->catch_up) + node->pace->announce;
+			some_time_within(node, node->pace->catch_up) + node_announce_ms(node);
 	}
 }
 
@@ -172,7 +172,7 @@ static int ask_for_annex_if_lacking(struct node *node)
 
 	node->catch_up.annex_due = NEVER;
 	IOE_TRY(ioe_service_request_annex(node->service, 0, node->scratch, &len));
-	node->catch_up.annex_due = len > 0 ? node_now(node) + node->pace->announce : NEVER;
+	node->catch_up.annex_due = len > 0 ? node_now(node) + node_announce_ms(node) : NEVER;
 	return send_unless_empty(node, len);
 }
 

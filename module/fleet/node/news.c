@@ -170,7 +170,7 @@ static void begin_round(struct node *node)
 			      (news->rounds == 0 && can_broadcast ? WANT_BULLETIN : 0),
 		      !can_broadcast || news->due == 0 || news->rounds % POST_QUANTUM_ROUNDS == 0);
 	news->bulletin = bulletin;
-	news->due = node_now(node) + node->pace->announce;
+	news->due = node_now(node) + node_announce_ms(node);
 	/* Readings wait for the epoch, so it must not wait for the link. */
 	if (is_new || node->is_sending[IOE_LANE_SPREAD]) {
 		(void)make_announcement(node, &(size_t){node->message_max}, WANT_UNADDRESSED);

@@ -27,7 +27,6 @@ const struct ioe_node_keys ioe_node_standard_keys = {
 };
 
 const struct ioe_node_pace ioe_node_standard_pace = {
-	.announce = 600000,
 	.catch_up = 120000,
 	.renewal = 21600000,
 	.handshake = 300000,

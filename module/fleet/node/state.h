@@ -200,6 +200,14 @@ static inline struct node *node_of(const struct ioe_node *handle)
 	return node != NULL && node->config != NULL ? node : NULL;
 }
 
+static inline uint32_t node_announce_ms(const struct node *node)
+{
+	const uint32_t ms =
+		node->pace->announce != 0 ? node->pace->announce : node->config->link->announce;
+
+	return ms != 0 ? ms : IOE_ANNOUNCE_MS;
+}
+
 static inline int64_t node_now(const struct node *node)
 {
 	return node->service->uptime(node->service->context);

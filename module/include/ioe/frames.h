@@ -7,8 +7,8 @@
  * steps. It needs CONFIG_IOE_FRAGMENT.
  *
  * A message that fits is one frame. While the node expects something, it sends frames of 8 bytes to
- * let that come down, and stops after three that bring nothing. Lengthen the node's
- * `pace.announce`, since by default it asks for news every ten minutes.
+ * let that come down, and stops after three that bring nothing. That is costly, so the node
+ * asks for news only once a day, unless its `pace.announce` says otherwise.
  */
 
 #ifndef IOE_FRAMES_H_

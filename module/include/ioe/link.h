@@ -32,6 +32,9 @@ typedef uint32_t ioe_address;
 /** A result which says that the work goes on, and that its end will be told later. */
 #define IOE_PENDING 1
 
+/** The milliseconds between announcements, unless a link or a node's pace has its own. */
+#define IOE_ANNOUNCE_MS 600000
+
 /**
  * A node's queues for outgoing messages. A link that sends in the background needs room for one
  * letter in each lane, which makes three, and one for each session.
@@ -103,6 +106,8 @@ struct ioe_link {
 	 * sender with much load gives way to others.
 	 */
 	uint32_t (*charge)(void *context, ioe_address sender, uint32_t ms);
+	/** The milliseconds between announcements that suit this link, or 0 for IOE_ANNOUNCE_MS. */
+	uint32_t announce;
 };
 
 #ifdef __cplusplus

@@ -115,8 +115,9 @@ struct ioe_node_keys {
 struct ioe_node_pace {
 	/**
 	 * The time between a gateway's announcements, or between a node's requests for one. The
-	 * standard is 10 minutes, so lengthen it on a battery or under a duty cycle. A node that
-	 * gets no answer asks again after 10 s, and after twice as long each time, up to this.
+	 * standard, 0, leaves it to the link: a day on short frames, and otherwise 10 minutes,
+	 * which is worth lengthening on a battery. A node that gets no answer asks again after
+	 * 10 s, and after twice as long each time, up to this.
 	 *
 	 * A post-quantum announcement has about 6.2 KB. A gateway broadcasts that form only every
 	 * sixth time, or with a new bulletin, and in a mixed fleet only once a node has asked for

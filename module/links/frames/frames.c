@@ -16,6 +16,8 @@
 #define RETRIES        8
 /* Enough for any message, so that a network which always has more cannot keep the node awake. */
 #define FETCHES_MAX    (2 * IOE_FRAGMENTS_MAX)
+/* An announcement takes several downlinks, and all nodes share their gateway's duty cycle. */
+#define ANNOUNCE_MS    (24 * 3600 * 1000U)
 #define GATEWAY_ORIGIN ((struct ioe_fragment_origin){0})
 
 struct frames {
@@ -117,7 +119,8 @@ int ioe_frames_open(struct ioe_frames *frames, const struct ioe_frames_config *c
 	*own = (struct frames){.config = config,
 			       .status = {{IOE_TYPE_FRAGMENT_STATUS, IOE_FORMAT_VERSION},
 					  IOE_FRAGMENT_HEADER_SIZE}};
-	frames->link = (struct ioe_link){.send = send_letter, .context = own};
+	frames->link =
+		(struct ioe_link){.send = send_letter, .context = own, .announce = ANNOUNCE_MS};
 	/* Its time stands still: a message waits for its last piece until another begins. */
 	return ioe_reassembler_init(&own->reassembler,
 				    &(struct ioe_reassembler_config){own->sources, 2, &own->slot, 1,

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ioe import Error, RefusedError
-from ioe._core import constant, lib
+from ioe._core import constant
 from ioe._files import files, json_forms, lists, records
 from ioe._files.bulletins import POST_QUANTUM_FILE, number_and_time
 from ioe._files.failures import BadInput, Unavailable
@@ -28,7 +28,7 @@ from ioe.reading import Reading
 
 ANNOUNCEMENT_FILE, REQUESTS_FOLDER = "announcement.ioe", "requests"
 POST_QUANTUM_ANNOUNCEMENT_FILE = "post-quantum-announcement.ioe"
-ANNOUNCE_SECONDS = lib.ioe_node_standard_pace.announce // 1000
+ANNOUNCE_SECONDS = constant("ANNOUNCE_MS") // 1000
 OLD_BULLETIN_SECONDS = constant("TIME_HORIZON") * 2 // 3
 READINGS = (*records.SIGNED_READINGS, Kind.COMPACT_READING, *records.ANONYMOUS_READINGS)
 # These come from the operator, and not from a device.

@@ -102,9 +102,9 @@ LINKS_WITH = (
     | dict.fromkeys(LORAWAN_ONLY, ("lorawan",))
     | dict.fromkeys(("sleep", "slots"), ("6lowpan", "mesh"))
 )
-# In place of the defaults below. They are Okumura-Hata's for a city, a mast of 30 m, and 14 dBm
-# against -137 dBm.
-LORAWAN_DEFAULTS = {"link.range": 5000.0, "link.loss_exponent": 3.5}
+# In place of the defaults below. The link's are Okumura-Hata's for a city, a mast of 30 m, and
+# 14 dBm against -137 dBm. The pace is that of the firmware's link for short frames.
+LORAWAN_DEFAULTS = {"link.range": 5000.0, "link.loss_exponent": 3.5, "upkeep.announce": 86400.0}
 
 
 def links_with(setting: str) -> tuple[str, ...]:
