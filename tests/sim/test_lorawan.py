@@ -338,7 +338,7 @@ def test_news_takes_the_frames_that_the_product_sends(product, factor):
     frames = list(dropwhile(lambda each: each.payload[0] != Kind.QUERY, frames))
     ends = [a.end for a, b in pairwise([*frames, frames[0]]) if b.is_up]
     product.exchange_seconds = (b - a for a, b in pairwise([frames[0].start, *ends]))
-    product.star.settle(601)
+    product.star.settle(product.pump.frames.link.announce // 1000 + 1)
     product.pump.settle()
     modelled = [outline(each.is_up, each.payload) for each in frames]
     assert modelled == [outline(*each) for each in product.frames]
